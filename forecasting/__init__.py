@@ -1,0 +1,1 @@
+"""Short-term electricity load forecasting."""

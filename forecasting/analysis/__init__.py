@@ -1,0 +1,1 @@
+"""Decomposition, clustering, reduction and phase-space analysis of load."""

@@ -1,0 +1,18 @@
+"""Names for the array types that the package passes around."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
+
+
+def read_only(values: ArrayT) -> ArrayT:
+    """Lock an array against writes, so that it can be shared without copies."""
+    values.setflags(write=False)
+    return values

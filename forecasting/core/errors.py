@@ -1,0 +1,32 @@
+"""Errors whose message is meant for the user, and is shown without a traceback."""
+
+
+class LoadscopeError(Exception):
+    """Something the user can put right; the message says how."""
+
+
+class DataError(LoadscopeError):
+    """A file or table cannot be read as load data."""
+
+
+class SettingError(LoadscopeError):
+    """An option is unknown, malformed or out of bounds."""
+
+
+class HistoryError(LoadscopeError):
+    """There is less history than the work needs."""
+
+
+class MissingExtraError(LoadscopeError):
+    """An optional dependency is not installed."""
+
+
+class Cancelled(BaseException):
+    """Raised by a tick to stop work. Like KeyboardInterrupt, it passes `except Exception`."""
+
+
+def explain(error: Exception) -> str:
+    """One plain line for any failure."""
+    if isinstance(error, LoadscopeError):
+        return str(error)
+    return f"Unexpected {type(error).__name__}: {error}"

@@ -1,0 +1,108 @@
+"""One pool of low-priority worker processes, with progress and cancelling for each job."""
+
+import os
+import pickle
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic
+
+from forecasting.core.backends import Result, Task
+from forecasting.core.errors import Cancelled
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+REPORT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float = 0.0
+    message: str = ""
+    partial: Any = None
+
+
+class RemoteTick:
+    """A tick that crosses processes through a file in a private folder."""
+
+    def __init__(self) -> None:
+        self._path = Path(_mailbox().name) / uuid.uuid4().hex
+        self._reported = 0.0
+
+    def __call__(self, fraction: float, message: str = "", partial: Any = None) -> None:
+        if time.monotonic() - self._reported < REPORT_SECONDS:
+            return
+        self._reported = time.monotonic()
+        if self._path.with_suffix(".stop").exists() or not self._path.parent.exists():
+            raise Cancelled
+        draft = self._path.with_suffix(".new")
+        draft.write_bytes(pickle.dumps(Progress(fraction, message, partial)))
+        draft.replace(self._path)
+
+    def read(self) -> Progress:
+        try:
+            return pickle.loads(self._path.read_bytes())
+        except FileNotFoundError:
+            return Progress()
+
+    def stop(self) -> None:
+        self._path.with_suffix(".stop").touch()
+
+    def close(self) -> None:
+        for suffix in ("", ".stop"):
+            self._path.with_suffix(suffix).unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    future: Future[Result]  # raises Cancelled or CancelledError once cancelled
+    tick: RemoteTick
+
+    @property
+    def progress(self) -> Progress:
+        return self.tick.read()
+
+    def cancel(self) -> None:
+        if not self.future.cancel() and not self.future.done():
+            self.tick.stop()
+
+
+class Pool:
+    """Processes, not threads: threads would share torch's seed and slow the pages."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        import loky
+
+        self.workers: int = workers or loky.cpu_count()
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        return self._executor().map(function, tasks)
+
+    def submit(self, function: Callable[..., Result], *args: Any) -> Job[Result]:
+        """Start `function(*args, tick=...)`."""
+        tick = RemoteTick()
+        future = self._executor().submit(function, *args, tick=tick)
+        future.add_done_callback(lambda _: tick.close())
+        return Job(future, tick)
+
+    def _executor(self) -> Any:
+        import loky
+
+        # loky hands back the running pool, and replaces one whose worker was killed.
+        return loky.get_reusable_executor(
+            self.workers, timeout=3600, initializer=_lower_priority, env=ONE_THREAD
+        )
+
+
+@cache
+def _mailbox() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="loadscope-", ignore_cleanup_errors=True)
+
+
+def _lower_priority() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)

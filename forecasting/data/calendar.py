@@ -1,0 +1,73 @@
+"""Holidays and make-up workdays. The calendar is always known ahead."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecasting.core.arrays import Indices, Mask
+from forecasting.core.errors import SettingError
+
+Dates = NDArray[np.datetime64]
+
+
+def weekdays(dates: Dates) -> Indices:
+    """Monday is 0."""
+    return (dates.astype("datetime64[D]").astype(np.int64) + 3) % 7  # 1970 began on a Thursday
+
+
+@dataclass(frozen=True)
+class Calendar:
+    holidays: Mapping[date, str] = field(default_factory=dict)  # the name may be empty
+    workdays: frozenset[date] = frozenset()  # weekend days that are worked
+    weekend: frozenset[int] = frozenset({5, 6})
+    country: str | None = None
+
+    @classmethod
+    def of_country(cls, code: str, years: Iterable[int]) -> Self:
+        """Public holidays for a code such as `CN` or `AU-VIC`."""
+        import holidays
+
+        country, _, region = code.upper().partition("-")
+        try:
+            found = holidays.country_holidays(country, subdiv=region or None, years=list(years))
+        except NotImplementedError:
+            raise SettingError(
+                f"No holidays are known for '{code}'. --country takes a code such as CN or AU-VIC."
+            ) from None
+        worked = frozenset(found.weekend_workdays)
+        return cls(dict(found), worked, frozenset(found.weekend), code.upper())
+
+    def edited(self, holidays: Iterable[date] = (), workdays: Iterable[date] = ()) -> Self:
+        """A copy in which the given days are holidays, or are worked."""
+        off, worked = set(holidays), set(workdays)
+        names = dict.fromkeys(off, "") | dict(self.holidays)
+        worked_weekends = {day for day in worked if day.weekday() in self.weekend}
+        return type(self)(
+            {day: name for day, name in names.items() if day not in worked},
+            (self.workdays - off) | worked_weekends,
+            self.weekend,
+            self.country,
+        )
+
+    def is_holiday(self, dates: Dates) -> Mask:
+        return np.isin(dates.astype("datetime64[D]").astype(np.int64), self._holiday_numbers)
+
+    def is_make_up_workday(self, dates: Dates) -> Mask:
+        return np.isin(dates.astype("datetime64[D]").astype(np.int64), _numbers(self.workdays))
+
+    def is_day_off(self, dates: Dates) -> Mask:
+        weekend = np.isin(weekdays(dates), list(self.weekend))
+        return (weekend | self.is_holiday(dates)) & ~self.is_make_up_workday(dates)
+
+    @cached_property
+    def _holiday_numbers(self) -> Indices:
+        return _numbers(self.holidays)
+
+
+def _numbers(days: Iterable[date]) -> Indices:
+    return np.array(list(days), dtype="datetime64[D]").astype(np.int64)

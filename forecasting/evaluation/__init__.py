@@ -1,0 +1,1 @@
+"""Backtests and the tests of their significance."""

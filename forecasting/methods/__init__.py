@@ -1,0 +1,1 @@
+"""Forecasting methods, their contract and their registry."""

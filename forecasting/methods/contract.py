@@ -1,0 +1,92 @@
+"""The contract that every forecasting method keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.core.backends import Backend, Serial
+from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.settings import Settings
+from forecasting.data.view import View
+
+Plain = Mapping[str, Any]  # numbers, text, lists and dicts: whatever JSON can hold
+Family = Literal["Default", "Paper A", "Paper B", "Paper C", "Paper D", "Paper E", "Reference"]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a run lends to a method."""
+
+    seed: int = 0
+    tick: Tick = silent
+    tuned: Plain = field(default_factory=dict)  # an earlier model's; if given, skip the tuning
+    backend: Backend = field(default_factory=Serial)  # for an optimiser's population
+
+    def during(self, start: float, stop: float) -> Self:
+        """The context for a sub-task that fills part of the progress bar."""
+        return replace(self, tick=portion(self.tick, start, stop))
+
+
+class Model(ABC):
+    """A fitted method. Immutable and picklable."""
+
+    @abstractmethod
+    def predict(self, view: View) -> Array:
+        """The `view.horizon` values from the origin on.
+
+        The view is the one last given to `fit` or `update`, or a what-if made from it.
+        """
+
+    def update(self, view: View, context: Context) -> Self:
+        """Move to the next origin: add a day, refit on schedule, or do nothing."""
+        return self
+
+    def difficulty(self, view: View) -> Array:
+        """How hard each step is, as a positive number on any scale. It widens the band."""
+        return np.ones(view.horizon)
+
+    @property
+    def findings(self) -> Plain:
+        """What the method found: modes, clusters, rankings, convergence."""
+        return {}
+
+    @property
+    def tuned(self) -> Plain:
+        """What a study must keep to fit this model again without tuning."""
+        return {}
+
+
+class Method(Settings):
+    """A method is its settings, and knows how to fit a model."""
+
+    warm_up_days: ClassVar[int] = 28  # forecasts issued before the first that counts
+
+    @abstractmethod
+    def fit(self, view: View, context: Context) -> Model: ...
+
+    def days_needed(self) -> int:
+        """The least history it can be fitted on, for a horizon of up to a day."""
+        return 14
+
+    def window_days(self) -> int | None:
+        """The most recent days it learns from; None for all of them."""
+        return None
+
+    def missing_extra(self) -> str | None:
+        """The install line, if the method needs a package that is absent."""
+        return None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A method's line in the registry."""
+
+    name: str
+    family: Family
+    summary: str
+    method: Method
+    headline: bool = False  # a paper's own system, or the default, as against a rival

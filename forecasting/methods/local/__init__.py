@@ -1,0 +1,1 @@
+"""The recursive local model of Paper D."""

@@ -1,0 +1,3 @@
+from forecasting.methods.contract import Entry
+
+ENTRIES: tuple[Entry, ...] = ()

@@ -1,0 +1,1 @@
+"""Outlooks, scenarios, studies and fleets."""

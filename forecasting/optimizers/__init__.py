@@ -1,0 +1,1 @@
+"""Population optimisers that share one search loop."""
