@@ -1,0 +1,1 @@
+"""The default forecaster and its members."""
