@@ -1,0 +1,93 @@
+"""Which known-ahead factors reach which days of a horizon."""
+
+from dataclasses import replace
+from datetime import timedelta
+from itertools import pairwise
+
+import numpy as np
+
+from forecasting.core.arrays import Mask
+from forecasting.data.dataset import WEATHER_KINDS, Dataset
+
+BRIDGED_GAP = timedelta(hours=6)  # between two values, as in a six-hourly weather forecast
+LOOSE_END = timedelta(hours=3)  # of a day, as when its last value is for 21:00
+UNREMARKED_GAP = timedelta(hours=1)
+
+Cover = dict[tuple[str, ...], Mask]
+
+
+def day_spans(origin: int, horizon: int, slots: int) -> list[slice]:
+    """The steps of a horizon, split at each midnight."""
+    edges = [0, *range(slots - origin % slots, horizon, slots), horizon]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def cover(data: Dataset, origin: int, horizon: int) -> Cover:
+    """The steps of the horizon, grouped day by day by the factors that are known for them."""
+    unknown = {
+        name: _long_gaps(data, _missing(data, name, origin, horizon)) for name in known(data)
+    }
+    groups: Cover = {}
+    for span in day_spans(origin, horizon, data.slots):
+        names = tuple(
+            name
+            for name, gaps in unknown.items()
+            if not gaps[span].all() and gaps[span].sum() <= LOOSE_END // data.step
+        )
+        groups.setdefault(names, np.zeros(horizon, dtype=bool))[span] = True
+    return groups
+
+
+def known(data: Dataset) -> list[str]:
+    return [name for name, factor in data.factors.items() if factor.known_ahead]
+
+
+def knowing_only(data: Dataset, names: tuple[str, ...]) -> Dataset:
+    """The same data, with every other factor known only for the past."""
+    others = [name for name in known(data) if name not in names]
+    if not others:
+        return data
+    return data.with_factors({n: replace(data.factors[n], known_ahead=False) for n in others})
+
+
+def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
+    """What a reader of the forecast must know about missing weather and holidays."""
+    notices, horizon = [], len(next(iter(groups.values())))
+    if not any(data.factors[name].kind in WEATHER_KINDS for name in known(data)):
+        notices.append("The data hold no weather forecast, so the method was fitted without one.")
+    for names, steps in groups.items():
+        if absent := [name for name in known(data) if name not in names]:
+            days = data.times(origin, origin + horizon)[steps].strftime("%a %d %b").unique()
+            notices.append(
+                f"No forecast of {', '.join(absent)} for {', '.join(days)}: the method was fitted "
+                f"without {'it' if len(absent) == 1 else 'them'} for "
+                f"{'that day' if len(days) == 1 else 'those days'}."
+            )
+    for name in known(data):
+        used = np.any([steps & (name in names) for names, steps in groups.items()], axis=0)
+        filled = int((_missing(data, name, origin, horizon) & used).sum()) * data.step
+        if filled > UNREMARKED_GAP:
+            hours = filled / timedelta(hours=1)
+            notices.append(f"{hours:g} hours of {name} were missing ahead, and were filled in.")
+    if data.calendar.holidays and not data.calendar.country:
+        beyond = origin + horizon > len(data.load)
+        if beyond and max(data.calendar.holidays) < data.time(len(data.load)).date():
+            notices.append(
+                f"Holidays are known only up to {data.time(len(data.load) - 1):%d %b %Y}; later "
+                "days count as ordinary. Give a country to have them filled in."
+            )
+    return notices
+
+
+def _missing(data: Dataset, name: str, origin: int, horizon: int) -> Mask:
+    factor = data.factors[name]
+    present = ~np.isnan(factor.values) if factor.categories else data.cleaned_factors[name].trusted
+    present = present[origin : origin + horizon]
+    return ~np.pad(present, (0, horizon - len(present)))
+
+
+def _long_gaps(data: Dataset, missing: Mask) -> Mask:
+    """Missing steps that cannot be bridged: in a long gap, or with no value after them."""
+    gap = np.cumsum(~missing)
+    length = np.bincount(gap, weights=missing)[gap]
+    return missing & ((length > BRIDGED_GAP // data.step) | (gap == gap[-1]))

@@ -1,0 +1,112 @@
+"""Why the forecast is what it is: similar past days, and the steps from a normal day to this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.view import View
+from forecasting.operations.outlook import Outlook
+from forecasting.operations.risk import Day
+from forecasting.operations.weather_error import is_weather
+
+YEAR = 365.25
+SEASON_DAYS = 21  # either side of the date, in every year
+# Each of these differences makes a past day as unlike as any other does.
+UNLIKE_CELSIUS, UNLIKE_SEASON_DAYS, UNLIKE_YEARS = 2.0, 45.0, 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class SimilarDay:
+    date: pd.Timestamp
+    load: Array  # the whole day
+    holiday: bool
+    warmest: float | None  # °C
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """At the time of the day's peak. The four figures add up to the forecast."""
+
+    time: pd.Timestamp
+    normal: float  # the mean of all days at this time of year
+    calendar: float  # how this kind of day differs from that mean
+    weather: float  # the model's response to this weather, as against the season's
+    recent_level: float  # the rest: what the latest days suggest
+
+
+def similar_days(outlook: Outlook, day: Day, count: int = 5) -> list[SimilarDay]:
+    """Past days of the same kind, nearest first in weather, season and age."""
+    view, number = _view_of(outlook, day), day.start // outlook.data.slots
+    past = _finished_days(view)
+    distance = (_season_gap(past, number) / UNLIKE_SEASON_DAYS) ** 2
+    distance += ((number - past) / YEAR / UNLIKE_YEARS) ** 2
+    distance += 100 * (view.day_off[past] != view.day_off[number])
+    distance += 2 * ~_same_kind(view, past, number) + 0.2 * (
+        view.weekday[past] != view.weekday[number]
+    )
+    daily = None if view.temperature is None else view.temperature.reshape(-1, view.slots)
+    if daily is not None:
+        distance += np.mean((daily[past] - daily[number]) ** 2, axis=1) / UNLIKE_CELSIUS**2
+        eve = daily.mean(axis=1)
+        distance += ((eve[np.maximum(past - 1, 0)] - eve[number - 1]) / (2 * UNLIKE_CELSIUS)) ** 2
+    return [
+        SimilarDay(
+            pd.Timestamp(view.dates[found]),
+            view.load[found * view.slots : (found + 1) * view.slots],
+            bool(view.holiday[found]),
+            None if daily is None else float(daily[found].max()),
+        )
+        for found in past[np.argsort(distance)[:count]]
+    ]
+
+
+def waterfall(outlook: Outlook, day: Day) -> Waterfall:
+    """From a normal day to this one, at the time of its peak."""
+    position = day.start + int(day.forecast.argmax())
+    step = position - outlook.origin
+    run = next(part.run for part in outlook.parts if part.steps[step])
+    view, (number, slot) = run.view, divmod(position, outlook.data.slots)
+    past = _finished_days(view)
+    gap = _season_gap(past, number)
+    season = past[gap <= max(SEASON_DAYS, gap.min() + 6)]
+    loads, alike = view.load[season * view.slots + slot], _same_kind(view, season, number)
+    if not alike.any():
+        alike = view.day_off[season] == view.day_off[number]
+    normal = float(loads.mean())
+    typical = float(loads[alike].mean()) if alike.any() else normal
+    usual_weather = {
+        name: np.resize(
+            np.roll(factor.values.reshape(-1, view.slots)[season].mean(axis=0), -view.origin),
+            len(factor.values) - view.origin,
+        )
+        for name, factor in view.known.items()
+        if is_weather(name, factor)
+    }
+    in_usual_weather = float(run.model.predict(view.with_ahead(usual_weather))[step])
+    weather = float(run.forecast[step]) - in_usual_weather
+    return Waterfall(
+        outlook.times[step], normal, typical - normal, weather, in_usual_weather - typical
+    )
+
+
+def _view_of(outlook: Outlook, day: Day) -> View:
+    return next(part.run.view for part in outlook.parts if part.steps[day.start - outlook.origin])
+
+
+def _finished_days(view: View) -> Indices:
+    """Past days, leaving out those that were mostly filled in while there are others."""
+    days = view.origin // view.slots
+    seen = view.trusted[: days * view.slots].reshape(days, -1).mean(axis=1)
+    return np.flatnonzero(seen >= min(0.9, np.median(seen[seen > 0])))
+
+
+def _season_gap(days: Indices, number: int) -> Array:
+    return np.abs((days - number + YEAR / 2) % YEAR - YEAR / 2)
+
+
+def _same_kind(view: View, days: Indices, number: int) -> Mask:
+    """Workdays are one kind, holidays another, and each day of the weekend its own."""
+    kind = np.select([~view.day_off, view.holiday], [-1, -2], view.weekday)
+    return kind[days] == kind[number]

@@ -1,0 +1,198 @@
+"""The forecast that an operator acts on: from the last observed load to the coming days."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Array, Mask
+from forecasting.core.errors import SettingError
+from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.settings import Settings, setting
+from forecasting.data.clock import to_zone
+from forecasting.data.dataset import DAY, Dataset
+from forecasting.methods.bands import LEVELS
+from forecasting.methods.contract import Context
+from forecasting.methods.registry import DEFAULT, Variant
+from forecasting.methods.run import Run
+from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
+from forecasting.operations.coverage import cover, cover_notices, day_spans, knowing_only
+from forecasting.operations.memory import Memory, run_to
+from forecasting.operations.risk import Day
+from forecasting.operations.weather_error import TYPICAL_ERROR, load_errors
+
+PATHS = 1000
+
+
+class Request(Settings):
+    """Which forecast to make."""
+
+    horizon: str = setting("1d", "How far past the rest of today: 1d to 7d, or under a day, as 2h.")
+    issue_time: str | None = setting(None, "The time of day at which the data end, as 10:00.")
+    day: date | None = setting(None, "A past day to forecast, from the data before it.")
+    weather_error: float = setting(
+        TYPICAL_ERROR,
+        "The temperature forecast's typical error at the origin; 0 takes the weather as certain.",
+        low=0,
+        high=5,
+        unit="°C",
+    )
+    seed: int = setting(0, "Seeds the method and the weather errors.", low=0, high=2**32 - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The days of an outlook that have the same known-ahead factors, and so share a model."""
+
+    steps: Mask  # of the outlook's horizon; the run's own ends with the last of them
+    run: Run
+    memory: Memory
+    errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
+    own_errors: Array
+
+    def quantiles(self, levels: tuple[float, ...]) -> Array:
+        """The method's own band, widened by as much as the weather widens the paths."""
+        widening = np.quantile(self.errors, levels, axis=0)
+        widening -= np.quantile(self.own_errors, levels, axis=0)
+        return np.sort(self.run.quantiles(levels) + widening, axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """A forecast with its error paths. It keeps the fitted models, so a what-if needs no refit."""
+
+    data: Dataset
+    variant: Variant
+    request: Request
+    parts: tuple[Part, ...]
+    notices: tuple[str, ...]
+
+    @property
+    def origin(self) -> int:
+        return self.parts[0].run.view.origin
+
+    @property
+    def horizon(self) -> int:
+        return len(self.parts[0].steps)
+
+    @cached_property
+    def times(self) -> pd.DatetimeIndex:
+        return self.data.times(self.origin, self.origin + self.horizon)
+
+    @cached_property
+    def forecast(self) -> Array:
+        return self.joined(part.run.forecast for part in self.parts)
+
+    @cached_property
+    def errors(self) -> Array:
+        return self.joined(part.errors for part in self.parts)
+
+    @cached_property
+    def actual(self) -> Array:
+        """What happened, for a past day; NaN where that is not known."""
+        seen = self.data.actual[self.origin : self.origin + self.horizon]
+        return np.pad(seen, (0, self.horizon - len(seen)), constant_values=np.nan)
+
+    @cached_property
+    def days(self) -> tuple[Day, ...]:
+        """Peak, minimum, ramp, energy and risks of each day."""
+        return self.days_of(self.forecast, self.errors)
+
+    @property
+    def first_whole(self) -> int:
+        """The place in `days` of tomorrow: the first whole day, if there is one."""
+        return next((index for index, day in enumerate(self.days) if day.whole), 0)
+
+    def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
+        return self.joined(part.quantiles(levels) for part in self.parts)
+
+    def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
+        """Columns timestamp, method, forecast, q10, q90 and any further quantiles."""
+        wanted = (*LEVELS, *sorted(set(levels) - set(LEVELS)))
+        ordered = tuple(sorted(wanted))
+        rows = dict(zip(ordered, self.quantiles(ordered), strict=True))
+        columns = {"timestamp": self.times, "method": self.variant.name, "forecast": self.forecast}
+        columns |= {f"q{100 * level:02g}": rows[level] for level in wanted}
+        return to_zone(pd.DataFrame(columns), self.data.timezone)
+
+    def age(self, now: pd.Timestamp | None = None) -> timedelta:
+        """How long ago the last observed load ended, on the data's own clock."""
+        now = now or pd.Timestamp.now(self.data.timezone).tz_localize(None)
+        return now - self.data.time(self.data.end)
+
+    def joined(self, pieces: Iterable[Array]) -> Array:
+        """One array over the whole horizon, from one array for each part."""
+        whole = None
+        for part, piece in zip(self.parts, pieces, strict=True):
+            if whole is None:
+                whole = np.empty((*piece.shape[:-1], self.horizon))
+            whole[..., part.steps] = piece[..., np.flatnonzero(part.steps)]
+        assert whole is not None
+        return whole
+
+    def days_of(self, forecast: Array, errors: Array) -> tuple[Day, ...]:
+        return tuple(
+            Day(self.data, self.origin + span.start, forecast[span], errors[:, span])
+            for span in day_spans(self.origin, self.horizon, self.data.slots)
+        )
+
+
+def outlook(
+    data: Dataset,
+    variant: Variant | None = None,
+    request: Request | None = None,
+    memories: Sequence[Memory] = (),
+    *,
+    tick: Tick = silent,
+) -> Outlook:
+    """Forecast with one method. `memories` of earlier outlooks spare it the tuning."""
+    variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
+    origin, schedule = origin_and_schedule(data, request)
+    groups = cover(data, origin, schedule.horizon)
+    parts = []
+    for index, (names, steps) in enumerate(groups.items()):
+        context = Context(
+            request.seed, portion(tick, index / len(groups), (index + 1) / len(groups))
+        )
+        reach = Schedule(int(np.flatnonzero(steps)[-1]) + 1, schedule.stride, schedule.lead_in)
+        run, memory = run_to(origin, variant, knowing_only(data, names), reach, context, memories)
+        parts.append(part_of(run, memory, steps, request))
+    notices = cover_notices(data, origin, groups)
+    return Outlook(data, variant, request, tuple(parts), tuple(notices))
+
+
+def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]:
+    slot = issue_slot(request.issue_time, data.step)
+    under_a_day = horizon_steps(request.horizon, data.step) < data.slots
+    if request.day:
+        origin = data.position(request.day) + (slot or 0)
+        if slot and not under_a_day:
+            origin -= data.slots  # issued the day before
+        if not 0 < origin <= data.end:
+            raise SettingError(
+                f"{request.day:%d %b %Y} cannot be forecast: the load runs from "
+                f"{data.first_day:%d %b %Y} to {data.time(data.end):%d %b %Y %H:%M}."
+            )
+    else:
+        origin = data.end if slot is None else data.end - (data.end - slot) % data.slots
+    if not under_a_day:
+        slot = origin % data.slots
+    return origin, schedule_for(data.step, request.horizon, slot)
+
+
+def part_of(run: Run, memory: Memory, steps: Mask, request: Request) -> Part:
+    """Pair each of the method's own error paths with errors that the weather causes."""
+    own, weather = run.error_paths(), load_errors(run, request.weather_error, request.seed)
+    rng = np.random.default_rng(request.seed)
+    own = own[np.resize(rng.permutation(len(own)), PATHS)]
+    errors = own + weather[rng.permutation(PATHS) % len(weather)]
+    # In order of size, so that a path which runs high in one part runs high in the next.
+    return Part(steps, run, memory, errors[np.argsort(errors.mean(axis=1))], own)
+
+
+def last_whole_day(data: Dataset) -> date:
+    """The latest day whose outlook can be set against what happened."""
+    return data.first_day + (data.end // data.slots - 1) * DAY

@@ -1,0 +1,121 @@
+"""What an operator reads off a day's forecast, with ranges and chances from whole paths."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Array
+from forecasting.data.clock import to_zone
+from forecasting.data.dataset import Dataset
+from forecasting.methods.bands import LEVELS
+
+HOUR = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure of the forecast curve, and the 80% range of the same figure over the paths."""
+
+    value: float
+    low: float
+    high: float
+    time: pd.Timestamp | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    """One day of an outlook, or the part of it that was forecast."""
+
+    data: Dataset
+    start: int  # position in the data
+    forecast: Array
+    errors: Array  # equally likely values of actual minus forecast, one path a row
+
+    @cached_property
+    def times(self) -> pd.DatetimeIndex:
+        return self.data.times(self.start, self.start + len(self.forecast))
+
+    @property
+    def date(self) -> date:
+        return self.data.time(self.start).date()
+
+    @property
+    def whole(self) -> bool:
+        return len(self.forecast) == self.data.slots
+
+    @property
+    def label(self) -> str:
+        """Such as `Thu 16 Jan`, with the hours if the day is not whole."""
+        start, stop = self.times[0], self.times[-1] + self.data.step
+        hours = f", {start:%H:%M} to " + f"{stop:%H:%M}".replace("00:00", "24:00")
+        return f"{start:%a %d %b}" + ("" if self.whole else hours)
+
+    @cached_property
+    def paths(self) -> Array:
+        return self.forecast + self.errors
+
+    @cached_property
+    def peak(self) -> Estimate:
+        return self._estimate(lambda load: load.max(axis=-1), self.forecast.argmax())
+
+    @cached_property
+    def minimum(self) -> Estimate:
+        return self._estimate(lambda load: load.min(axis=-1), self.forecast.argmin())
+
+    @cached_property
+    def ramp(self) -> Estimate | None:
+        """The steepest change over an hour, per hour and signed; its time is where it starts."""
+        lag = max(HOUR // self.data.step, 1)
+        if len(self.forecast) <= lag:
+            return None
+
+        def slopes(load: Array) -> Array:
+            return (load[..., lag:] - load[..., :-lag]) / (lag * self.data.step / HOUR)
+
+        steepest = np.abs(slopes(self.forecast)).argmax()
+        sign = np.sign(slopes(self.forecast)[steepest])
+        return self._estimate(lambda load: sign * (sign * slopes(load)).max(axis=-1), steepest)
+
+    @cached_property
+    def energy(self) -> Estimate:
+        """In `energy_unit`. A day on which the clocks change has its real 23 or 25 hours."""
+        steps = pd.DataFrame({"timestamp": self.times, "step": np.arange(len(self.times))})
+        lived = np.bincount(to_zone(steps, self.data.timezone)["step"], minlength=len(steps))
+        hours = 1.0 if _is_energy(self.data.unit) else self.data.step / HOUR
+        return self._estimate(lambda load: load @ (lived * hours))
+
+    def chance_above(self, limit: float) -> float:
+        """The chance, from 0 to 1, that the load passes `limit` at some time of the day."""
+        return float(np.mean(self.paths.max(axis=1) > limit))
+
+    def limit_passed_with(self, chance: float) -> float:
+        """The limit that the load has this chance of passing."""
+        return float(np.quantile(self.paths.max(axis=1), 1 - chance))
+
+    @cached_property
+    def peak_hours(self) -> pd.Series:
+        """The chance of each hour holding the day's peak, by the hour it starts."""
+        hours = self.times.hour.to_numpy()
+        counts = np.bincount(hours[self.paths.argmax(axis=1)], minlength=24)
+        return pd.Series(counts / len(self.paths)).loc[np.unique(hours)]
+
+    def _estimate(
+        self, figure: Callable[[Array], Array], step: np.integer | None = None
+    ) -> Estimate:
+        value = float(figure(self.forecast))
+        low, high = np.quantile(figure(self.paths), LEVELS)
+        time = None if step is None else self.times[int(step)]
+        # Paths are rougher than the curve, which can leave its own extreme just outside theirs.
+        return Estimate(value, min(float(low), value), max(float(high), value), time)
+
+
+def energy_unit(unit: str) -> str:
+    return unit if not unit or _is_energy(unit) else f"{unit}h"
+
+
+def _is_energy(unit: str) -> bool:
+    return unit.lower().endswith("wh")

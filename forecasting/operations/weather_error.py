@@ -1,0 +1,73 @@
+"""A typical error of the weather forecast, and what it does to the load forecast."""
+
+from datetime import timedelta
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.data.dataset import DAY, WEATHER_KINDS, Factor
+from forecasting.data.view import View
+from forecasting.methods.run import Run
+
+TYPICAL_ERROR = 1.2  # °C, standard deviation at the origin
+DAILY_GROWTH = 0.2  # of that, for each day of lead time
+CORRELATION_TIME = timedelta(hours=18)
+PERSISTENCE_SHARE = 0.4  # other weather is off by this share of its usual day-to-day change
+RECENT_DAYS = 60
+PAIRS = 16  # of equal and opposite errors; each costs two predictions
+
+
+def load_errors(run: Run, size: float, seed: int) -> Array:
+    """How far the load lands from the forecast because the weather differs, one draw a row."""
+    view = run.view
+    weather = {name: f for name, f in view.known.items() if is_weather(name, f)}
+    if not weather or not size:
+        return np.zeros((1, view.horizon))
+    rng, steps = np.random.default_rng(seed), -(view.origin + view.horizon) % view.slots
+    steps += view.horizon
+    noise = {}
+    for kind in dict.fromkeys(factor.kind for factor in weather.values()):
+        draws = unit_noise(rng, PAIRS, steps, view.step)
+        draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
+        noise[kind] = np.concatenate([draws, -draws])
+    shifted = {name: perturbed(view, f, noise[f.kind], size) for name, f in weather.items()}
+    forecasts = [
+        run.model.predict(view.with_ahead({name: rows[draw] for name, rows in shifted.items()}))
+        for draw in range(2 * PAIRS)
+    ]
+    return np.array(forecasts) - run.forecast
+
+
+def is_weather(name: str, factor: Factor) -> bool:
+    """A weather column that holds amounts, as against one category of a column of words."""
+    return factor.kind in WEATHER_KINDS and not factor.categories and "=" not in name
+
+
+def unit_noise(rng: np.random.Generator, draws: int, steps: int, step: timedelta) -> Array:
+    """Ornstein-Uhlenbeck paths of variance 1: x[t] = r x[t-1] + sqrt(1 - r²) e[t]."""
+    memory = np.exp(-(step / CORRELATION_TIME))
+    noise = rng.standard_normal((draws, steps))
+    for index in range(1, steps):
+        noise[:, index] = memory * noise[:, index - 1] + np.sqrt(1 - memory**2) * noise[:, index]
+    return noise
+
+
+def perturbed(view: View, factor: Factor, noise: Array, size: float) -> Array:
+    """A factor from the origin to the end of the horizon's last day, one row for each of noise."""
+    positions = view.origin + np.arange(noise.shape[1])
+    recent = factor.values.reshape(-1, view.slots)[: view.origin // view.slots][-RECENT_DAYS:]
+    errors = noise * size * (1 + DAILY_GROWTH * (positions - view.origin) * (view.step / DAY))
+    if not np.ptp(recent, axis=1).any():  # daily values: one error a day, that of its noon
+        noon = positions // view.slots * view.slots + view.slots // 2
+        errors = errors[:, np.maximum(noon - view.origin, 0)]
+    values = factor.values[positions]
+    if factor.kind in ("temperature", "dew_point"):
+        return values + errors * per_celsius(factor)
+    change = np.diff(recent, axis=0).std(axis=0)[positions % view.slots]
+    moved = values + errors / TYPICAL_ERROR * PERSISTENCE_SHARE * change
+    return np.clip(moved, factor.values.min(), factor.values.max())
+
+
+def per_celsius(factor: Factor) -> float:
+    """A difference of 1 °C, in the factor's own unit."""
+    return 1.8 if factor.unit == "°F" else 1.0
