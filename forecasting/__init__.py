@@ -1,1 +1,24 @@
-"""Short-term electricity load forecasting."""
+"""Short-term electricity load forecasting. The public names load on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+_HOMES = {
+    "read": "api",
+    "backtest": "api",
+    "forecast": "api",
+    "vmd": "analysis.vmd",
+    "LoadscopeError": "core.errors",
+}
+__all__ = ["LoadscopeError", "backtest", "forecast", "read", "vmd"]
+
+if TYPE_CHECKING:
+    from forecasting.analysis.vmd import vmd
+    from forecasting.api import backtest, forecast, read
+    from forecasting.core.errors import LoadscopeError
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'forecasting' has no attribute '{name}'")
+    return getattr(import_module(f"forecasting.{_HOMES[name]}"), name)

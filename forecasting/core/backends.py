@@ -1,17 +1,35 @@
 """Where tasks run. A back end is an ordered map; every task carries its own seed."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from forecasting.core.progress import Tick, portion
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-class Backend(Protocol):
+class Backend(ABC):
+    @abstractmethod
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Results in the order of the tasks. Function and tasks must be picklable."""
 
+    def watch(
+        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+    ) -> Iterator[Result]:
+        """`map` with progress, for a function that also takes an optional `tick`."""
+        for done, result in enumerate(self.map(function, tasks), 1):
+            yield result
+            tick(done / len(tasks))
 
-class Serial:
+
+class Serial(Backend):
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         return map(function, tasks)
+
+    def watch(
+        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+    ) -> Iterator[Result]:
+        for done, task in enumerate(tasks):
+            yield function(task, tick=portion(tick, done / len(tasks), (done + 1) / len(tasks)))

@@ -5,18 +5,21 @@ import pickle
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic
 
-from forecasting.core.backends import Result, Task
+from forecasting.core.backends import Backend, Result, Serial, Task
 from forecasting.core.errors import Cancelled
+from forecasting.core.progress import Tick
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 REPORT_SECONDS = 0.1
+QUEUED_PER_WORKER = 16  # enough to keep workers busy behind one slow task
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,14 @@ class Job(Generic[Result]):
 
     @property
     def progress(self) -> Progress:
-        return self.tick.read()
+        return Progress(1.0) if self.future.done() else self.tick.read()
 
     def cancel(self) -> None:
         if not self.future.cancel() and not self.future.done():
             self.tick.stop()
 
 
-class Pool:
+class Pool(Backend):
     """Processes, not threads: threads would share torch's seed and slow the pages."""
 
     def __init__(self, workers: int | None = None) -> None:
@@ -81,6 +84,25 @@ class Pool:
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         return self._executor().map(function, tasks)
+
+    def watch(
+        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+    ) -> Iterator[Result]:
+        if min(len(tasks), self.workers) < 2:  # not worth starting a process
+            yield from Serial().watch(function, tasks, tick)
+            return
+        jobs: deque[Job[Result]] = deque()
+        try:
+            for done in range(len(tasks)):
+                queued = tasks[done + len(jobs) : done + QUEUED_PER_WORKER * self.workers]
+                jobs.extend(self.submit(function, task) for task in queued)
+                while not wait([jobs[0].future], REPORT_SECONDS).done:
+                    reached = done + sum(job.progress.fraction for job in jobs)
+                    tick(reached / len(tasks), jobs[0].progress.message)
+                yield jobs.popleft().future.result()
+        finally:
+            for job in jobs:
+                job.cancel()
 
     def submit(self, function: Callable[..., Result], *args: Any) -> Job[Result]:
         """Start `function(*args, tick=...)`."""

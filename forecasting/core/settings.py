@@ -41,6 +41,15 @@ class Control:
     unit: str = ""
     log: bool = False
 
+    @property
+    def allowed(self) -> str:
+        """The values it takes, in words."""
+        if self.choices:
+            return ", ".join(map(str, self.choices))
+        if self.low is None or self.high is None:
+            return "true, false" if isinstance(self.value, bool) else "text"
+        return f"{self.low:g} to {self.high:g} {self.unit}".rstrip()
+
 
 class Settings(BaseModel):
     """A frozen, hashable group of settings.

@@ -12,6 +12,7 @@ from forecasting.methods.pipeline import presets as pipeline
 
 DEFAULT = "auto"
 BASELINE = "last-week"
+NAIVE = ("yesterday", BASELINE)  # too quick to be worth a worker
 
 _ENTRIES = (
     *reference.ENTRIES,

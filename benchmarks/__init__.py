@@ -1,0 +1,1 @@
+"""Accuracy and speed, each measured beside its target."""

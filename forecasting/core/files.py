@@ -1,0 +1,29 @@
+"""Writing files so that a failure never costs the earlier version."""
+
+import os
+from pathlib import Path
+
+from forecasting.core.errors import LoadscopeError
+
+
+def write_atomically(path: str | Path, content: str | bytes) -> None:
+    target = Path(path)
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
+            target.write_bytes(data)
+            return
+        target = target.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            with draft.open("wb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise LoadscopeError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,73 @@
+"""Apache Spark as a back end, as in Paper C. It runs the same task code as the local pool."""
+
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from itertools import islice
+from typing import Any
+from urllib.parse import urlsplit
+
+from forecasting.core.backends import Backend, Result, Task
+from forecasting.core.errors import LoadscopeError, MissingExtraError, SettingError
+from forecasting.core.pool import ONE_THREAD
+
+LOOPBACK = "127.0.0.1"
+TASKS_PER_CORE = 8  # in one Spark job; results come back, and can be saved, job by job
+
+
+def require_spark() -> None:
+    if not find_spec("pyspark"):
+        raise MissingExtraError('Spark needs an extra: run pip install ".[spark]" in the checkout.')
+    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+        raise MissingExtraError(
+            "Spark needs Java 17 or later: on Debian, apt-get install default-jre-headless."
+        )
+
+
+class Spark(Backend):
+    """`master` is `spark://HOST:PORT` or `local[N]`."""
+
+    def __init__(self, master: str) -> None:
+        require_spark()
+        self.master = master
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        context, waiting = _context(self.master), iter(tasks)
+        while batch := list(islice(waiting, TASKS_PER_CORE * context.defaultParallelism)):
+            yield from context.parallelize(batch, len(batch)).map(function).collect()
+
+
+@cache
+def _context(master: str) -> Any:
+    from pyspark import SparkConf, SparkContext
+
+    config = SparkConf().setMaster(master).setAppName("Loadscope")
+    config.setAll([("spark.ui.enabled", "false"), ("spark.ui.showConsoleProgress", "false")])
+    config.set("spark.log.level", "OFF")
+    config.setExecutorEnv(pairs=list(ONE_THREAD.items()))
+    address = LOOPBACK if master.startswith("local") else _address_towards(master)
+    config.setAll([("spark.driver.host", address), ("spark.driver.bindAddress", address)])
+    os.environ.setdefault("SPARK_LOCAL_IP", address)
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if running := SparkContext._active_spark_context:  # a process may hold only one
+        running.stop()
+        _context.cache_clear()
+    return SparkContext(conf=config)
+
+
+def _address_towards(master: str) -> str:
+    """This machine as the cluster sees it. Spark itself would retry a dead master for a minute."""
+    try:
+        url = urlsplit(master)
+        with socket.create_connection((url.hostname, url.port or 7077), timeout=5) as connection:
+            return str(connection.getsockname()[0])
+    except ValueError:
+        raise SettingError(f"Give the Spark master as spark://HOST:PORT, not '{master}'.") from None
+    except OSError:
+        raise LoadscopeError(
+            f"No Spark master answers at {master}. `loadscope cluster` starts one."
+        ) from None

@@ -1,0 +1,30 @@
+"""Users' text stays text in a spreadsheet and in a terminal."""
+
+import re
+
+import pandas as pd
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def inert(cell: object) -> object:
+    """A cell that a spreadsheet will not run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """The table without its index, safe to open in a spreadsheet."""
+    safe = table.set_axis([inert(name) for name in table.columns], axis="columns")
+    for position, kind in enumerate(table.dtypes):
+        if kind.kind == "O":
+            column = table.iloc[:, position]
+            risky = {cell: inert(cell) for cell in column.unique() if inert(cell) is not cell}
+            if risky:
+                safe.isetitem(position, column.astype(object).replace(risky))
+    return str(safe.to_csv(index=False, lineterminator="\n"))

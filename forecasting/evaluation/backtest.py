@@ -1,0 +1,216 @@
+"""Rolling-origin backtests, and what can be read from them."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core import metrics
+from forecasting.core.arrays import Array
+from forecasting.core.backends import Backend
+from forecasting.core.errors import DataError, explain
+from forecasting.core.progress import Tick, silent
+from forecasting.data.dataset import Dataset
+from forecasting.evaluation import significance
+from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.scores import Grouping, errors_by, peak_scores, scores
+from forecasting.methods.contract import Context, Plain
+from forecasting.methods.registry import BASELINE, NAIVE, Variant
+from forecasting.methods.run import Run, run_method
+
+COLUMNS = ["timestamp", "method", "forecast", "q10", "q90", "origin", "actual"]
+LEADERBOARD = [
+    "MAE", "MSE", "RMSE", "MAPE %", "bias", "peak MAE", "peak time error (min)",
+    "skill %", "coverage %", "pinball", "seconds",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class MethodResult:
+    """One method's forecasts, or the reason why it has none."""
+
+    name: str
+    table: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
+    seconds: float = np.nan
+    trained_on: str = ""
+    findings: Plain = field(default_factory=dict)
+    error: str | None = None
+
+
+def backtest_method(
+    data: Dataset, plan: Plan, variant: Variant, tick: Tick = silent
+) -> MethodResult:
+    """Forecast the plan's days with one method. Its failure is reported, not raised."""
+    origins, schedule = plan.origins(data), plan.schedule(data)
+    context = Context(plan.seed, lambda share, text="", partial=None: tick(share, variant.name))
+    started, issued = time.perf_counter(), []
+    try:
+        method = variant.method
+        for run in run_method(method, data, schedule, origins[0], origins[-1], context):
+            issued.append(np.vstack([run.forecast, run.quantiles()]))
+        findings = run.model.findings
+    except Exception as error:
+        return MethodResult(variant.name, error=explain(error))
+    table = _table(data, plan, variant.name, np.stack(issued, axis=1))
+    trained_on = _trained_on(data, run, method.window_days())
+    return MethodResult(variant.name, table, time.perf_counter() - started, trained_on, findings)
+
+
+def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
+    """A publisher's own forecast column, scored like a method."""
+    values = _gather(data.rivals[column], _positions(data, plan))
+    no_band = np.full_like(values, np.nan)
+    table = _table(data, plan, column, np.stack([values, no_band, no_band]))
+    if not (table.forecast.notna() & table.actual.notna()).any():
+        return MethodResult(column, error="The file has no such forecasts for the test period.")
+    return MethodResult(column, table, trained_on="Published in the file; its origin is not known.")
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """Results on one Dataset and one plan. It may hold any subset of the methods asked for."""
+
+    data: Dataset
+    plan: Plan
+    results: Sequence[MethodResult]
+
+    @property
+    def finished(self) -> list[MethodResult]:
+        return [result for result in self.results if not result.error]
+
+    @property
+    def failures(self) -> dict[str, str]:
+        return {result.name: result.error for result in self.results if result.error}
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Every scored forecast, on the wall-clock grid."""
+        tables = [result.table for result in self.finished]
+        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """The test days with one forecast for each method and timestamp: its earliest."""
+        start = self.data.time(self.plan.test_days(self.data).start * self.data.slots)
+        return self.table[self.table.timestamp >= start].drop_duplicates(["method", "timestamp"])
+
+    @cached_property
+    def leaderboard(self) -> pd.DataFrame:
+        """A row for each method, best first. Skill is the cut in MAE against `last-week`."""
+        curves = dict(list(self.curves.groupby("method")))
+        rows = {
+            result.name: scores(result.table)
+            | peak_scores(curves[result.name], self.data.slots)
+            | {"skill %": self._skill(result.table), "seconds": result.seconds}
+            for result in self.finished
+        }
+        board = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=LEADERBOARD)
+        if rows and board["MAPE %"].isna().all():
+            board = board.drop(columns="MAPE %")
+        return board.sort_values("MAE", kind="stable").rename_axis("method")
+
+    def errors_by(self, grouping: Grouping) -> pd.DataFrame:
+        return errors_by(self.table, grouping, self.data)
+
+    @cached_property
+    def leads(self) -> pd.DataFrame:
+        """Whether the best method's lead over each of the others is real."""
+        days = ceil(self.plan.schedule(self.data).horizon / self.data.slots)
+        leader = self.leaderboard.index[0]
+        return significance.leads(self.errors_by("day"), leader, horizon_days=days)
+
+    @property
+    def verdict(self) -> str:
+        """One sentence on who leads, and how surely."""
+        if not self.finished:
+            return "No method finished."
+        opening = f"{self.leaderboard.index[0]} has the lowest MAE"
+        if len(self.finished) == 1:
+            return f"{opening}; nothing was compared with it."
+        if self.leads.p.isna().all():
+            return f"{opening}, but there are too few days to tell whether its lead is real."
+        close = ", ".join(self.leads.index[~self.leads.real])
+        finding = f"its lead over {close} could be luck" if close else "every lead is real"
+        return f"{opening}, and {finding} (Diebold-Mariano with Holm's correction, 5% level)."
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know to judge the figures."""
+        data, days = self.data, self.plan.test_days(self.data)
+        tested = slice(days.start * data.slots, days.stop * data.slots)
+        notes = ["The data are synthetic."] * data.synthetic
+        known = [name for name, factor in data.factors.items() if factor.known_ahead]
+        if known:
+            notes.append(
+                f"Observed values stood in for forecasts of {', '.join(known)}, which flatters "
+                "every method that uses them."
+            )
+        for name in set(known) & set(data.cleaned_factors):
+            if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):
+                notes.append(f"{filled} missing values of {name} were filled from earlier days.")
+        if unscored := int((~data.trusted[tested]).sum()):
+            notes.append(f"{unscored} missing or flagged load values were not scored.")
+        if metrics.nears_zero(data.actual[tested]):
+            notes.append("MAPE is left out: the load nears zero, where percentages say nothing.")
+        return notes
+
+    @cached_property
+    def _baseline(self) -> pd.DataFrame:
+        return backtest_method(self.data, self.plan, Variant(BASELINE, BASELINE)).table
+
+    def _skill(self, table: pd.DataFrame) -> float:
+        if self._baseline.empty:
+            return np.nan
+        actual = table.actual.where(table.forecast.notna()).to_numpy()
+        baseline = metrics.mae(actual, self._baseline.forecast.to_numpy())
+        error = metrics.mae(actual, table.forecast.to_numpy())
+        return 100 * (1 - error / baseline) if baseline else np.nan
+
+
+def run_backtest(
+    data: Dataset, plan: Plan, variants: Sequence[Variant], backend: Backend, tick: Tick = silent
+) -> Backtest:
+    """Backtest the methods side by side."""
+    if np.isnan(_gather(data.actual, _positions(data, plan))).all():
+        raise DataError("The test period holds no observed load to score against.")
+    task = partial(backtest_method, data, plan)
+    fitted = [variant for variant in variants if variant.base not in NAIVE]
+    results = {result.name: result for result in backend.watch(task, fitted, tick)}
+    return Backtest(data, plan, [results.get(v.name) or task(v) for v in variants])
+
+
+def _positions(data: Dataset, plan: Plan) -> np.ndarray:
+    """Where each origin's horizon lies on the grid, one origin a row."""
+    return np.add.outer(plan.origins(data), np.arange(plan.schedule(data).horizon))
+
+
+def _gather(values: Array, positions: np.ndarray) -> Array:
+    inside = (positions >= 0) & (positions < len(values))
+    return np.where(inside, values.take(positions, mode="clip"), np.nan)
+
+
+def _table(data: Dataset, plan: Plan, name: str, issued: Array) -> pd.DataFrame:
+    """`issued` holds the forecast, q10 and q90, each with a row for each origin."""
+    positions, lead_in = _positions(data, plan), plan.schedule(data).lead_in
+    stamps = data.times(positions[0, 0], positions[-1, -1] + 1)
+    scored = positions[:, lead_in:]
+    columns = (
+        stamps[scored.ravel() - positions[0, 0]],
+        name,
+        *(values[:, lead_in:].ravel() for values in issued),
+        stamps[positions[:, 0] - positions[0, 0]].repeat(scored.shape[1]),
+        _gather(data.actual, scored).ravel(),
+    )
+    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
+
+
+def _trained_on(data: Dataset, run: Run, window_days: int | None) -> str:
+    start = max(run.fitted_at - window_days * data.slots, 0) if window_days else 0
+    return (
+        f"Fitted on {data.time(start):%Y-%m-%d} to {data.time(run.fitted_at - 1):%Y-%m-%d}, "
+        "then advanced origin by origin on the data up to each."
+    )

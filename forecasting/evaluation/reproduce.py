@@ -1,0 +1,50 @@
+"""A comparison written out as the command, and the Python, that repeat it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from forecasting.evaluation.plan import Plan
+from forecasting.methods.registry import Variant
+
+_FLAGS = {"start": "from", "stop": "to"}
+
+
+def shell_command(
+    files: Sequence[str], file_arguments: Sequence[str], plan: Plan, variants: Sequence[Variant]
+) -> str:
+    """`file_arguments` are the reading options, already as words of the command line."""
+    words = [f"./{file}" if file.startswith("-") else file for file in files]
+    words += file_arguments
+    words += [f"--method={name}" for name in _names(variants)]
+    words += [f"--set={path}={value}" for path, value in _settings(variants).items()]
+    words += [f"--{_FLAGS.get(k, k).replace('_', '-')}={v}" for k, v in _options(plan).items()]
+    return shlex.join(["loadscope", "backtest", *words])
+
+
+def python_script(
+    files: Sequence[str], read_options: Mapping[str, Any], plan: Plan, variants: Sequence[Variant]
+) -> str:
+    """`read_options` are the keywords of `forecasting.read`, as plain values."""
+    reading = [repr(list(files)), *(f"{key}={value!r}" for key, value in read_options.items())]
+    options = {"methods": _names(variants), "settings": _settings(variants), **_options(plan)}
+    keywords = "".join(f"    {key}={value!r},\n" for key, value in options.items() if value)
+    return (
+        f"import forecasting\n\ndata = forecasting.read({', '.join(reading)})\n"
+        f"result = forecasting.backtest(\n    data,\n{keywords})\nprint(result.leaderboard)\n"
+    )
+
+
+def _names(variants: Sequence[Variant]) -> list[str]:
+    return [v.name if v.name == v.base else f"{v.name}={v.base}" for v in variants]
+
+
+def _settings(variants: Sequence[Variant]) -> dict[str, Any]:
+    return {f"{v.name}.{path}": value for v in variants for path, value in v.changes.items()}
+
+
+def _options(plan: Plan) -> dict[str, Any]:
+    defaults = asdict(Plan())
+    chosen = {key: value for key, value in asdict(plan).items() if value != defaults[key]}
+    return {key: str(value) if key in _FLAGS else value for key, value in chosen.items()}

@@ -1,0 +1,76 @@
+"""Scores of one method's backtest table."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core import metrics
+from forecasting.data.dataset import Dataset
+
+Grouping = Literal["hour", "weekday", "day", "kind of day"]
+WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+SEEN_FOR_A_PEAK = 0.75  # of a day's steps
+HOTTEST = 0.1  # of the test days
+
+
+def scores(table: pd.DataFrame) -> dict[str, float]:
+    actual, forecast, low, high = (
+        table[c].to_numpy() for c in ("actual", "forecast", "q10", "q90")
+    )
+    measures = {
+        "MAE": metrics.mae,
+        "MSE": metrics.mse,
+        "RMSE": metrics.rmse,
+        "MAPE %": metrics.mape,
+        "bias": metrics.bias,
+    }
+    found = {name: measure(actual, forecast) for name, measure in measures.items()}
+    if np.isnan(low).all():
+        return found
+    levels = {0.1: low, 0.5: forecast, 0.9: high}
+    pinball = np.mean([metrics.pinball(actual, q, level) for level, q in levels.items()])
+    return found | {"coverage %": metrics.coverage(actual, low, high), "pinball": float(pinball)}
+
+
+def peak_scores(curve: pd.DataFrame, slots: int) -> dict[str, float]:
+    """Mean absolute error of the daily peak and of its time, given one forecast a timestamp."""
+    seen = curve.dropna(subset=["actual", "forecast"]).set_index("timestamp")
+    days = seen.groupby(seen.index.normalize())[["actual", "forecast"]]
+    complete = days.size() >= SEEN_FOR_A_PEAK * slots
+    if not complete.any():
+        return {}
+    peaks, times = days.max()[complete], days.idxmax()[complete]
+    return {
+        "peak MAE": (peaks.forecast - peaks.actual).abs().mean(),
+        "peak time error (min)": (times.forecast - times.actual).abs().mean().total_seconds() / 60,
+    }
+
+
+def errors_by(table: pd.DataFrame, grouping: Grouping, data: Dataset) -> pd.DataFrame:
+    """MAE with a row for each group and a column for each method."""
+    error = (table.forecast - table.actual).abs()
+    stamps = table.timestamp.dt
+    if grouping == "kind of day":
+        kinds = _kinds_of_day(stamps.normalize(), data)
+        rows = {kind: error[mask].groupby(table.method).mean() for kind, mask in kinds.items()}
+        grouped = pd.DataFrame(rows).T.dropna(how="all")
+    else:
+        key = {"hour": stamps.hour, "weekday": stamps.weekday, "day": stamps.normalize()}[grouping]
+        grouped = error.groupby([key, table.method]).mean().unstack()
+        if grouping == "weekday":
+            grouped = grouped.rename(index=WEEKDAYS.__getitem__)
+    return grouped.reindex(columns=table.method.unique()).rename_axis(index=grouping, columns=None)
+
+
+def _kinds_of_day(days: pd.Series, data: Dataset) -> dict[str, np.ndarray]:
+    dates = days.to_numpy()
+    holiday, day_off = data.calendar.is_holiday(dates), data.calendar.is_day_off(dates)
+    kinds = {"Workdays": ~day_off, "Weekends": day_off & ~holiday, "Holidays": holiday}
+    name = next((n for n, f in data.factors.items() if f.kind == "temperature"), None)
+    if name in data.cleaned_factors:
+        highs = data.cleaned_factors[name].values.reshape(-1, data.slots).max(axis=1)
+        tested = pd.Series(highs, data.dates).reindex(days.unique())
+        hottest = tested.nlargest(max(round(HOTTEST * len(tested)), 1)).index
+        kinds["Hottest days"] = days.isin(hottest).to_numpy()
+    return kinds

@@ -1,0 +1,79 @@
+"""`loadscope backtest`: forecast past days and print the leaderboard."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from forecasting.core.errors import LoadscopeError
+from forecasting.shell.files import add_file_options, read_files
+from forecasting.shell.options import add_run_options, check_output, chosen_variants
+
+if TYPE_CHECKING:
+    from forecasting.evaluation.backtest import Backtest
+    from forecasting.evaluation.plan import Plan
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_options(parser)
+    add_run_options(parser)
+    parser.add_argument("--days", type=int, help="how many days to forecast (default: the last 14)")
+    for flag, name, which in (("--from", "start", "first"), ("--to", "stop", "last")):
+        parser.add_argument(
+            flag,
+            dest=name,
+            type=iso_date,
+            metavar="YYYY-MM-DD",
+            help=f"the {which} day to forecast",
+        )
+    parser.add_argument("--rivals", action="store_true", help="also score forecasts in the file")
+    parser.add_argument("--out", metavar="FILE", help="write every forecast to this CSV file")
+
+
+def iso_date(text: str) -> date:
+    return date.fromisoformat(text)
+
+
+def plan_of(args: Namespace) -> "Plan":
+    from forecasting.evaluation.plan import Plan
+
+    return Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
+
+
+def run(args: Namespace) -> None:
+    from forecasting import api
+    from forecasting.core.files import write_atomically
+    from forecasting.core.text import to_csv
+    from forecasting.data.clock import to_zone
+    from forecasting.shell.output import progress_bar
+
+    check_output(args.out, args.files)
+    if args.series == "all":
+        from forecasting.shell.fleet import run_fleet
+
+        return run_fleet(args, "backtest")
+    variants, plan = chosen_variants(args, api.COMPARED), plan_of(args)
+    data = read_files(args).dataset
+    with progress_bar("Backtesting") as tick:
+        result = api.backtest(
+            data, variants, rivals=args.rivals, backend=args.backend, tick=tick, **vars(plan)
+        )
+    if not result.finished:
+        raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in result.failures.items()))
+    if args.out:
+        write_atomically(args.out, to_csv(to_zone(result.table, data.timezone)))
+    return _report(result)
+
+
+def _report(result: "Backtest") -> None:
+    from forecasting.shell.output import say, show_table
+
+    data, days = result.data, result.plan.test_days(result.data)
+    unit = f", errors in {data.unit}" if data.unit else ""
+    say(f"{data.name}: {len(days)} days, {data.dates[days[0]]} to {data.dates[days[-1]]}{unit}", "")
+    show_table(result.leaderboard)
+    say("", result.verdict, *result.notes)
+    trained: dict[str, list[str]] = {}
+    for method in result.finished:
+        trained.setdefault(method.trained_on, []).append(method.name)
+    say(*(f"{', '.join(names)}: {text}" for text, names in trained.items()))
+    say(*(f"{name} failed: {why}" for name, why in result.failures.items()))

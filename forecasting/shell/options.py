@@ -1,0 +1,63 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from forecasting.core.errors import SettingError
+
+if TYPE_CHECKING:
+    from forecasting.methods.registry import Variant
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("run options")
+    group.add_argument(
+        "--method",
+        action="append",
+        metavar="M",
+        help="a method, `all`, or NAME=METHOD for a named variant; may be repeated",
+    )
+    group.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="METHOD.SETTING=VALUE",
+        help="change a setting; `loadscope methods METHOD` lists them",
+    )
+    group.add_argument("--horizon", default="24h", help="such as 1step, 6h, 24h or 7d")
+    group.add_argument("--issue-time", metavar="HH:MM", help="the data end at this time of day")
+    group.add_argument("--seed", type=int, default=0, help="results repeat with the same seed")
+    add_backend_option(parser)
+
+
+def add_backend_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--backend",
+        default="pool",
+        help="serial, pool (the default), pool:N, local[N] or spark://HOST:PORT",
+    )
+
+
+def chosen_variants(args: Namespace, default: Sequence[str]) -> "list[Variant]":
+    from forecasting.methods.registry import choose
+
+    settings = {}
+    for item in args.set:
+        path, equals, value = item.rpartition("=")
+        if not equals:
+            raise SettingError(f"--set takes METHOD.SETTING=VALUE, not '{item}'.")
+        settings[path] = value
+    return choose(args.method or default, settings)
+
+
+def check_output(path: str | Path | None, inputs: Sequence[str | Path]) -> None:
+    """Refuse, before any work, an output that cannot be written or would replace an input."""
+    if path is None:
+        return
+    target = Path(path)
+    if target.is_dir() or not target.parent.is_dir():
+        raise SettingError(f"Cannot write {path}: name a file in a folder that exists.")
+    if target.exists() and any(Path(file).exists() and target.samefile(file) for file in inputs):
+        raise SettingError(f"{path} is an input file. Write to another name.")

@@ -1,0 +1,52 @@
+"""Tables, notes and progress bars in the terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+
+from forecasting.core.progress import Tick, silent
+from forecasting.core.text import printable
+
+
+def say(*lines: object) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def number(value: float) -> str:
+    """Four significant figures at least, and never in powers of ten where it can be helped."""
+    size = abs(value)
+    return f"{value:.1f}" if size >= 100 else f"{value:.2f}" if size >= 10 else f"{value:.4g}"
+
+
+def show_table(table: pd.DataFrame) -> None:
+    """With its index, if that has a name. Rows are never wrapped, so that they can be piped."""
+    shown = table.reset_index() if table.index.name else table
+    say(shown.to_string(index=False, float_format=number, na_rep="-"))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Tick]:
+    """A tick that draws on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=1)
+
+        def tick(fraction: float, message: str = "", partial: Any = None) -> None:
+            bar.update(task, completed=fraction, description=printable(f"{title} {message}"))
+
+        yield tick
