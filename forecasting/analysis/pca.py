@@ -1,0 +1,68 @@
+"""Principal components of the factors (Paper B)."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from forecasting.analysis.columns import correlations, spreads, varying
+from forecasting.core.arrays import Array
+from forecasting.core.settings import Settings, setting
+
+NO_VARIANCE = 1e-12  # a share this small is rounding, left by columns that repeat others
+
+
+class PcaSettings(Settings):
+    kind: Literal["pca"] = "pca"
+    share: float = setting(
+        0.95, "Share of the factors' variance that the kept components reach.", low=0.3, high=1
+    )
+    standardise: bool = setting(True, "Give every factor unit variance first, whatever its unit.")
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    means: Array
+    scales: Array
+    loadings: Array  # (components, factors): unit vectors, the largest variance first
+    shares: Array  # of the total variance, by component
+    kept: int
+
+    @property
+    def contributions(self) -> Array:
+        """Each factor's part of the variance in the kept components; they sum to 1."""
+        parts = self.shares[: self.kept] @ self.loadings[: self.kept] ** 2
+        return parts / parts.sum()
+
+    def scores(self, table: Array) -> Array:
+        """Rows of factors as rows of all components. Leading axes, such as time, are kept."""
+        return (table - self.means) / self.scales @ self.loadings.T
+
+    def transform(self, table: Array) -> Array:
+        """Scores on the kept components."""
+        return self.scores(table)[..., : self.kept]
+
+    def effects(self, table: Array, target: Array) -> Array:
+        """The share of the target's variance that each component explains, linearly.
+
+        PCA never sees the target, so this can differ entirely from `shares`.
+        """
+        return correlations(np.column_stack([target, self.scores(table)]))[0, 1:] ** 2
+
+
+def pca(table: Array, settings: PcaSettings) -> Components:
+    """Y = P X, with the covariance's top eigenvectors in P; share_i = lambda_i / sum lambda.
+
+    `table` is (rows, factors). If no factor varies, the one component is the first factor.
+    """
+    from sklearn.decomposition import PCA
+
+    factors = table.shape[1]
+    means, scales = table.mean(axis=0), spreads(table) if settings.standardise else np.ones(factors)
+    if not varying(table).any():
+        return Components(means, scales, np.eye(1, factors), np.ones(1), 1)
+    fitted = PCA(svd_solver="covariance_eigh").fit((table - means) / scales)
+    real = fitted.explained_variance_ratio_ > NO_VARIANCE
+    shares = fitted.explained_variance_ratio_[real]
+    kept = int(np.searchsorted(shares.cumsum()[:-1], settings.share)) + 1
+    return Components(means, scales, fitted.components_[real], shares, kept)
