@@ -1,0 +1,108 @@
+"""The datasets that ship with Loadscope, and what was planted in the synthetic one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from forecasting.core.arrays import Indices
+from forecasting.core.errors import SettingError
+from forecasting.data.calendar import Calendar, Dates, weekdays
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import Reading, ReadOptions, read
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# The folder with app.py, pages/ and sample_data/: inside a wheel's package, or the checkout.
+APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    description: str
+    file: str
+    options: ReadOptions
+    units: Mapping[str, str]  # of factors, where their names do not say
+    synthetic: bool = False
+
+    @property
+    def path(self) -> Path:
+        return APP_ROOT / "sample_data" / self.file
+
+
+@dataclass(frozen=True)
+class Planted:
+    """The truth about the synthetic sample, to check a method's findings against."""
+
+    day_types: tuple[str, ...]
+    periods: tuple[float, ...]  # in hours: the waves that every day's shape is made of
+    drivers: tuple[str, ...]  # the columns that the load is computed from
+    copies: Mapping[str, str]  # near-copy: its original
+    noise: tuple[str, ...]
+
+    def day_type(self, dates: Dates, calendar: Calendar) -> Indices:
+        """Each day's position in `day_types`."""
+        rest = calendar.is_holiday(dates) | (weekdays(dates) == 6)
+        return np.where(rest, 2, weekdays(dates) == 5)
+
+
+PLANTED = Planted(
+    day_types=("workday", "Saturday", "Sunday or holiday"),
+    periods=(24, 12, 8),
+    drivers=("temperature", "humidity", "solar_radiation", "gdp"),
+    copies={"temperature_copy": "temperature", "humidity_copy": "humidity"},
+    noise=("noise_1", "noise_2"),
+)
+
+SAMPLES = {
+    "victoria": Sample(
+        "Victoria, Australia",
+        "Real half-hourly demand, 2012-2014, with Melbourne's temperature. From AEMO and the "
+        "Bureau of Meteorology, through the R package tsibbledata.",
+        "victoria.csv",
+        ReadOptions(unit="MW", country="AU-VIC", timezone="Australia/Melbourne"),
+        units={},
+    ),
+    "synthetic": Sample(
+        "Synthetic city",
+        "Made-up hourly load, 2019-2022, with planted day types, drivers and periods.",
+        "synthetic.csv",
+        ReadOptions(
+            unit="MW",
+            known=(
+                *("temperature", "humidity", "wind_speed", "solar_radiation"),
+                *PLANTED.copies,
+                *PLANTED.noise,
+            ),
+        ),
+        units={
+            "humidity": "%",
+            "humidity_copy": "%",
+            "wind_speed": "m/s",
+            "solar_radiation": "W/m²",
+            "price": "per MWh",
+            "gdp": "index",
+        },
+        synthetic=True,
+    ),
+}
+
+
+@cache
+def read_sample(name: str) -> Reading:
+    """A sample, read as any user's file is."""
+    if name not in SAMPLES:
+        raise SettingError(f"There is no sample '{name}'. Try: {', '.join(SAMPLES)}.")
+    sample = SAMPLES[name]
+    reading = read(sample.path, sample.options)
+    factors = reading.dataset.factors
+    dataset = reading.dataset.with_factors(
+        {column: replace(factors[column], unit=unit) for column, unit in sample.units.items()}
+    )
+    return replace(reading, dataset=replace(dataset, name=sample.title, synthetic=sample.synthetic))
+
+
+def load_sample(name: str) -> Dataset:
+    return read_sample(name).dataset
