@@ -15,7 +15,7 @@ from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.progress import Tick, silent
 from forecasting.core.settings import Settings
-from forecasting.optimizers.space import Space
+from forecasting.optimizers.space import Dimension, Space
 
 Loss = Callable[[Array], Array]  # errors (..., rows, outputs) to one cost for each leading index
 Objective = Callable[[Array], Array]  # candidates (n, d) to n costs
@@ -109,13 +109,20 @@ class Learner(Settings):
     """A learner is its settings. Each names itself with `kind: Literal["name"] = "name"`."""
 
     searched: ClassVar[tuple[str, ...]] = ()  # the settings that an optimiser takes over
+    search_only: ClassVar[tuple[str, ...]] = ()  # the settings that matter only to a search
 
     @abstractmethod
     def fit(self, examples: Examples, resources: Resources = PLAIN) -> Fitted: ...
 
-    @abstractmethod
     def space(self, examples: Examples) -> Space:
-        """What an optimiser searches: by default, a dimension for each name in `searched`."""
+        """What an optimiser searches: by default, each setting in `searched` within its bounds."""
+        controls: dict[str, Any] = {control.path: control for control in self.controls()}
+        return Space(
+            tuple(
+                Dimension(c.path, c.low, c.high, log=c.log, integer=isinstance(c.value, int))
+                for c in map(controls.__getitem__, self.searched)
+            )
+        )
 
     def at(self, point: Array) -> Self:
         """This learner at a point of its space."""
