@@ -13,8 +13,9 @@ from forecasting.optimizers.base import Arena, Optimizer, Swarm, population, squ
 class Fireflies(Optimizer):
     """Yang (2008). For each brighter j: x += exp(-g d_j^2) (x_j - x) + a (U - 1/2).
 
-    Distances are those at the start of the iteration. The defaults are g = 1/D and a = 0.2 on
-    Paper B's box of weights, whose sides are 2 long.
+    Distances are those at the start of the iteration, and a firefly's random steps are drawn as
+    one of the same variance. The defaults are g = 1/D and a = 0.2 on Paper B's box of weights,
+    whose sides are 2 long.
     """
 
     kind: Literal["firefly"] = "firefly"
@@ -35,18 +36,18 @@ class Fireflies(Optimizer):
             yield Swarm(flies)
             brighter = costs < costs[:, None]
             attraction = np.exp(-self.absorption / dimensions * squared_distances(flies)) * brighter
-            noise = arena.rng.random((size, size, dimensions), dtype=np.float32) - 0.5
-            flies = fly(flies, attraction, jitter * brighter, noise)
+            weights, kept = successive_moves(attraction)
+            shake = jitter * np.sqrt((kept * kept * brighter).sum(axis=1, keepdims=True))
+            flies = weights @ flies + shake * (arena.scatter(size) - 0.5)
             jitter *= self.cooling
 
 
-def fly(flies: Array, attraction: Array, jitter: Array, noise: Array) -> Array:
-    """Every firefly i's moves towards j = 1, 2, .. in turn, as one weighted sum.
+def successive_moves(attraction: Array) -> tuple[Array, Array]:
+    """Each firefly's moves towards j = 1, 2, .. in turn, as weights on the starting positions.
 
-    Each move keeps 1 - attraction[i, j] of where the firefly was, and adds
-    jitter[i, j] noise[i, j]; so a move counts for the product of what the later ones keep.
+    A move keeps 1 - attraction of where the firefly was, so it counts for the product of what
+    the later moves keep. That product is returned too.
     """
-    kept = np.ones((len(flies), len(flies) + 1))
+    kept = np.ones((len(attraction), len(attraction) + 1))
     np.cumprod(1 - attraction[:, ::-1], axis=1, out=kept[:, -2::-1])
-    shaken = ((jitter * kept[:, 1:]).astype(noise.dtype)[:, None] @ noise)[:, 0]
-    return kept[:, :1] * flies + (attraction * kept[:, 1:]) @ flies + shaken
+    return attraction * kept[:, 1:] + np.diag(kept[:, 0]), kept[:, 1:]

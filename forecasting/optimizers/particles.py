@@ -111,15 +111,14 @@ def grouped_inertia(costs: Array, scheduled: float, least: float) -> Array:
     towards `least` at f_g; above average it is 1.5 - 1 / (1 + 1.5 exp(-2 Delta)), where
     Delta = (f_1 - f_g) / (f_avg - f_g); in between it follows the schedule.
     """
-    best, average = costs.min(), costs.mean()
+    excess = costs - costs.min()
+    average = excess.mean()
     inertia = np.full(len(costs), scheduled)
-    if best < average:
-        good = costs[costs < average].mean()
-        elite = costs < good
-        if good > best:
-            inertia[elite] -= (scheduled - least) * (good - costs[elite]) / (good - best)
-        spread = (good - best) / (average - best)
-        inertia[costs > average] = 1.5 - 1 / (1 + 1.5 * np.exp(-2 * spread))
+    if average > 0:
+        good = excess[excess < average].mean()
+        if good > 0:
+            inertia -= (scheduled - least) * np.maximum(good - excess, 0) / good
+        inertia[excess > average] = 1.5 - 1 / (1 + 1.5 * np.exp(-2 * good / average))
     return inertia[:, None]
 
 
