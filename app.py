@@ -1,0 +1,47 @@
+"""Loadscope's dashboard. Start it with `loadscope` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from forecasting.dashboard import frame
+from forecasting.dashboard.gate import Gate, configured_access
+
+PAGES = {
+    "": [("home", "Home", "home")],
+    "Data": [("data", "Data", "table_chart")],
+    "Understand": [
+        ("vmd", "VMD modes", "waves"),
+        ("clusters", "Clusters", "bubble_chart"),
+        ("pca", "PCA", "scatter_plot"),
+        ("ranking", "Feature ranking", "sort"),
+        ("phase_space", "Phase space", "cyclone"),
+        ("optimizer_lab", "Optimiser lab", "hive"),
+    ],
+    "Forecast": [("compare", "Compare", "leaderboard"), ("papers", "Papers", "menu_book")],
+    "Operate": [
+        ("outlook", "Outlook", "wb_twilight"),
+        ("what_if", "What-if", "device_thermostat"),
+        ("studies", "Studies", "folder_open"),
+    ],
+}
+
+
+def main() -> None:
+    groups = {
+        group: [
+            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+            for name, title, icon in pages
+            if (Path(__file__).parent / "pages" / f"{name}.py").exists()
+        ]
+        for group, pages in PAGES.items()
+    }
+    frame.show(st.navigation(groups, position="top"))
+
+
+app = st.App(
+    main,
+    middleware=[Middleware(Gate, configured_access())],
+    on_script_error=frame.show_error,
+)

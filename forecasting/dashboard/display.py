@@ -1,0 +1,141 @@
+"""What pages show. Titles, sentences and names are plain text here, and never markup."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from forecasting.core.text import to_csv
+from forecasting.dashboard import state
+from forecasting.reports import style
+from forecasting.reports.tables import figure_table, latex
+
+ASSETS = Path(__file__).parent / "assets"
+SYNTHETIC = "Synthetic data"
+
+Box = str | tuple[str, str]  # a name, perhaps with a line of detail
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds links, icons and arrows after it has undone the escapes; a joiner parts them.
+_PATTERNS = re.compile(r":(?=[^\s\d]|\d+\w*:)|@|www(?=\.)|-(?=[->])|<(?=-)", re.IGNORECASE)
+
+
+def plain(text: object) -> str:
+    """Text that Markdown will show as it is: for users' words in any label, help or message."""
+    parted = _PATTERNS.sub("\\g<0>\u2060", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", parted)
+
+
+def header(title: str, lead: str) -> None:
+    """The top of a page: its title, and in one line what it is for."""
+    with st.container(gap=None):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(plain(title), anchor=False, width="content")
+            if state.dataset().synthetic:
+                st.badge(SYNTHETIC, icon=":material/science:", color="orange")
+        st.caption(plain(lead))
+
+
+def chart(
+    figure: go.Figure,
+    sentence: str,
+    *,
+    key: str,
+    title: str = "",
+    data: pd.DataFrame | Callable[[], pd.DataFrame] | None = None,
+    clickable: bool = False,
+) -> list[dict[str, Any]]:
+    """A figure, the sentence that says what it shows, and its downloads.
+
+    The CSV holds `data`, or else the figure's own points. Returns the points just clicked.
+    """
+
+    def numbers() -> pd.DataFrame:
+        if data is None:
+            return figure_table(figure)
+        return data() if callable(data) else data
+
+    name, note = _file_name(key), SYNTHETIC if state.dataset().synthetic else ""
+    buttons = "".join(
+        f'<button data-format="{kind}" data-filename="{name}" data-note="{note}" '
+        f'title="Download this chart for print">{kind.upper()}</button>'
+        for kind in ("svg", "png")
+    )
+    with st.container(key=f"chart-{key}", gap="xsmall"):
+        if title:
+            st.subheader(plain(title), anchor=False)
+        options: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
+        event: Any = st.plotly_chart(
+            figure,
+            key=f"plot-{key}",
+            config={"modeBarButtonsToRemove": ["toImage", "zoomIn2d", "zoomOut2d", "autoScale2d"]},
+            alt=title or sentence,
+            **(options if clickable else {}),
+        )
+        with _footer(key, sentence):
+            st.html(f'<div class="exports">{buttons}</div>', width="content")
+            _download("CSV", lambda: to_csv(numbers()), f"{name}.csv", key)
+    return list(event.selection.points) if clickable else []
+
+
+def table(
+    frame: pd.DataFrame, sentence: str = "", *, key: str, title: str = "", **options: Any
+) -> Any:
+    """A table with its downloads. The options, and the result, are those of `st.dataframe`."""
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    name = _file_name(key)
+    with st.container(key=f"table-{key}", gap="xsmall"):
+        if title:
+            st.subheader(plain(title), anchor=False)
+        options = {"hide_index": True, "placeholder": "–", "alt": title or key} | options
+        event = st.dataframe(frame, key=f"grid-{key}", **options)
+        with _footer(key, sentence):
+            _download("CSV", lambda: to_csv(frame), f"{name}.csv", key)
+            _download("LaTeX", lambda: latex(frame), f"{name}.tex", key)
+    return event
+
+
+def how_it_works(markdown: str, *, source: str = "") -> None:
+    """A folded explanation in Markdown, with equations between dollar signs."""
+    with st.expander("How it works", icon=":material/functions:"):
+        st.markdown(dedent(markdown))
+        if source:
+            st.caption(f"Source: {source}")
+
+
+def flow(stages: Sequence[Box | list[Box]], *, colour: str = style.BLUE) -> None:
+    """A flow diagram from left to right. A list stands for boxes side by side in one stage."""
+
+    def box(content: Box) -> str:
+        name, detail = (content, "") if isinstance(content, str) else content
+        return (
+            f'<div class="flow-box">{html.escape(name)}<small>{html.escape(detail)}</small></div>'
+        )
+
+    columns = ("".join(map(box, stage if isinstance(stage, list) else [stage])) for stage in stages)
+    body = "".join(
+        f'<div class="flow-stage"><div class="flow-boxes">{c}</div></div>' for c in columns
+    )
+    st.html(f'<div class="flow" style="--accent: {html.escape(colour)}">{body}</div>')
+
+
+def _footer(key: str, sentence: str) -> Any:
+    row = st.container(horizontal=True, wrap=False, horizontal_alignment="right")
+    row.caption(plain(sentence))
+    return row.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}")
+
+
+def _download(label: str, content: Callable[[], str | bytes], file_name: str, key: str) -> None:
+    st.download_button(
+        label, content, file_name, key=f"{label}-{key}", on_click="ignore", type="tertiary"
+    )
+
+
+def _file_name(key: str) -> str:
+    return re.sub(r"\W+", "-", f"{key} synthetic" if state.dataset().synthetic else key)

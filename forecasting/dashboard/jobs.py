@@ -1,0 +1,120 @@
+"""Long work from a page: it runs in a worker process while the page shows its progress."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit import runtime
+
+from forecasting.core.pool import Pool
+from forecasting.dashboard import display, state
+from forecasting.dashboard.cache import RESULTS, fingerprint
+from forecasting.dashboard.scheduler import Holder, Scheduler, Work
+
+POLL_SECONDS = 0.5
+MOST_LANES = 8  # each worker holds its own copy of torch
+
+Result = TypeVar("Result")
+Draw = Callable[[Any], go.Figure | None]
+
+
+@dataclass
+class Outcomes(Generic[Result]):
+    """By name, in the order asked for."""
+
+    results: dict[str, Result] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    pending: list[str] = field(default_factory=list)  # waiting, running or cancelled
+
+
+def run(
+    slot: str, function: Callable[..., Result], *args: Any, label: str, draw: Draw | None = None
+) -> Result | None:
+    """The result of `function(*args, tick=...)`, or None until there is one.
+
+    Meanwhile this place shows a progress bar, a Cancel button and the figure that `draw` makes
+    of the latest partial result; or the error. A new job in the same slot replaces the old one.
+    """
+    outcomes = run_all(slot, {label: partial(function, *args)}, draw=draw)
+    if label in outcomes.errors:
+        st.error(display.plain(outcomes.errors[label]), icon=":material/error:")
+    return outcomes.results.get(label)
+
+
+def run_all(
+    slot: str, calls: Mapping[str, Callable[..., Result]], *, draw: Draw | None = None
+) -> Outcomes[Result]:
+    """Run several `call(tick=...)` under one progress bar. The page reruns as each one ends."""
+    keys = {name: fingerprint(call) for name, call in calls.items()}
+    cancelled: set[str] = st.session_state.setdefault(f"cancelled-{slot}", set())
+    cancelled &= set(keys.values())
+    for key in list(cancelled):
+        if scheduler().finished(key):
+            cancelled.remove(key)
+    wanted = {keys[name]: call for name, call in calls.items() if keys[name] not in cancelled}
+    held = scheduler().hold(Holder(state.user(), state.session(), slot), wanted)
+    works = {name: held[key] for name, key in keys.items() if key in held}
+
+    outcomes: Outcomes[Result] = Outcomes()
+    for name in calls:
+        if name not in works or not works[name].done:
+            outcomes.pending.append(name)
+        elif error := works[name].error:
+            outcomes.errors[name] = error
+        else:
+            outcomes.results[name] = works[name].result
+    unfinished = {name: works[name] for name in outcomes.pending if name in works}
+    # Always one element, or what follows would be drawn afresh when the bar comes and goes.
+    with st.empty():
+        if unfinished:
+            with st.container(key=f"running-{slot}"):
+                _watch(slot, unfinished, len(works), draw)
+        elif cancelled or outcomes.errors:
+            _offer_again(slot, cancelled, [works[name] for name in outcomes.errors])
+    return outcomes
+
+
+@st.cache_resource(show_spinner=False)
+def scheduler() -> Scheduler:
+    lanes = min(Pool().workers, MOST_LANES)
+    made = Scheduler(Pool(lanes + 1), RESULTS, _connected)
+    threading.Thread(target=made.run_forever, name="scheduler").start()
+    return made
+
+
+def _connected(session: str) -> bool:
+    return runtime.exists() and runtime.get_instance().is_active_session(session)
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None) -> None:
+    if any(work.done for work in unfinished.values()):
+        st.rerun()
+    running = {name: work.progress for name, work in unfinished.items() if work.job}
+    finished = total - len(unfinished)
+    fraction = (finished + sum(progress.fraction for progress in running.values())) / total
+    parts = [f"{name}: {p.message}" if p.message else name for name, p in running.items()]
+    parts = parts or [f"{next(iter(unfinished))}: waiting for a free worker"]
+    text = " · ".join([f"{finished} of {total} done", *parts] if total > 1 else parts)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        st.progress(min(max(fraction, 0.0), 1.0), display.plain(text))
+        if st.button("Cancel", key=f"cancel-{slot}", icon=":material/stop_circle:"):
+            st.session_state[f"cancelled-{slot}"] |= {work.key for work in unfinished.values()}
+            st.rerun()
+    so_far = next((p.partial for p in running.values() if p.partial is not None), None)
+    if draw and so_far is not None and (figure := draw(so_far)):
+        st.plotly_chart(figure, key=f"so-far-{slot}", config={"staticPlot": True})
+
+
+def _offer_again(slot: str, cancelled: set[str], failed: list[Work]) -> None:
+    def again() -> None:
+        cancelled.clear()
+        for work in failed:
+            scheduler().forget(work)
+
+    label = "Cancelled. Run again" if cancelled else "Try again"
+    st.button(label, key=f"again-{slot}", icon=":material/replay:", on_click=again)

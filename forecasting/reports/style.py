@@ -1,0 +1,169 @@
+"""One look for every figure. Each colour reads on a light page and on a dark one."""
+
+import html
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+from plotly.subplots import make_subplots
+
+from forecasting.core.arrays import Array, Indices
+from forecasting.methods.contract import Family
+from forecasting.methods.registry import METHODS, Variant
+
+# After Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE, GREEN, RED = "#1f7fd1", "#e69f00", "#009e73", "#d55e00"
+PINK, SKY, GREY = "#cc79a7", "#56b4e9", "#8b919c"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY, "#b5a800", "#8f6bd6", "#a9744f")
+INK = "#1b1f27"  # observed load; the dashboard's style sheet turns it into the text colour
+SEQUENTIAL = "Viridis"
+DIVERGING = ((0, BLUE), (0.5, "#e9e9e9"), (1, RED))
+DASHES = (
+    "solid", "8px,4px", "2px,3px", "9px,3px,2px,3px", "16px,5px", "4px,7px",
+    "14px,3px,2px,3px,2px,3px", "1px,6px", "5px,2px", "20px,3px,6px,3px",
+)  # fmt: skip
+FAMILY_COLOURS: dict[Family, str] = {
+    "Default": BLUE,
+    "Paper A": ORANGE,
+    "Paper B": GREEN,
+    "Paper C": RED,
+    "Paper D": PINK,
+    "Paper E": SKY,
+    "Reference": GREY,
+}
+MOST_POINTS = 2000  # of one curve: about two for each pixel
+
+_LAYOUT = {
+    "template": {"layout": {"colorway": PALETTE}},  # Plotly's own takes 10 ms to copy
+    "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
+    "hoverlabel": {"namelength": -1},
+}
+
+
+def figure(*, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
+    """An empty figure with its axes named."""
+    axes = {"xaxis": _axis(x), "yaxis": _axis(y)}
+    made = go.Figure(layout={**_LAYOUT, **axes, "height": height})
+    return made.update_layout(layout) if layout else made
+
+
+def panels(
+    rows: int, columns: int = 1, *, titles: Sequence[str] = (), height: int = 340, **options: Any
+) -> go.Figure:
+    """An empty grid of plots. The options are those of Plotly's `make_subplots`."""
+    made = make_subplots(
+        rows,
+        columns,
+        subplot_titles=[label(title) for title in titles],
+        figure=go.Figure(layout={**_LAYOUT, "height": height}),
+        **options,
+    )
+    return made.update_annotations(font_size=13)
+
+
+def label(text: object) -> str:
+    """Users' text for Plotly, which would otherwise read tags, templates and TeX in it."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def quantity(value: float, unit: str = "") -> str:
+    """A number for a sentence, to at least three figures: 5,123 MW, 51.2 MW or 0.512 MW."""
+    if not np.isfinite(value):
+        return "n/a"
+    decimals = int(np.clip(2 - np.floor(np.log10(abs(value) or 100)), 0, 6))
+    return f"{value:,.{decimals}f} {unit}".strip()
+
+
+def translucent(colour: str, opacity: float = 0.18) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]:
+    """A Plotly line for each method by name: the family's colour and the member's dash.
+
+    Users' variants take the dashes that come after those of their family's members.
+    """
+    lines = {}
+    added: Counter[Family] = Counter()
+    for item in variants:
+        variant = Variant(item, item) if isinstance(item, str) else item
+        family = variant.entry.family
+        members = [name for name, entry in METHODS.items() if entry.family == family]
+        if variant.name == variant.base:
+            place = members.index(variant.name)
+        else:
+            place = len(members) + added[family]
+            added[family] += 1
+        dash = DASHES[place % len(DASHES)]
+        lines[variant.name] = {"color": FAMILY_COLOURS[family], "dash": dash, "width": 1.8}
+    return lines
+
+
+def thin(values: Array, most: int = MOST_POINTS) -> Indices:
+    """Positions of about `most` points: the highest and lowest of each stretch, and the ends.
+
+    A stretch with no values keeps a NaN, so a long gap stays a gap.
+    """
+    count = len(values)
+    if count <= most:
+        return np.arange(count)
+    width = -(-2 * count // most)
+    stretches = np.pad(values.astype(float), (0, -count % width), constant_values=np.nan)
+    stretches = stretches.reshape(-1, width)
+    missing, starts = np.isnan(stretches), np.arange(0, count, width)
+    lows = starts + np.where(missing, np.inf, stretches).argmin(axis=1)
+    highs = starts + np.where(missing, -np.inf, stretches).argmax(axis=1)
+    return np.unique(np.concatenate([lows, highs, [0, count - 1]]))
+
+
+def add_curve(
+    figure: go.Figure,
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str,
+    *,
+    row: int | None = None,
+    col: int | None = None,
+    most: int = MOST_POINTS,
+    **trace: Any,
+) -> None:
+    """Add a line, thinned if it is long. `whole_curves` still gives every point."""
+    x, y = np.asarray(x), np.asarray(y, dtype=float)
+    kept = thin(y, most)
+    whole_curves(figure)[len(figure.data)] = (x, y)
+    shown = np.datetime_as_string(x[kept], "m") if x.dtype.kind == "M" else x[kept]
+    line = {"type": "scatter", "mode": "lines", "x": shown, "y": y[kept], "name": label(name)}
+    figure.add_trace(line | trace, row=row, col=col)
+
+
+def add_band(
+    figure: go.Figure,
+    x: ArrayLike,
+    low: ArrayLike,
+    high: ArrayLike,
+    colour: str,
+    name: str = "80% band",
+    **options: Any,
+) -> None:
+    """Shade between two curves. The options are those of `add_curve`."""
+    edge: dict[str, Any] = {"line": {"width": 0, "color": colour}, "legendgroup": name, **options}
+    add_curve(figure, x, high, f"{name}, top", **edge | {"showlegend": False})
+    add_curve(figure, x, low, name, fill="tonexty", fillcolor=translucent(colour), **edge)
+
+
+def whole_curves(figure: go.Figure) -> dict[int, tuple[np.ndarray, Array]]:
+    """The points that `add_curve` was given, by the number of the trace."""
+    return vars(figure).setdefault("_whole_curves", {})
+
+
+def _axis(title: str) -> dict[str, Any]:
+    return {"title": {"text": label(title)}, "automargin": True, "separatethousands": True}

@@ -1,0 +1,37 @@
+"""One dashboard and one Chromium for all browser tests; each test is a new user."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import Dashboard, launch_chromium, serving
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running.url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def new_user(server, chromium):
+    """Call it for each user that a test needs."""
+    users = []
+
+    def arrive(**options):
+        users.append(Dashboard(chromium, server, **options))
+        return users[-1]
+
+    yield arrive
+    for user in users:
+        user.page.context.close()
+
+
+@pytest.fixture
+def app(new_user):
+    return new_user()
