@@ -1,0 +1,1 @@
+"""Phase-space reconstruction, as Sun Jingwen and Chang Xianrong use it to forecast load."""

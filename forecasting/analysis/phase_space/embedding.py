@@ -1,0 +1,30 @@
+"""Delay coordinates: a series as a path through a space of states."""
+
+import numpy as np
+
+from forecasting.core.arrays import Array, Indices
+
+
+def lags(*, delay: int, dimension: int) -> Indices:
+    """How far back each coordinate of a state lies, oldest first and ending at 0."""
+    return delay * np.arange(dimension)[::-1]
+
+
+def embed(series: Array, *, delay: int, dimension: int) -> Array:
+    """One state a row: X_i = (x[i - (m-1) tau], ..., x[i - tau], x[i]), after Takens (1981).
+
+    Row 0 is the state at i = (m-1) tau, the first that has all its coordinates.
+    """
+    back = lags(delay=delay, dimension=dimension)
+    return series[np.arange(back[0], len(series))[:, None] - back]
+
+
+def tracks(series: Array, ends: Indices, *, delay: int, dimension: int, trace: int) -> Array:
+    """The state at each of `ends`, then the `trace` states before it: (ends, trace + 1, m)."""
+    back = np.arange(trace + 1)[:, None] + lags(delay=delay, dimension=dimension)
+    return series[ends[:, None, None] - back]
+
+
+def block_means(series: Array, size: int) -> Array:
+    """The series at a coarser step. The last block ends with the series."""
+    return series[len(series) % size :].reshape(-1, size).mean(axis=1)
