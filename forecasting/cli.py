@@ -30,7 +30,7 @@ def build_parser(words: Sequence[str]) -> Parser:
     """The parser, with only the command among `words` loaded, so that `--help` is quick."""
     parser = Parser(
         prog="loadscope",
-        description="Short-term electricity load forecasting. With no command, start the dashboard.",
+        description="Short-term load forecasting. With no command, start the dashboard.",
     )
     chosen, target = "serve", parser
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

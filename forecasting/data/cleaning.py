@@ -5,9 +5,20 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from forecasting.core.arrays import Array, Indices, Mask, read_only
+from forecasting.data import faults
+
+SENTINELS = (-99999, -9999, -999.9, -999, 999.9, 9999, 9999.9, 32700, 32766, 99999, 999999)
+POSSIBLE = {  # by unit, else by kind of factor
+    "°C": (-90, 65),
+    "°F": (-95, 150),
+    "humidity": (0, 110),
+    "wind": (0, np.inf),
+    "rain": (-1, np.inf),  # a trace is often written as a small negative number
+    "solar": (-90, np.inf),
+}
+FADE_HOURS = 6  # how long the last good reading still says something about a gap
 
 
 class Flag(IntEnum):
@@ -26,13 +37,58 @@ class Cleaned:
 
     @cached_property
     def trusted(self) -> Mask:
-        return np.equal(self.flags, Flag.GOOD)
+        return read_only(np.equal(self.flags, Flag.GOOD))
 
 
 def clean_load(load: Array, slots: int) -> Cleaned:
-    filled = pd.Series(load).ffill().bfill().to_numpy()
-    return Cleaned(read_only(filled), np.isnan(load).astype(np.int8))
+    """Whole days of load, with gaps and faults filled from the same days of the week before."""
+    flags = np.where(np.isfinite(load), Flag.GOOD, Flag.GAP).astype(np.int8)
+    for flag, find in (
+        (Flag.DROPOUT, faults.dropouts),
+        (Flag.STUCK, faults.stuck),
+        (Flag.SPIKE, faults.spikes),
+    ):
+        flags[find(np.where(flags, np.nan, load), slots)] = flag
+    return _filled(load, flags, slots, period=7)
 
 
 def clean_factor(values: Array, slots: int, kind: str, unit: str) -> Cleaned:
-    return clean_load(values, slots)
+    """Whole days of a factor, with gaps and impossible values filled from the day before."""
+    flags = np.where(np.isfinite(values), Flag.GOOD, Flag.GAP).astype(np.int8)
+    low, high = POSSIBLE.get(unit) or POSSIBLE.get(kind) or (-np.inf, np.inf)
+    # Prices and other loads may really take any value.
+    sentinels = SENTINELS[:4] if kind in ("price", "economy", "other") else SENTINELS
+    flags[(values < low) | (values > high) | np.isin(values, sentinels)] = Flag.IMPOSSIBLE
+    return _filled(values, flags, slots, period=1)
+
+
+def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:
+    bad = flags.astype(bool).reshape(-1, slots)
+    if not bad.any():
+        return Cleaned(read_only(values.view()), read_only(flags))
+    days = np.where(bad, np.nan, values.reshape(-1, slots))
+    if bad.all():
+        return Cleaned(read_only(np.zeros(len(values))), read_only(flags))
+    first = int(np.argmin(bad.all(axis=1)))
+    good = np.flatnonzero(~bad[first])
+    days[: first + 1] = np.interp(np.arange(slots), good, days[first, good])
+    for day in np.flatnonzero(bad.any(axis=1)):
+        if day > first:
+            _fill_day(days[max(day - period - 1, 0) : day + 1], period)
+    return Cleaned(read_only(days.ravel()), read_only(flags))
+
+
+def _fill_day(days: Array, period: int) -> None:
+    """Fill the last day in place: an earlier day's shape, bent to meet the good readings."""
+    slots, today, yesterday = days.shape[1], days[-1], days[-2]
+    guide, guide_before = yesterday, days[max(len(days) - 3, 0), -1]
+    if period > 1 and len(days) == period + 2:
+        drift = 0.7 * np.mean(yesterday - days[0])
+        guide, guide_before = days[1] + drift, days[0, -1] + drift
+    missing = np.isnan(today)
+    good, gaps = np.flatnonzero(~missing), np.flatnonzero(missing)
+    anchors = np.concatenate([[-1], good])
+    offsets = np.concatenate([[yesterday[-1] - guide_before], (today - guide)[good]])
+    hours_since_last = np.maximum(gaps - anchors[-1], 0) * 24 / slots
+    bend = np.interp(gaps, anchors, offsets) * np.exp(-hours_since_last / FADE_HOURS)
+    today[gaps] = np.clip(guide[gaps] + bend, np.nanmin(days), np.nanmax(days))

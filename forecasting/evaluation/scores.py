@@ -56,7 +56,9 @@ def errors_by(table: pd.DataFrame, grouping: Grouping, data: Dataset) -> pd.Data
         rows = {kind: error[mask].groupby(table.method).mean() for kind, mask in kinds.items()}
         grouped = pd.DataFrame(rows).T.dropna(how="all")
     else:
-        key = {"hour": stamps.hour, "weekday": stamps.weekday, "day": stamps.normalize()}[grouping]
+        key = {"hour": stamps.hour, "weekday": stamps.day_of_week, "day": stamps.normalize()}[
+            grouping
+        ]
         grouped = error.groupby([key, table.method]).mean().unstack()
         if grouping == "weekday":
             grouped = grouped.rename(index=WEEKDAYS.__getitem__)

@@ -1,0 +1,110 @@
+"""Find meter faults. A day is judged by itself and the days before it, never by a later one.
+
+A fault is abrupt and out of character. Heat waves and solar back-feed build up smoothly, and a
+site that shuts every weekend does so by habit, so all three are left alone.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from forecasting.core.arrays import Array, Indices, Mask
+
+MEMORY_DAYS = 28  # what "usual" is measured over
+PROFILE_DAYS = 7
+BELIEVED_AFTER_DAYS = 14  # a reading that stays at zero or flat this long is taken as real
+SHIFT_AFTER_DAYS = 2  # a jump that has not come back by then is a new level
+STUCK_HOURS = 3
+NEAR_ZERO = 0.02  # of the usual size
+JUMP = 4  # times the largest step of an eventful day
+
+
+def dropouts(load: Array, slots: int) -> Mask:
+    """Runs at zero that begin abruptly, in a series that does not usually rest there."""
+    days = load.reshape(-1, slots)
+    size = _usual(np.fmax.reduce(np.abs(days), axis=1), 0.5).repeat(slots)
+    floor = _usual(np.fmin.reduce(days, axis=1), 0.1).repeat(slots)
+    # A net load passes close to zero as a matter of course; there, only zero itself counts.
+    low = (load == 0) | ((np.abs(load) <= NEAR_ZERO * size) & (floor > 5 * NEAR_ZERO * size))
+    before = np.abs(np.concatenate([[np.nan], load[:-1]]))[_run_starts(low)]
+    abrupt = ~(before <= 10 * NEAR_ZERO * size)  # true after a gap as well
+    return abrupt & _out_of_character(low, slots)
+
+
+def stuck(load: Array, slots: int) -> Mask:
+    """Hours of one repeated value, in a series that does not usually stand still."""
+    repeated = np.concatenate([[False], load[1:] == load[:-1]]) & (load != 0)  # see dropouts
+    if not repeated.any():
+        return repeated
+    positions = np.arange(len(load))
+    run_ends = len(load) - _run_starts(repeated[::-1])[::-1]
+    seen_by_midnight = np.minimum(run_ends, (positions // slots + 1) * slots)
+    long = seen_by_midnight - _run_starts(repeated) >= max(STUCK_HOURS * slots // 24, 3)
+    return _out_of_character(repeated & long, slots)
+
+
+def spikes(load: Array, slots: int) -> Mask:
+    """Excursions that begin with a jump, and either end at once or leave the usual range."""
+    days = load.reshape(-1, slots)
+    residual = (days - _usual(days, 0.5, PROFILE_DAYS)).ravel()
+    previous = _last_observed(residual)
+    steps = np.abs(residual - residual[previous])
+    high = _usual(np.fmax.reduce(days, axis=1), 0.9)
+    low = _usual(np.fmin.reduce(days, axis=1), 0.1)
+    # Coarse steps hide how a change built up, so they have to be larger to count.
+    least = np.maximum(np.abs(high), np.abs(low)) * (0.15 if slots >= 12 else 0.6)
+    jump = np.maximum(JUMP * _usual(np.fmax.reduce(steps.reshape(-1, slots), axis=1), 0.8), least)
+    hour = max(slots // 24, 1)
+    flagged, resumed = np.zeros(len(load), dtype=bool), -1
+    for start in np.flatnonzero(steps > np.where(jump > 0, jump, np.inf).repeat(slots)):
+        if start <= resumed:
+            continue
+        day, midnight = start // slots, (start // slots + 1) * slots
+        away = residual[start : start + SHIFT_AFTER_DAYS * slots] - residual[previous[start]]
+        back = np.flatnonzero(away * np.sign(away[0]) <= jump[day] / 2)
+        stop = start + (back[0] if len(back) else len(away))
+        today = load[start : min(stop, midnight)]
+        brief = stop < midnight and stop - start <= max(hour, 2) and steps[stop] > jump[day] / 2
+        spread, after_gap = high[day] - low[day], start - previous[start] > hour
+        above = np.nanmax(today) > high[day] + (3 * spread if after_gap else jump[day] / 2)
+        collapsed = low[day] > spread / 2 and 0 <= load[start] < low[day] / 4 and not after_gap
+        if brief or above or collapsed or load[start] < low[day] - 3 * spread - jump[day]:
+            flagged[start:stop], resumed = True, stop
+    return flagged & ~np.isnan(load)
+
+
+def _usual(daily: Array, quantile: float, days: int = MEMORY_DAYS) -> Array:
+    """For each day (the first axis), a quantile of the days before; NaN until there are three."""
+    padded = np.concatenate([np.full((days, *daily.shape[1:]), np.nan), daily[:-1]])
+    ranked = np.sort(sliding_window_view(padded, days, axis=0), axis=-1)  # NaN sorts last
+    counts = days - np.isnan(ranked).sum(axis=-1, keepdims=True)
+    rank = np.rint(quantile * np.maximum(counts - 1, 0)).astype(int)
+    return np.where(counts >= 3, np.take_along_axis(ranked, rank, axis=-1), np.nan)[..., 0]
+
+
+def _out_of_character(state: Mask, slots: int) -> Mask:
+    """The runs of a state that the series has no habit of, until they have lasted too long."""
+    if not state.any():
+        return state
+    age = np.arange(len(state)) - _run_starts(state)
+    day = np.arange(len(state) // slots)
+    since = np.maximum(day - MEMORY_DAYS, 0)
+    spent, entered = (
+        np.concatenate([[0], mask.reshape(-1, slots).sum(axis=1).cumsum()])
+        for mask in (state, state & (age == 0))
+    )
+    runs, window = entered[day] - entered[since], day - since
+    weekly = (runs >= np.minimum(day // 7, 3)) & (spent[day] - spent[since] >= 0.1 * window * slots)
+    habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots)
+    return state & ~habit.repeat(slots) & (age < BELIEVED_AFTER_DAYS * slots)
+
+
+def _run_starts(state: Mask) -> Indices:
+    """For each position, where its run of equal values began."""
+    changed = np.concatenate([[True], state[1:] != state[:-1]])
+    return np.maximum.accumulate(np.where(changed, np.arange(len(state)), 0))
+
+
+def _last_observed(values: Array) -> Indices:
+    """For each position, the latest earlier one that holds a number (or else 0)."""
+    observed = np.where(np.isnan(values), 0, np.arange(len(values)))
+    return np.concatenate([[0], np.maximum.accumulate(observed)[:-1]])

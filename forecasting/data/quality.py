@@ -1,0 +1,101 @@
+"""What is wrong with a Dataset, in words and as spans to draw."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Mask
+from forecasting.data.cleaning import Flag
+from forecasting.data.dataset import Dataset
+
+SHIFT_DAYS = 42  # compared on each side of a level shift; longer than any holiday season
+SHIFT_SHARE = 0.2  # of the usual size of the load
+FILLED = "filled for the methods and never scored"
+WORDS = {
+    Flag.GAP: ("gap", "missing"),
+    Flag.DROPOUT: ("dropout", "dropped to zero"),
+    Flag.SPIKE: ("spike", "jumped far from their neighbours"),
+    Flag.STUCK: ("stuck", "repeat one reading for hours"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # gap, long gap, dropout, spike, stuck, excluded, level shift or impossible
+    column: str
+    spans: tuple[tuple[pd.Timestamp, pd.Timestamp], ...]  # [start, stop)
+    message: str
+
+
+def findings(data: Dataset) -> list[Finding]:
+    """Faults between the first and the last observed load. The original values are kept."""
+    return [*_load_findings(data), *_level_shifts(data), *_factor_findings(data)]
+
+
+def _load_findings(data: Dataset) -> Iterator[Finding]:
+    inside, flags = _inside(data), data.cleaned.flags
+    excluded = np.isnan(data.admitted) & ~np.isnan(data.load)
+    for flag, (kind, what) in WORDS.items():
+        verb = "are " if flag == Flag.GAP else ""
+        mask = (flags == flag) & inside & ~excluded
+        yield from _finding(data, kind, "load", mask, f"load values {verb}{what}", FILLED)
+    yield from _finding(data, "excluded", "load", excluded, "load values are excluded", FILLED)
+    long = np.zeros_like(inside)
+    for start, stop in _runs(np.isnan(data.load) & inside):
+        long[start:stop] = stop - start > data.slots
+    yield from _finding(data, "long gap", "load", long, "of them lie in gaps of over a day", "")
+
+
+def _factor_findings(data: Dataset) -> Iterator[Finding]:
+    inside = _inside(data)
+    for name, cleaned in data.cleaned_factors.items():
+        impossible, gap = cleaned.flags == Flag.IMPOSSIBLE, (cleaned.flags == Flag.GAP) & inside
+        what = f"values of {name} are"
+        yield from _finding(data, "impossible", name, impossible, f"{what} impossible", "filled")
+        yield from _finding(data, "gap", name, gap, f"{what} missing", "filled")
+
+
+def _level_shifts(data: Dataset) -> Iterator[Finding]:
+    """A lasting step from one day to the next: unlike a season, it does not build up."""
+    level = pd.DataFrame(data.load.reshape(-1, data.slots)).median(axis=1)
+    before = level.rolling(SHIFT_DAYS, min_periods=7).median().shift(1)
+    after = level[::-1].rolling(SHIFT_DAYS, min_periods=7).median()[::-1]
+    step = after - before
+    weekly = level.diff(7) / step  # near 1 for a week after a step, and near 0 before it
+    sharp = (weekly[::-1].rolling(7).min()[::-1] > 0.7) & (weekly.shift(1).rolling(3).max() < 0.3)
+    large = step.abs() > SHIFT_SHARE * np.nanmean(np.abs(data.load))
+    for day in np.flatnonzero(sharp & large):
+        start = data.time(day * data.slots)
+        yield Finding(
+            "level shift",
+            "load",
+            ((start, data.time((day + 1) * data.slots)),),
+            f"The level moves from {before[day]:.4g} to {after[day]:.4g} around {start:%Y-%m-%d} "
+            "and stays there. The new level is taken as real.",
+        )
+
+
+def _finding(
+    data: Dataset, kind: str, column: str, mask: Mask, what: str, remedy: str
+) -> Iterator[Finding]:
+    runs = _runs(mask)
+    if len(runs):
+        stamps = (
+            pd.Timestamp(data.first_day) + pd.TimedeltaIndex(e * np.timedelta64(data.step))
+            for e in runs.T
+        )
+        spans = tuple(zip(*stamps, strict=True))
+        where = "at" if len(runs) == 1 else f"in {len(runs):,} spans, the first at"
+        message = f"{mask.sum():,} {what}, {where} {spans[0][0]:%Y-%m-%d %H:%M}"
+        yield Finding(kind, column, spans, f"{message}; {remedy}." if remedy else f"{message}.")
+
+
+def _inside(data: Dataset) -> Mask:
+    positions = np.arange(len(data.load))
+    return (positions >= np.argmin(np.isnan(data.load))) & (positions < data.end)
+
+
+def _runs(mask: Mask) -> np.ndarray:
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

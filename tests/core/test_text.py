@@ -1,0 +1,26 @@
+import pandas as pd
+import pytest
+
+from forecasting.core.errors import LoadscopeError
+from forecasting.core.files import write_atomically
+from forecasting.core.text import printable, to_csv
+
+
+def test_formulas_stay_text_and_negative_numbers_stay_numbers():
+    table = pd.DataFrame({"=name": ["@sum(A1)", "plain"], "load": [-1.5, 2.0]})
+    assert to_csv(table) == "'=name,load\n'@sum(A1),-1.5\nplain,2.0\n"
+
+
+def test_a_terminal_gets_no_escape_codes():
+    assert printable("a\x1b[2Jb") == "a [2Jb"
+
+
+def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    write_atomically(tmp_path / "out.csv", "old")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(LoadscopeError, match="No space"):
+        write_atomically(tmp_path / "out.csv", "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

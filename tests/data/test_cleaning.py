@@ -1,0 +1,127 @@
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from forecasting.data.cleaning import Flag, clean_factor, clean_load
+from forecasting.data.quality import findings
+from tests.made_up import town
+
+DAY = 40
+
+
+def spoiled(minutes, fault):
+    data = town(minutes=minutes)
+    load = data.load.copy()
+    day = load[DAY * data.slots : (DAY + 1) * data.slots]
+    fault(day)
+    return data, load
+
+
+def zeros(day):
+    day[:] = 0
+
+
+def stuck(day):
+    day[:] = day[0]
+
+
+def spiky(day):
+    day[2::5] *= 4
+
+
+def tenfold(day):
+    day *= 10
+
+
+def catch_up(day):
+    day[10], day[5:10] = day[5:11].sum(), 0
+
+
+def sentinel(day):
+    day[3:20] = -9999
+
+
+@pytest.mark.parametrize("minutes", [10, 60])
+@pytest.mark.parametrize("fault", [zeros, stuck, spiky, tenfold, catch_up, sentinel])
+def test_exactly_the_faulty_readings_are_flagged_and_filled_near_the_truth(fault, minutes):
+    data, load = spoiled(minutes, fault)
+    cleaned = clean_load(load, data.slots)
+    np.testing.assert_array_equal(~cleaned.trusted, load != data.load)
+    assert np.abs(cleaned.values - data.load).max() < 0.25 * data.load.mean()
+
+
+@pytest.mark.parametrize("minutes", [5, 60, 360, 1440])
+@pytest.mark.parametrize("offset", [0, -1000, -3000])
+def test_sound_load_is_left_alone_whatever_its_sign(minutes, offset):
+    data = town(minutes=minutes, offset=offset)
+    assert data.trusted.all()
+
+
+def bump(day, size):
+    day += size * np.clip(np.sin(np.linspace(-1, np.pi + 1, len(day))), 0, None)
+
+
+@pytest.mark.parametrize("size", [700, -1800], ids=["heat wave", "solar back-feed"])
+def test_a_smooth_extreme_is_real(size):
+    data, load = spoiled(30, lambda day: bump(day, size))
+    assert clean_load(load, data.slots).trusted.all()
+
+
+def test_zeros_by_habit_are_real():
+    data = town()
+    nights = np.where(data.timestamps.hour < 5, 0, data.load)
+    weekends = np.where(data.timestamps.day_of_week > 4, 0, data.load)
+    assert clean_load(nights, 24).trusted.all()
+    assert clean_load(weekends, 24).trusted[7 * 24 :].all()
+    assert clean_load(np.full(240, 5.0), 24).trusted.all()
+
+
+def test_a_new_level_is_believed_and_reported():
+    data = town(120)
+    shifted = replace(data, load=data.load + 900 * (np.arange(len(data.load)) >= 60 * 24))
+    assert shifted.trusted[62 * 24 :].all()
+    (shift,) = [found for found in findings(shifted) if found.kind == "level shift"]
+    assert shift.spans[0][0] == data.time(60 * 24)
+
+
+def test_a_short_gap_is_bridged_between_its_neighbours():
+    load = np.tile(np.arange(24.0), 10) + 100
+    holed = load.copy()
+    holed[200:203] = np.nan
+    np.testing.assert_allclose(clean_load(holed, 24).values, load)
+
+
+def test_weather_sentinels_are_replaced():
+    temperature = np.tile(np.linspace(10, 20, 24), 5)
+    spoilt = temperature.copy()
+    spoilt[[50, 80]] = -999, 99.9
+    cleaned = clean_factor(spoilt, 24, "temperature", "°C")
+    assert list(np.flatnonzero(cleaned.flags == Flag.IMPOSSIBLE)) == [50, 80]
+    np.testing.assert_allclose(cleaned.values, temperature)
+
+
+def test_findings_name_each_fault_and_keep_the_original_values():
+    data, load = spoiled(60, catch_up)
+    load[100:160] = np.nan
+    dirty = replace(data, load=load, excluded=((datetime(2021, 4, 1), datetime(2021, 4, 2)),))
+    spans = {found.kind: found.spans for found in findings(dirty)}
+    assert set(spans) == {"gap", "long gap", "dropout", "spike", "excluded"}
+    assert spans["dropout"] == ((data.time(DAY * 24 + 5), data.time(DAY * 24 + 10)),)
+    assert dirty.load[DAY * 24 + 5] == 0
+    assert np.isnan(dirty.actual[DAY * 24 + 5])
+
+
+@given(seed=st.integers(0, 10_000), kept=st.integers(1, 39))
+def test_no_day_depends_on_a_later_one(seed, kept):
+    rng, load = np.random.default_rng(seed), town(40).load.copy()
+    for start in rng.integers(2, len(load), 12):
+        span = slice(start, start + rng.integers(1, 40))
+        load[span] = rng.choice([0, np.nan, load[start - 1], 9000])
+    whole, early = clean_load(load, 24), clean_load(load[: kept * 24], 24)
+    assert np.isfinite(whole.values).all()
+    np.testing.assert_array_equal(whole.values[: kept * 24], early.values)
+    np.testing.assert_array_equal(whole.flags[: kept * 24], early.flags)
