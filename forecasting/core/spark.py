@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -36,6 +37,8 @@ class Spark(Backend):
         self.master = master
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        # PySpark warns about pandas 3 for its DataFrame API, which is not used here.
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         context, waiting = _context(self.master), iter(tasks)
         while batch := list(islice(waiting, TASKS_PER_CORE * context.defaultParallelism)):
             yield from context.parallelize(batch, len(batch)).map(function).collect()

@@ -94,7 +94,7 @@ def _out_of_character(state: Mask, slots: int) -> Mask:
     )
     runs, window = entered[day] - entered[since], day - since
     weekly = (runs >= np.minimum(day // 7, 3)) & (spent[day] - spent[since] >= 0.1 * window * slots)
-    habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots)
+    habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots) | (day <= 3)
     return state & ~habit.repeat(slots) & (age < BELIEVED_AFTER_DAYS * slots)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from math import ceil
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pandas as pd
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend
-from forecasting.core.errors import DataError, explain
+from forecasting.core.errors import DataError, LoadscopeError, explain
 from forecasting.core.progress import Tick, silent
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation import significance
@@ -85,6 +86,12 @@ class Backtest:
     @property
     def failures(self) -> dict[str, str]:
         return {result.name: result.error for result in self.results if result.error}
+
+    def require_any(self) -> Self:
+        """Raise the failures, if no method finished."""
+        if not self.finished:
+            raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in self.failures.items()))
+        return self
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from forecasting.methods.bands import Issued, Record
 from forecasting.methods.contract import Context, Method, Model
 from forecasting.methods.schedule import Schedule
 
-FEWEST_ERRORS = 3  # finished forecasts before a band can be drawn
+FEWEST_ERRORS = 3  # finished forecasts before a band is drawn; two, if each spans days
 MOST_WARM_UP = 336  # origins; only horizons under a day reach it
 FIT_SHARE = 0.6  # of the progress bar
 
@@ -84,7 +84,7 @@ def _warm_up(method: Method, data: Dataset, schedule: Schedule, first: int) -> i
     """How many origins to issue before `first`: fewer when history is short."""
     slots, stride = data.slots, schedule.stride
     unfinished = ceil(schedule.horizon / stride) - 1
-    fewest = FEWEST_ERRORS + unfinished
+    fewest = max(FEWEST_ERRORS, unfinished + 2)
     to_fit = method.days_needed() * slots + unfinished * stride
     observed = np.flatnonzero(data.trusted[: max(first - first % slots, 0)]) // slots
     days_observed = len(np.unique(observed))

@@ -4,13 +4,11 @@ from argparse import ArgumentParser, Namespace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from forecasting.core.errors import LoadscopeError
 from forecasting.shell.files import add_file_options, read_files
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
-    from forecasting.evaluation.plan import Plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,35 +31,30 @@ def iso_date(text: str) -> date:
     return date.fromisoformat(text)
 
 
-def plan_of(args: Namespace) -> "Plan":
-    from forecasting.evaluation.plan import Plan
-
-    return Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
-
-
 def run(args: Namespace) -> None:
     from forecasting import api
     from forecasting.core.files import write_atomically
     from forecasting.core.text import to_csv
     from forecasting.data.clock import to_zone
+    from forecasting.evaluation.plan import Plan
+    from forecasting.methods.registry import DEFAULT
+    from forecasting.operations.fleet import Backtesting
+    from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar
 
     check_output(args.out, args.files)
+    plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
     if args.series == "all":
-        from forecasting.shell.fleet import run_fleet
-
-        return run_fleet(args, "backtest")
-    variants, plan = chosen_variants(args, api.COMPARED), plan_of(args)
-    data = read_files(args).dataset
+        run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan))
+        return
+    variants, data = chosen_variants(args, api.COMPARED), read_files(args).dataset
     with progress_bar("Backtesting") as tick:
         result = api.backtest(
             data, variants, rivals=args.rivals, backend=args.backend, tick=tick, **vars(plan)
-        )
-    if not result.finished:
-        raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in result.failures.items()))
+        ).require_any()
     if args.out:
         write_atomically(args.out, to_csv(to_zone(result.table, data.timezone)))
-    return _report(result)
+    _report(result)
 
 
 def _report(result: "Backtest") -> None:

@@ -1,0 +1,169 @@
+"""Backtest or forecast many series at once. A bad series is reported; the rest finish."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core import metrics
+from forecasting.core.arrays import Array
+from forecasting.core.backends import Backend, Serial
+from forecasting.core.errors import explain
+from forecasting.core.files import write_atomically
+from forecasting.core.progress import Tick, silent
+from forecasting.data.clock import to_zone
+from forecasting.data.dataset import Dataset
+from forecasting.evaluation.backtest import run_backtest
+from forecasting.evaluation.plan import Plan
+from forecasting.methods.registry import Variant
+from forecasting.operations.outlook import Request, outlook
+
+SUMMARY = ["rank", "series", "method", "MAE", "MAE % of load", "note", "error"]
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesResult:
+    table: pd.DataFrame
+    rows: list[dict[str, Any]]  # of the summary, one for each method
+
+
+@dataclass(frozen=True)
+class Work(ABC):
+    """What to do with each series. Its `repr` identifies the results that it gives."""
+
+    variants: Sequence[Variant]
+
+    def __call__(self, data: Dataset, tick: Tick = silent) -> SeriesResult:
+        tables, rows = [], []
+        for variant in self.variants:
+            try:
+                table, errors, note = self.run(data, variant, tick)
+            except Exception as error:
+                rows.append({"method": variant.name, "error": explain(error)})
+                continue
+            mae, size = metrics.mae(*errors), float(np.nanmean(np.abs(errors[0])))
+            share = 100 * mae / size if size else np.nan
+            tables.append(table)
+            rows.append({"method": variant.name, "MAE": mae, "MAE % of load": share, "note": note})
+        return SeriesResult(pd.concat(tables) if tables else pd.DataFrame(), rows)
+
+    @abstractmethod
+    def run(
+        self, data: Dataset, variant: Variant, tick: Tick
+    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
+        """The forecasts, the actuals and forecasts to rank by, and anything the user must know."""
+
+
+@dataclass(frozen=True)
+class Backtesting(Work):
+    plan: Plan
+
+    def run(
+        self, data: Dataset, variant: Variant, tick: Tick
+    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
+        result = run_backtest(data, self.plan, [variant], Serial(), tick)
+        table = result.require_any().table
+        scored = (table.actual.to_numpy(), table.forecast.to_numpy())
+        return to_zone(table, data.timezone), scored, ""
+
+
+@dataclass(frozen=True)
+class Forecasting(Work):
+    """Ranked by the errors of the forecasts that warmed the method up."""
+
+    request: Request
+
+    def run(
+        self, data: Dataset, variant: Variant, tick: Tick
+    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
+        result = outlook(data, variant, self.request, tick=tick)
+        run = result.parts[0].run
+        horizon = run.view.horizon
+        done = [past for past in run.record.issued if past.origin + horizon <= result.origin]
+        actual = np.array([data.actual[past.origin : past.origin + horizon] for past in done])
+        scored = (actual, np.array([past.forecast for past in done]))
+        return result.table(), scored, " ".join(result.notices)
+
+
+@dataclass(frozen=True, eq=False)
+class Fleet:
+    results: dict[str, SeriesResult]
+    resumed: int  # series that an interrupted run had already finished
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One long table: the usual columns, then `series`."""
+        tables = [r.table.assign(series=name) for name, r in self.results.items() if len(r.table)]
+        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """Easiest first, by error relative to the series' own size; failures last."""
+        rows = [{"series": name} | row for name, r in self.results.items() for row in r.rows]
+        summary = pd.DataFrame(rows).reindex(columns=SUMMARY)
+        summary = summary.sort_values("MAE % of load", kind="stable", ignore_index=True)
+        ranks = summary.groupby("method", dropna=False)["MAE % of load"].rank(method="first")
+        return summary.assign(rank=ranks.astype("Int64"))
+
+
+class Checkpoints:
+    """Finished series, kept on disk until the whole run has been written."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def load(self, work: Work, data: Dataset) -> SeriesResult | None:
+        if not (path := self._path(work, data)).exists():
+            return None
+        table = pd.read_parquet(path)
+        return SeriesResult(table, table.attrs.pop("rows"))
+
+    def save(self, work: Work, data: Dataset, result: SeriesResult) -> None:
+        self.folder.mkdir(exist_ok=True)
+        table = result.table.copy(deep=False)
+        table.attrs["rows"] = result.rows
+        write_atomically(self._path(work, data), table.to_parquet(index=False))
+
+    def clear(self) -> None:
+        for path in self.folder.glob("series-*.parquet"):
+            path.unlink()
+        with suppress(OSError):  # absent, or holding someone's other files
+            self.folder.rmdir()
+
+    def _path(self, work: Work, data: Dataset) -> Path:
+        key = hashlib.sha256(f"{work!r} {data.digest}".encode()).hexdigest()[:24]
+        return self.folder / f"series-{key}.parquet"
+
+
+def run_fleet(
+    series: Iterable[tuple[str, Dataset | Exception]],
+    work: Work,
+    backend: Backend,
+    checkpoints: Checkpoints | None = None,
+    tick: Tick = silent,
+) -> Fleet:
+    """Do the work on every series that the checkpoints do not already hold."""
+    named = dict(series)
+    results: dict[str, SeriesResult] = {}
+    waiting: dict[str, Dataset] = {}
+    resumed = 0
+    for name, data in named.items():
+        if isinstance(data, Exception):
+            results[name] = SeriesResult(pd.DataFrame(), [{"error": explain(data)}])
+        elif checkpoints and (saved := checkpoints.load(work, data)):
+            results[name], resumed = saved, resumed + 1
+        else:
+            waiting[name] = data
+    finished = backend.watch(work, list(waiting.values()), tick)
+    for (name, data), result in zip(waiting.items(), finished, strict=True):
+        results[name] = result
+        if checkpoints and not any("error" in row for row in result.rows):
+            checkpoints.save(work, data, result)
+    return Fleet({name: results[name] for name in named}, resumed)

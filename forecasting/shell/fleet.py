@@ -1,0 +1,44 @@
+"""`--series all`: the backtest and forecast commands over every series of a file."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from forecasting.core.backend_names import open_backend
+from forecasting.core.errors import DataError
+from forecasting.core.files import write_atomically
+from forecasting.core.text import to_csv
+from forecasting.data.reading import read_each
+from forecasting.operations.fleet import Checkpoints, Fleet, Work, run_fleet
+from forecasting.shell.files import read_options
+from forecasting.shell.options import check_output
+from forecasting.shell.output import progress_bar, say, show_table
+
+
+def run_all_series(args: Namespace, work: Work) -> None:
+    out = Path(args.out) if args.out else None
+    summary_path = out and out.with_suffix(".summary.csv")
+    check_output(summary_path, args.files)
+    checkpoints = Checkpoints(out.with_name(f"{out.name}.parts")) if out else None
+    backend, series = open_backend(args.backend), read_each(args.files, read_options(args))
+    with progress_bar("Fleet") as tick:
+        fleet = run_fleet(series, work, backend, checkpoints, tick)
+    if fleet.table.empty:
+        first = fleet.summary.iloc[0]
+        raise DataError(f"No series could be forecast. {first.series}: {first.error}")
+    if out and summary_path and checkpoints:
+        write_atomically(out, to_csv(fleet.table))
+        write_atomically(summary_path, to_csv(fleet.summary))
+        checkpoints.clear()
+    _report(fleet)
+
+
+def _report(fleet: Fleet) -> None:
+    summary = fleet.summary
+    failed = summary[summary.error.notna()]
+    show_table(summary[summary.error.isna()].drop(columns=["note", "error"]))
+    for note, rows in summary.groupby("note"):
+        if note:
+            say(f"{', '.join(rows.series.unique())}: {note}")
+    say(*(f"{row.series} failed: {row.error}" for row in failed.itertuples()))
+    resumed = f", {fleet.resumed} resumed from an interrupted run" if fleet.resumed else ""
+    say(f"{len(fleet.results)} series{resumed}, {failed.series.nunique()} with failures.")

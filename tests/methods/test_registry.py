@@ -1,0 +1,97 @@
+"""One set of checks, run on every registered method."""
+
+import json
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from forecasting.core.errors import HistoryError, SettingError
+from forecasting.methods.contract import Context
+from forecasting.methods.registry import METHODS, NAIVE, Variant, choose
+from forecasting.methods.run import run_method
+from forecasting.methods.schedule import schedule_for
+from tests.made_up import town
+from tests.methods.leak_check import assert_blind_to_the_future
+
+EVERY_METHOD = [
+    pytest.param(name, marks=[] if name in NAIVE else pytest.mark.slow)
+    for name, entry in METHODS.items()
+    if not entry.method.missing_extra()
+]
+
+
+def run_at(name, data, origin, horizon="24h", slot=None, context=None):
+    schedule = schedule_for(data.step, horizon, slot)
+    (run,) = run_method(METHODS[name].method, data, schedule, origin, origin, context or Context())
+    return run
+
+
+@pytest.mark.parametrize("name", EVERY_METHOD)
+def test_scrambling_the_future_changes_neither_forecast_nor_band(name):
+    assert_blind_to_the_future(name)
+
+
+@pytest.mark.parametrize("name", EVERY_METHOD)
+def test_four_weeks_of_net_load_without_weather_are_enough(name):
+    data = town(29, 120, weather=False, offset=-1000)
+    run = run_at(name, data, 28 * data.slots)
+    low, high = run.quantiles()
+    assert np.abs(run.forecast - data.load[-data.slots :]).mean() < 1.5 * data.load.std()
+    assert (low <= run.forecast).all()
+    assert (run.forecast <= high).all()
+    np.testing.assert_array_equal(
+        pickle.loads(pickle.dumps(run.model)).predict(run.view), run.forecast
+    )
+    json.dumps([run.model.findings, run.model.tuned])
+
+
+@pytest.mark.parametrize("name", EVERY_METHOD)
+@pytest.mark.parametrize(("minutes", "horizon", "steps"), [(1440, "7d", 7), (360, "1step", 1)])
+def test_a_constant_load_is_forecast_at_any_step_and_horizon(name, minutes, horizon, steps):
+    data = town(28, minutes)
+    data = replace(data, load=np.full_like(data.load, 7.0))
+    run = run_at(name, data, len(data.load), horizon)
+    np.testing.assert_allclose(run.forecast, np.full(steps, 7.0), rtol=0.02)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in METHODS if not METHODS[name].method.missing_extra()]
+)
+def test_too_little_history_says_how_much_is_needed(name):
+    with pytest.raises(HistoryError, match=r"Needs \d+ days .* has 2\."):
+        run_at(name, town(3), 48)
+
+
+def test_the_leak_check_catches_a_method_that_peeks(monkeypatch):
+    def peek(self, view):
+        return view.load.base.ravel()[view.origin : view.origin + view.horizon]
+
+    monkeypatch.setattr("forecasting.methods.naive.Repetition.predict", peek)
+    with pytest.raises(AssertionError):
+        assert_blind_to_the_future("yesterday", issue_hour=0)
+
+
+def test_the_registry_holds_the_public_names():
+    assert len(METHODS) == 28
+    assert {name for name, entry in METHODS.items() if entry.headline} == {
+        *("auto", "idpc-mkelm", "fa-bp", "vmd-ba-rf", "acpso-lssvr", "rfe-lstm-attention")
+    }
+
+
+def test_variants_are_named_and_take_their_own_settings():
+    chosen = choose(["RF", "k7=vmd-rf"], {"k7.decompose.modes": "7"})
+    assert chosen == [Variant("rf", "rf"), Variant("k7", "vmd-rf", {"decompose.modes": "7"})]
+    assert chosen[1].method.decompose.modes == 7
+    with pytest.raises(SettingError, match="no method 'prophet'"):
+        choose("prophet")
+
+
+@pytest.mark.slow
+def test_listing_the_methods_loads_no_heavy_library():
+    script = "import sys, forecasting.methods.registry; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"torch", "sklearn", "numba", "streamlit"} & set(loaded)
