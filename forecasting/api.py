@@ -37,7 +37,7 @@ def backtest(
     issue_time: str | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
-    rivals: bool = False,
+    score_rivals: bool = False,
     backend: str = "pool",
     tick: Tick = silent,
     **options: Any,
@@ -50,7 +50,7 @@ def backtest(
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
     data = read(source, **options)
     result = run_backtest(data, plan, variants, runner, tick)
-    published = [rival_result(data, plan, column) for column in data.rivals if rivals]
+    published = [rival_result(data, plan, column) for column in data.rivals if score_rivals]
     return replace(result, results=[*result.results, *published])
 
 

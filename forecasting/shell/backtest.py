@@ -23,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="YYYY-MM-DD",
             help=f"the {which} day to forecast",
         )
-    parser.add_argument("--rivals", action="store_true", help="also score forecasts in the file")
+    parser.add_argument(
+        "--score-rivals", action="store_true", help="also rank the file's forecasts"
+    )
     parser.add_argument("--out", metavar="FILE", help="write every forecast to this CSV file")
 
 
@@ -50,7 +52,12 @@ def run(args: Namespace) -> None:
     variants, data = chosen_variants(args, api.COMPARED), read_files(args).dataset
     with progress_bar("Backtesting") as tick:
         result = api.backtest(
-            data, variants, rivals=args.rivals, backend=args.backend, tick=tick, **vars(plan)
+            data,
+            variants,
+            score_rivals=args.score_rivals,
+            backend=args.backend,
+            tick=tick,
+            **vars(plan),
         ).require_any()
     if args.out:
         write_atomically(args.out, to_csv(to_zone(result.table, data.timezone)))

@@ -79,7 +79,7 @@ def test_a_failing_method_does_not_stop_the_others(monkeypatch):
 def test_a_publishers_forecast_joins_as_a_rival():
     data = town()
     data = replace(data, rivals={"published": data.load + 2})
-    result = forecasting.backtest(data, NAIVE, days=28, rivals=True)
+    result = forecasting.backtest(data, NAIVE, days=28, score_rivals=True)
     assert result.leaderboard.MAE["published"] == pytest.approx(2)
     assert result.leads.real.all()
 
@@ -90,7 +90,7 @@ def test_errors_are_grouped_by_hour_and_by_kind_of_day():
         data.timestamps.values
     )
     data = replace(data, rivals={"published": data.load + error})
-    result = forecasting.backtest(data, "yesterday", days=20, rivals=True)
+    result = forecasting.backtest(data, "yesterday", days=20, score_rivals=True)
     np.testing.assert_allclose(result.errors_by("hour").published, np.arange(24) + 5)
     kinds = result.errors_by("kind of day").published
     assert (kinds["Workdays"], kinds["Holidays"]) == pytest.approx((11.5, 111.5))
