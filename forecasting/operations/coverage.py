@@ -1,5 +1,6 @@
 """Which known-ahead factors reach which days of a horizon."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
@@ -8,6 +9,7 @@ import numpy as np
 
 from forecasting.core.arrays import Mask
 from forecasting.data.dataset import WEATHER_KINDS, Dataset
+from forecasting.data.view import View
 
 BRIDGED_GAP = timedelta(hours=6)  # between two values, as in a six-hourly weather forecast
 LOOSE_END = timedelta(hours=3)  # of a day, as when its last value is for 21:00
@@ -77,6 +79,21 @@ def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
                 "days count as ordinary. Give a country to have them filled in."
             )
     return notices
+
+
+def range_notices(view: View) -> Iterator[str]:
+    """Say where a factor ahead goes beyond anything that the method has learnt from."""
+    for name, ahead in view.ahead.items():
+        factor = view.factors[name]
+        past = factor.values[: view.origin]
+        for sign, beyond in ((1, "above the highest"), (-1, "below the lowest")):
+            extreme, record = sign * np.max(sign * ahead), sign * np.max(sign * past)
+            if sign * extreme > sign * record and factor.kind != "calendar":
+                reached = f"{extreme:.4g} {factor.unit}".strip()
+                yield (
+                    f"{name} reaches {reached}, {beyond} in the history ({record:.4g}): "
+                    "the forecast is an extrapolation."
+                )
 
 
 def _missing(data: Dataset, name: str, origin: int, horizon: int) -> Mask:

@@ -38,7 +38,7 @@ class Waterfall:
 
 def similar_days(outlook: Outlook, day: Day, count: int = 5) -> list[SimilarDay]:
     """Past days of the same kind, nearest first in weather, season and age."""
-    view, number = _view_of(outlook, day), day.start // outlook.data.slots
+    view, number = outlook.run_at(day.start).view, day.start // outlook.data.slots
     past = _finished_days(view)
     distance = (_season_gap(past, number) / UNLIKE_SEASON_DAYS) ** 2
     distance += ((number - past) / YEAR / UNLIKE_YEARS) ** 2
@@ -66,7 +66,7 @@ def waterfall(outlook: Outlook, day: Day) -> Waterfall:
     """From a normal day to this one, at the time of its peak."""
     position = day.start + int(day.forecast.argmax())
     step = position - outlook.origin
-    run = next(part.run for part in outlook.parts if part.steps[step])
+    run = outlook.run_at(position)
     view, (number, slot) = run.view, divmod(position, outlook.data.slots)
     past = _finished_days(view)
     gap = _season_gap(past, number)
@@ -89,10 +89,6 @@ def waterfall(outlook: Outlook, day: Day) -> Waterfall:
     return Waterfall(
         outlook.times[step], normal, typical - normal, weather, in_usual_weather - typical
     )
-
-
-def _view_of(outlook: Outlook, day: Day) -> View:
-    return next(part.run.view for part in outlook.parts if part.steps[day.start - outlook.origin])
 
 
 def _finished_days(view: View) -> Indices:

@@ -1,6 +1,6 @@
 """The forecast that an operator acts on: from the last observed load to the coming days."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -19,7 +19,13 @@ from forecasting.methods.contract import Context
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
 from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
-from forecasting.operations.coverage import cover, cover_notices, day_spans, knowing_only
+from forecasting.operations.coverage import (
+    cover,
+    cover_notices,
+    day_spans,
+    knowing_only,
+    range_notices,
+)
 from forecasting.operations.memory import Memory, run_to
 from forecasting.operations.risk import Day
 from forecasting.operations.weather_error import TYPICAL_ERROR, load_errors
@@ -111,17 +117,17 @@ class Outlook:
 
     def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
         """Columns timestamp, method, forecast, q10, q90 and any further quantiles."""
-        wanted = (*LEVELS, *sorted(set(levels) - set(LEVELS)))
-        ordered = tuple(sorted(wanted))
-        rows = dict(zip(ordered, self.quantiles(ordered), strict=True))
-        columns = {"timestamp": self.times, "method": self.variant.name, "forecast": self.forecast}
-        columns |= {f"q{100 * level:02g}": rows[level] for level in wanted}
-        return to_zone(pd.DataFrame(columns), self.data.timezone)
+        table = forecast_table(self, self.forecast, self.quantiles, levels)
+        return to_zone(table, self.data.timezone)
 
     def age(self, now: pd.Timestamp | None = None) -> timedelta:
         """How long ago the last observed load ended, on the data's own clock."""
         now = now or pd.Timestamp.now(self.data.timezone).tz_localize(None)
         return now - self.data.time(self.data.end)
+
+    def run_at(self, position: int) -> Run:
+        """The run that forecast this position of the data."""
+        return next(part.run for part in self.parts if part.steps[position - self.origin])
 
     def joined(self, pieces: Iterable[Array]) -> Array:
         """One array over the whole horizon, from one array for each part."""
@@ -161,7 +167,8 @@ def outlook(
         run, memory = run_to(origin, variant, knowing_only(data, names), reach, context, memories)
         parts.append(part_of(run, memory, steps, request))
     notices = cover_notices(data, origin, groups)
-    return Outlook(data, variant, request, tuple(parts), tuple(notices))
+    notices += [text for part in parts for text in range_notices(part.run.view)]
+    return Outlook(data, variant, request, tuple(parts), tuple(dict.fromkeys(notices)))
 
 
 def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]:
@@ -191,6 +198,19 @@ def part_of(run: Run, memory: Memory, steps: Mask, request: Request) -> Part:
     errors = own + weather[rng.permutation(PATHS) % len(weather)]
     # In order of size, so that a path which runs high in one part runs high in the next.
     return Part(steps, run, memory, errors[np.argsort(errors.mean(axis=1))], own)
+
+
+def forecast_table(
+    base: Outlook,
+    forecast: Array,
+    quantiles: Callable[[tuple[float, ...]], Array],
+    levels: Iterable[float],
+) -> pd.DataFrame:
+    """On the wall-clock grid, with q10 and q90 before any other quantiles."""
+    ordered = tuple(sorted({*LEVELS, *levels}))
+    rows = dict(zip(ordered, quantiles(ordered), strict=True))
+    columns = {"timestamp": base.times, "method": base.variant.name, "forecast": forecast}
+    return pd.DataFrame(columns | {f"q{100 * n:02g}": rows[n] for n in (*LEVELS, *ordered)})
 
 
 def last_whole_day(data: Dataset) -> date:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,7 @@ from forecasting.core.arrays import Array
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.methods.bands import LEVELS
-
-HOUR = timedelta(hours=1)
+from forecasting.operations.hours import HOUR
 
 
 @dataclass(frozen=True)

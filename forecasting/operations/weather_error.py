@@ -13,6 +13,7 @@ TYPICAL_ERROR = 1.2  # °C, standard deviation at the origin
 DAILY_GROWTH = 0.2  # of that, for each day of lead time
 CORRELATION_TIME = timedelta(hours=18)
 PERSISTENCE_SHARE = 0.4  # other weather is off by this share of its usual day-to-day change
+TEMPERATURES = ("temperature", "dew_point")
 RECENT_DAYS = 60
 PAIRS = 16  # of equal and opposite errors; each costs two predictions
 
@@ -43,6 +44,13 @@ def is_weather(name: str, factor: Factor) -> bool:
     return factor.kind in WEATHER_KINDS and not factor.categories and "=" not in name
 
 
+def is_daily(factor: Factor, origin: int, slots: int) -> bool:
+    """Whether a factor has had one value a day of late, as a day's highest temperature has."""
+    days = factor.values.reshape(-1, slots)[: origin // slots]
+    recent = days[~np.isnan(days).all(axis=1)][-RECENT_DAYS:]
+    return bool((np.nanmax(recent, axis=1) == np.nanmin(recent, axis=1)).all())
+
+
 def unit_noise(rng: np.random.Generator, draws: int, steps: int, step: timedelta) -> Array:
     """Ornstein-Uhlenbeck paths of variance 1: x[t] = r x[t-1] + sqrt(1 - r²) e[t]."""
     memory = np.exp(-(step / CORRELATION_TIME))
@@ -57,11 +65,11 @@ def perturbed(view: View, factor: Factor, noise: Array, size: float) -> Array:
     positions = view.origin + np.arange(noise.shape[1])
     recent = factor.values.reshape(-1, view.slots)[: view.origin // view.slots][-RECENT_DAYS:]
     errors = noise * size * (1 + DAILY_GROWTH * (positions - view.origin) * (view.step / DAY))
-    if not np.ptp(recent, axis=1).any():  # daily values: one error a day, that of its noon
+    if is_daily(factor, view.origin, view.slots):  # one error a day, that of its noon
         noon = positions // view.slots * view.slots + view.slots // 2
         errors = errors[:, np.maximum(noon - view.origin, 0)]
     values = factor.values[positions]
-    if factor.kind in ("temperature", "dew_point"):
+    if factor.kind in TEMPERATURES:
         return values + errors * per_celsius(factor)
     change = np.diff(recent, axis=0).std(axis=0)[positions % view.slots]
     moved = values + errors / TYPICAL_ERROR * PERSISTENCE_SHARE * change

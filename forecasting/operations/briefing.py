@@ -1,0 +1,139 @@
+"""One morning's outlooks and scenarios as tables: what the shell prints and the exports hold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from forecasting.data.clock import to_zone
+from forecasting.methods.bands import LEVELS
+from forecasting.operations.outlook import Outlook, forecast_table
+from forecasting.operations.risk import energy_unit
+from forecasting.operations.scenario import BASE, Scenario
+from forecasting.operations.scenario_file import scenario_lines
+from forecasting.operations.study import Study
+from forecasting.operations.what_if import Outcome, what_if
+
+
+@dataclass(frozen=True, eq=False)
+class Briefing:
+    study: Study  # for its limit, its reading choices and what it issued earlier
+    outlooks: Sequence[Outlook]  # one for each method, all for the same request
+    scenarios: Sequence[Scenario] = ()
+    levels: tuple[float, ...] = LEVELS
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [what_if(base, scenario) for base in self.outlooks for scenario in self.scenarios]
+
+    @property
+    def notices(self) -> list[str]:
+        texts = ["The data are synthetic."] * self.study.data.synthetic
+        texts += [text for base in self.outlooks for text in base.notices]
+        texts += [f"{o.scenario.name}: {text}" for o in self.outcomes for text in o.notices]
+        return list(dict.fromkeys(texts))
+
+    @property
+    def forecasts(self) -> pd.DataFrame:
+        """The forecast table. With scenarios, forecast = model + added + manual_edit."""
+        tables = []
+        for base in self.outlooks:
+            mine = [outcome for outcome in self.outcomes if outcome.base is base]
+            if not mine:
+                tables.append(base.table(self.levels))
+                continue
+            for outcome in (what_if(base, Scenario.model_construct(name=BASE)), *mine):
+                table = forecast_table(base, outcome.forecast, outcome.quantiles, self.levels)
+                table["scenario"], table["model"] = outcome.scenario.name, outcome.model
+                table["added"], table["manual_edit"] = sum(outcome.added.values()), outcome.edit
+                tables.append(to_zone(table, base.data.timezone))
+        return pd.concat(tables, ignore_index=True)
+
+    @property
+    def figures(self) -> pd.DataFrame:
+        """Each day's peak, minimum, steepest ramp and energy, with their 80% ranges."""
+        unit, rows = self.study.data.unit, []
+        for base in self.outlooks:
+            for day in base.days:
+                for figure, estimate, its_unit in (
+                    ("peak", day.peak, unit),
+                    ("minimum", day.minimum, unit),
+                    ("steepest ramp", day.ramp, f"{unit}/h" if unit else "per hour"),
+                    ("energy", day.energy, energy_unit(unit)),
+                ):
+                    if estimate:
+                        time = f"{estimate.time:%H:%M}" if estimate.time else ""
+                        values = (estimate.value, estimate.low, estimate.high, its_unit, time)
+                        rows.append((base.variant.name, day.label, figure, *values))
+        columns = ["method", "day", "figure", "value", "low", "high", "unit", "time"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @property
+    def risks(self) -> pd.DataFrame:
+        """Each day's likeliest hour for the peak, and its chance of passing the limit."""
+        limit, rows = self.study.limit, []
+        for base in self.outlooks:
+            for day in base.days:
+                row = {
+                    "method": base.variant.name,
+                    "day": day.label,
+                    "likeliest peak hour": f"{day.peak_hours.idxmax():02}:00",
+                    "its chance %": 100 * day.peak_hours.max(),
+                }
+                if limit is not None:
+                    row[f"chance above {limit:g} %"] = 100 * day.chance_above(limit)
+                rows.append(row)
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def comparison(self) -> pd.DataFrame:
+        """Peak, energy and risk of the first whole day: each method's base, then its scenarios."""
+        limit, rows = self.study.limit, []
+        for base in self.outlooks:
+            before = base.days[base.first_whole]
+            mine = [outcome for outcome in self.outcomes if outcome.base is base]
+            days = [(outcome.scenario.name, outcome.days[base.first_whole]) for outcome in mine]
+            for name, day in [(BASE, before), *days]:
+                row = {
+                    "method": base.variant.name,
+                    "scenario": name,
+                    "peak": day.peak.value,
+                    "at": f"{day.peak.time:%H:%M}",
+                    "peak change": day.peak.value - before.peak.value,
+                    "energy": day.energy.value,
+                    "energy change": day.energy.value - before.energy.value,
+                }
+                if limit is not None:
+                    row["chance above limit %"] = chance = 100 * day.chance_above(limit)
+                    row["chance change"] = chance - 100 * before.chance_above(limit)
+                rows.append(row)
+        return pd.DataFrame(rows)
+
+    @property
+    def settings(self) -> pd.DataFrame:
+        """Everything needed to make the same forecast again."""
+        rows = [(name, str(value)) for name, value in self._settings() if value is not None]
+        return pd.DataFrame(rows, columns=["setting", "value"])
+
+    def _settings(self) -> Iterator[tuple[str, object]]:
+        data, first = self.outlooks[0].data, self.outlooks[0]
+        yield from {
+            "data": data.name,
+            "digest": data.digest,
+            "load from": data.first_day,
+            "load until": data.time(data.end),
+            "time zone": data.timezone,
+            "origin": first.times[0],
+            "limit": self.study.limit,
+        }.items()
+        yield from first.request
+        for name, value in self.study.options.model_dump(exclude_defaults=True).items():
+            listed = ", ".join(map(str, value)) if isinstance(value, tuple) else value
+            yield f"reading: {name}", listed
+        for base in self.outlooks:
+            yield f"method: {base.variant.name}", base.variant.base
+            for control in base.variant.method.controls(f"{base.variant.name}."):
+                yield control.path, control.value
+        for scenario in self.scenarios:
+            yield f"scenario: {scenario.name}", "; ".join(scenario_lines(scenario))

@@ -1,0 +1,88 @@
+"""Adding a morning's load and weather to the data that are already there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.core.errors import DataError
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import ReadOptions, Source, Sources, read, tidy
+
+OTHER_UNIT = 30  # load this many times larger or smaller than of late is in another unit
+RECENT_DAYS = 28
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    data: Dataset
+    revised: int  # load values that were there before and are now different
+    notes: tuple[str, ...]
+
+
+def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
+    """Where old and new overlap, the new value wins; an empty cell erases nothing."""
+    files: Sequence[Source] = [sources] if isinstance(sources, Source) else sources
+    merged = read([tidy(data), *files], options).dataset
+    if merged.step != data.step:
+        raise DataError(f"The new rows would change the step from {data.step} to {merged.step}.")
+    before = _aligned(data, data.load, merged)
+    changed = ~np.isnan(merged.load) & ~np.isclose(merged.load, before, rtol=1e-9, atol=0)
+    _check_unit(data, merged.load[changed])
+    revised = int((changed & ~np.isnan(before)).sum())
+    notes = []
+    if (added := np.flatnonzero(changed & np.isnan(before))).size:
+        notes.append(f"Added {added.size} load values, up to {_end(merged, added[-1])}.")
+    if revised:
+        notes.append(f"Replaced {revised} load values that were already there.")
+    for name, factor in merged.factors.items():
+        if name not in data.factors:
+            notes.append(f"{name} is a new column, with no history to learn from.")
+            continue
+        old = _aligned(data, data.factors[name].values, merged)
+        if (new := np.flatnonzero(~np.isnan(factor.values) & ~np.isclose(factor.values, old))).size:
+            notes.append(f"Took {new.size} values of {name}, up to {_end(merged, new[-1])}.")
+    return Addition(_described_as(data, merged, options), revised, tuple(notes or ["Nothing new."]))
+
+
+def _aligned(data: Dataset, values: Array, merged: Dataset) -> Array:
+    start, aligned = merged.position(data.first_day), np.full(len(merged.load), np.nan)
+    present = np.flatnonzero(~np.isnan(values))
+    aligned[start + present] = values[present]
+    return aligned
+
+
+def _end(data: Dataset, position: int) -> str:
+    return f"{data.time(position):%a %d %b %Y %H:%M}"
+
+
+def _check_unit(data: Dataset, new: Array) -> None:
+    recent = np.nanmax(np.abs(data.load[: data.end][-RECENT_DAYS * data.slots :]))
+    size = np.abs(new).max(initial=0)
+    typical = np.median(np.abs(new)) if size else 0
+    if size and recent and (typical > OTHER_UNIT * recent or size * OTHER_UNIT**2 < recent):
+        raise DataError(
+            f"The new load is about {typical:.4g}, and the recent load reaches {recent:.4g} "
+            f"{data.unit}".strip()
+            + ". Is it in another unit? Nothing was added."
+        )
+
+
+def _described_as(data: Dataset, merged: Dataset, options: ReadOptions) -> Dataset:
+    """A tidy table holds values only: give the merged data back what was known about them."""
+    factors = dict(merged.factors)
+    for name in set(factors) & set(data.factors):
+        old = data.factors[name]
+        known_ahead = old.known_ahead if options.known is None else factors[name].known_ahead
+        factors[name] = replace(
+            factors[name], known_ahead=known_ahead, kind=old.kind, unit=old.unit
+        )
+    return replace(
+        merged,
+        factors=factors,
+        name=data.name,
+        unit=options.unit or data.unit,
+        timezone=merged.timezone or data.timezone,
+        synthetic=data.synthetic,
+    )

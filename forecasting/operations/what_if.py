@@ -1,0 +1,206 @@
+"""A scenario's forecast, from an outlook's fitted models and with no refit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.core.errors import SettingError
+from forecasting.data.dataset import Dataset, Factor
+from forecasting.data.view import View
+from forecasting.methods.bands import LEVELS
+from forecasting.operations.coverage import known, range_notices
+from forecasting.operations.hours import share, span
+from forecasting.operations.outlook import Outlook
+from forecasting.operations.risk import Day
+from forecasting.operations.scenario import Scenario
+from forecasting.operations.weather_error import TEMPERATURES, is_weather, per_celsius
+
+RESPONSE_SHIFTS = np.arange(-10.0, 11.0, 2.0)  # °C
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The forecast under a scenario: the model's, plus added load, plus the manual edit."""
+
+    base: Outlook
+    scenario: Scenario
+    model: Array
+    added: dict[str, Array]
+    edit: Array
+    spread: Array  # of its errors, against the base's
+    notices: tuple[str, ...]
+
+    @cached_property
+    def forecast(self) -> Array:
+        return self.model + sum(self.added.values()) + self.edit
+
+    @property
+    def differences(self) -> dict[str, Array]:
+        """Whatever moves it from the base, by cause. They add up to the whole difference."""
+        causes = {"Model's response": self.model - self.base.forecast, **self.added}
+        return {name: d for name, d in (causes | {"Manual edit": self.edit}).items() if d.any()}
+
+    @cached_property
+    def days(self) -> tuple[Day, ...]:
+        return self.base.days_of(self.forecast, self.base.errors * self.spread)
+
+    def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
+        return self.forecast + (self.base.quantiles(levels) - self.base.forecast) * self.spread
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """A day's peak against its highest temperature, in `unit`."""
+
+    temperature: Array  # one for each of RESPONSE_SHIFTS
+    peak: Array
+    past_temperature: Array  # of past days of the same kind, worked or off
+    past_peak: Array
+    unit: str
+
+
+def what_if(base: Outlook, scenario: Scenario) -> Outcome:
+    check_factors(base.data, scenario)
+    runs, step = [part.run for part in base.parts], base.data.step
+    views = [_changed_view(base, run.view, scenario) for run in runs]
+    model, spread, notices = base.forecast, np.ones(base.horizon), []
+    if causes := dict(_causes(scenario)):
+        pairs = list(zip(runs, views, strict=True))
+        model = base.joined(run.model.predict(view) for run, view in pairs)
+        spread = base.joined(
+            r.model.difficulty(v) / r.record.issued[-1].difficulty for r, v in pairs
+        )
+        notices = [text for view in views for text in range_notices(view)]
+        notices += _unanswered(base, causes, model)
+    edit = np.zeros(base.horizon)
+    for hours, amount in scenario.edit.items():
+        edit += amount * share(base.times, step, *span(hours))
+    added, spread = scenario.added(model, base.times, step), spread * (1 + scenario.growth / 100)
+    fresh = tuple(text for text in dict.fromkeys(notices) if text not in base.notices)
+    return Outcome(base, scenario, model, added, edit, spread, fresh)
+
+
+def response(base: Outlook) -> Response | None:
+    """The first whole day's peak as it is made colder or hotter; None without a temperature."""
+    day = base.days[base.first_whole]
+    run = base.run_at(day.start)
+    view, number = run.view, day.start // base.data.slots
+    if view.temperature is None:
+        return None
+    steps = slice(day.start - base.origin, day.start - base.origin + len(day.forecast))
+    peaks = [
+        run.model.predict(_changed_view(base, view, Scenario(temperature=shift)))[steps].max()
+        for shift in RESPONSE_SHIFTS
+    ]
+    # With a column of daily maxima beside others, the hottest column is the one people know.
+    columns = [factor for factor in view.known.values() if factor.kind == "temperature"]
+    hottest = max(columns, key=lambda factor: factor.celsius.mean())
+    highs = hottest.values.reshape(-1, view.slots).max(axis=1)
+    finished = view.origin // view.slots
+
+    def by_day(values: np.ndarray) -> np.ndarray:
+        return values[: finished * view.slots].reshape(finished, -1)
+
+    alike = (view.day_off[:finished] == view.day_off[number]) & by_day(view.trusted).all(axis=1)
+    return Response(
+        highs[number] + RESPONSE_SHIFTS * per_celsius(hottest),
+        np.array(peaks),
+        highs[:finished][alike],
+        by_day(view.load).max(axis=1)[alike],
+        hottest.unit or "°C",
+    )
+
+
+def adjustable(data: Dataset) -> list[str]:
+    """The factors that a scenario can shift or scale."""
+    return [name for name in known(data) if not data.factors[name].categories]
+
+
+def check_factors(data: Dataset, scenario: Scenario) -> None:
+    for name in (*scenario.shift, *scenario.scale):
+        if name not in adjustable(data):
+            raise SettingError(
+                f"'{scenario.name}' changes '{name}', which is not a number known ahead. "
+                f"Those are: {', '.join(adjustable(data)) or 'none'}."
+            )
+
+
+def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
+    day = base.days[base.first_whole]
+    if scenario.day != "unchanged":
+        chosen = ([day.date], []) if scenario.day == "holiday" else ([], [day.date])
+        view = replace(view, calendar=view.calendar.edited(*chosen))
+    changes = {}
+    for name, factor in view.known.items():
+        values = factor.values.copy()
+        midnight = base.data.position(day.date)
+        if scenario.weather_from and is_weather(name, factor) and midnight < len(values):
+            values[midnight : midnight + view.slots] = _borrowed(
+                base.data, name, scenario.weather_from
+            )
+        values = values[view.origin :]
+        change = values * (scenario.scale.get(name, 1) - 1) + scenario.shift.get(name, 0)
+        if factor.kind in TEMPERATURES:
+            change += scenario.temperature * per_celsius(factor)
+        if change.any():
+            times = base.data.times(view.origin, view.origin + len(values))
+            values = _possible(
+                factor, values + change * share(times, view.step, *span(scenario.hours))
+            )
+        changes[name] = values
+    return view.with_ahead(changes)
+
+
+def _borrowed(data: Dataset, name: str, day: date) -> Array:
+    start, cleaned = data.position(day), data.cleaned_factors[name]
+    steps = slice(start, start + data.slots)
+    if not 0 <= start < len(data.load) or cleaned.trusted[steps].mean() < 0.5:
+        raise SettingError(f"The data hold no {name} for {day:%d %b %Y}, so it cannot be borrowed.")
+    return cleaned.values[steps]
+
+
+def _possible(factor: Factor, values: Array) -> Array:
+    if factor.kind == "humidity":
+        return np.clip(values, 0, max(100, factor.values.max()))
+    return np.maximum(values, 0) if factor.kind in ("wind", "solar", "rain") else values
+
+
+def _causes(scenario: Scenario) -> Iterator[tuple[str, Scenario]]:
+    """Each change that the model is asked about, as a scenario of its own."""
+    hours = scenario.hours
+    if scenario.temperature:
+        yield "temperature", Scenario(temperature=scenario.temperature, hours=hours)
+    for name in scenario.shift | scenario.scale:
+        shift, scale = scenario.shift.get(name, 0), scenario.scale.get(name, 1)
+        if (shift, scale) != (0, 1):
+            yield name, Scenario(shift={name: shift}, scale={name: scale}, hours=hours)
+    if scenario.weather_from:
+        yield "the weather", Scenario(weather_from=scenario.weather_from)
+    if scenario.day != "unchanged":
+        yield "the kind of day", Scenario(day=scenario.day)
+
+
+def _unanswered(base: Outlook, causes: dict[str, Scenario], model: Array) -> Iterator[str]:
+    """Say which changes leave the forecast as it was, and whether the method is the reason."""
+    day = base.days[base.first_whole]
+    run = base.run_at(day.start)
+    before, number = run.view, day.start // base.data.slots
+    for cause, alone in causes.items():
+        view = _changed_view(base, before, alone)
+        same_day = (view.holiday[number], view.day_off[number]) == (
+            before.holiday[number],
+            before.day_off[number],
+        )
+        if same_day and all(np.array_equal(v, before.ahead[n]) for n, v in view.ahead.items()):
+            if alone.day != "unchanged":
+                yield f"{day.label} is a {alone.day} already."
+            elif alone.weather_from != day.date:
+                yield f"Changing {cause} does nothing on {day.label}: there is none to change."
+            continue
+        answer = model if len(causes) == len(base.parts) == 1 else run.model.predict(view)
+        if np.allclose(answer, run.forecast, rtol=1e-9, atol=0):
+            yield f"{base.variant.name} ignores this change of {cause}: its forecast is the same."

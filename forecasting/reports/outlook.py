@@ -1,0 +1,183 @@
+"""An outlook's figures, each with the sentence that says what it shows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from forecasting.operations.explanation import similar_days, waterfall
+from forecasting.operations.outlook import Outlook
+from forecasting.operations.risk import Day
+from forecasting.operations.study import Study
+from forecasting.operations.track_record import Bulletin, previous
+from forecasting.reports import style
+from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.wording import chance, previous_sentence, scores_sentence, signed, spread
+
+Chart = tuple[go.Figure, str]
+
+TIME_AXIS = {
+    "hoverformat": "%a %d %b %H:%M",
+    "tickformatstops": [
+        {"dtickrange": [None, 86_399_999], "value": "%H:%M\n%a %d %b"},
+        {"dtickrange": [86_400_000, None], "value": "%a %d %b"},
+    ],
+}
+
+
+def load_figure(unit: str, *, name: str = "Load", height: int = 340) -> go.Figure:
+    """An empty figure of load against time."""
+    figure = style.figure(y=with_unit(name, unit), height=height, hovermode="x unified")
+    figure.layout.xaxis.update(TIME_AXIS)
+    figure.layout.legend.traceorder = "normal"
+    return figure
+
+
+def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
+    if limit is not None:
+        line = {"color": style.RED, "width": 1.2, "dash": "6px,4px"}
+        ends = outlook.times[[0, -1]]
+        style.add_curve(figure, ends, [limit] * 2, "Limit", line=line, hoverinfo="skip")
+
+
+def outlook_figure(
+    outlook: Outlook, limit: float | None = None, bulletins: Sequence[Bulletin] = ()
+) -> go.Figure:
+    """The latest load and its earlier forecast, then the forecast with its band."""
+    data, line = outlook.data, style.method_lines([outlook.variant])[outlook.variant.name]
+    figure, mode = load_figure(data.unit), "lines" if outlook.horizon > 2 else "lines+markers"
+    start = max(outlook.origin - max(data.slots, outlook.horizon // 4, 7), 0)
+    start -= start % data.slots * (outlook.horizon >= data.slots)
+    actual = np.concatenate([data.actual[start : outlook.origin], outlook.actual])
+    times = data.times(start, start + len(actual))
+    low, high = outlook.quantiles()
+    style.add_band(figure, outlook.times, low, high, line["color"], legendrank=3)
+    if earlier := previous(outlook, bulletins):
+        dotted = {"color": style.GREY, "dash": "2px,3px", "width": 1.8}
+        style.add_curve(figure, earlier.times, earlier.forecast, "Previous forecast", line=dotted)
+    ink = {"color": style.INK, "width": 1.6}
+    style.add_curve(figure, times, actual, "Actual", line=ink, legendrank=1)
+    name, bold = outlook.variant.name, line | {"width": 2.6}
+    style.add_curve(
+        figure, outlook.times, outlook.forecast, name, line=bold, mode=mode, legendrank=2
+    )
+    add_limit(figure, outlook, limit)
+    return figure
+
+
+def outlook_sentence(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> str:
+    unit, day = outlook.data.unit, max(outlook.days, key=lambda day: day.peak.value)
+    sentence = (
+        f"{outlook.variant.name} expects the highest load, {quantity(day.peak.value, unit)}, on "
+        f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
+    )
+    if not np.isnan(outlook.actual).all():
+        return f"{sentence} The highest observed was {quantity(np.nanmax(outlook.actual), unit)}."
+    earlier = previous(outlook, bulletins)
+    return f"{sentence} {previous_sentence(earlier, unit)}" if earlier else sentence
+
+
+def peak_hour_chart(day: Day) -> Chart:
+    shares = day.peak_hours
+    figure = style.figure(x="Hour of the day", y="Chance (%)", height=270, bargap=0.15)
+    figure.add_bar(
+        x=shares.index + 0.5,
+        y=100 * shares.to_numpy(),
+        name="Chance of holding the peak",
+        marker_color=style.BLUE,
+        customdata=shares.index,
+        hovertemplate="%{customdata}:00: %{y:.0f}%<extra></extra>",
+    )
+    figure.update_xaxes(dtick=3, range=[shares.index[0], shares.index[-1] + 1])
+    likeliest = shares.nlargest(2)
+    hours = [f"{hour:02}:00 ({chance(share)})" for hour, share in likeliest.items() if share]
+    return figure, f"The peak is likeliest in the hour from {', then from '.join(hours)}."
+
+
+def limit_chart(day: Day, limit: float | None) -> Chart:
+    unit, shares = day.data.unit, np.linspace(0.99, 0.01, 99)
+    figure = style.figure(x=with_unit("Limit", unit), y="Chance (%)", height=270, showlegend=False)
+    limits = np.quantile(day.paths.max(axis=1), 1 - shares)
+    style.add_curve(figure, limits, 100 * shares, "Chance", line={"color": style.BLUE})
+    figure.update_yaxes(range=[-4, 104])
+    sentence = f"There is one chance in ten of passing {quantity(day.limit_passed_with(0.1), unit)}"
+    if limit is None:
+        return figure, f"{sentence}."
+    share, marker = day.chance_above(limit), {"color": style.RED, "size": 11}
+    figure.add_scatter(x=[limit], y=[100 * share], name="Your limit", mode="markers", marker=marker)
+    return figure, f"{sentence}; the chance of passing {quantity(limit, unit)} is {chance(share)}."
+
+
+def waterfall_chart(outlook: Outlook, day: Day) -> Chart:
+    unit, steps = outlook.data.unit, waterfall(outlook, day)
+    causes = {
+        "Calendar": steps.calendar,
+        "Weather": steps.weather,
+        "Recent level": steps.recent_level,
+    }
+    levels = np.cumsum([steps.normal, *causes.values()])
+    figure = style.figure(y=with_unit(f"Load at {steps.time:%H:%M}", unit), height=300)
+    figure.add_waterfall(
+        x=["Normal day", *causes, "Forecast"],
+        y=[steps.normal, *causes.values(), levels[-1]],
+        measure=["absolute", "relative", "relative", "relative", "total"],
+        text=[quantity(steps.normal), *map(signed, causes.values()), quantity(levels[-1])],
+        textposition="outside",
+        increasing_marker_color=style.ORANGE,
+        decreasing_marker_color=style.SKY,
+        totals_marker_color=style.GREY,
+        connector_line={"color": style.GREY, "width": 1},
+        name="Load",
+        hoverinfo="skip",
+    )
+    room = np.ptp(levels) or abs(levels[0]) / 10 or 1
+    figure.update_yaxes(range=[levels.min() - 0.6 * room, levels.max() + 0.25 * room])
+    largest = max(causes, key=lambda cause: abs(causes[cause]))
+    return figure, (
+        f"A normal day at this time of year has {quantity(steps.normal, unit)} at "
+        f"{steps.time:%H:%M}. The {largest.lower()} moves it most: {signed(causes[largest], unit)}."
+    )
+
+
+def similar_days_chart(outlook: Outlook, day: Day) -> Chart:
+    data, found = outlook.data, similar_days(outlook, day, 4)
+    figure = style.figure(x="Hour of the day", y=with_unit("Load", data.unit), height=300)
+    hours, mode = np.arange(data.slots) * 24 / data.slots, "lines" if data.slots > 1 else "markers"
+    for colour, past in zip(
+        (style.ORANGE, style.GREEN, style.PINK, style.GREY), found, strict=False
+    ):
+        warmth = "" if past.warmest is None else f", {past.warmest:.0f} °C"
+        name = f"{past.date:%a %d %b %Y}{', holiday' * past.holiday}{warmth}"
+        line = {"color": colour, "width": 1.3}
+        style.add_curve(figure, hours, past.load, name, line=line, mode=mode)
+    steps, line = slice(day.start % data.slots, None), {"color": style.BLUE, "width": 2.8}
+    shown = hours[steps][: len(day.forecast)]
+    style.add_curve(figure, shown, day.forecast, "Forecast", line=line, mode=mode, legendrank=1)
+    figure.update_xaxes(dtick=3)
+    figure.layout.legend.font.size = 11
+    peaks = [past.load[steps][: len(day.forecast)].max() for past in found]
+    return figure, (
+        f"The {len(found)} most similar days peaked at {quantity(min(peaks))} to "
+        f"{quantity(max(peaks), data.unit)}, against {quantity(day.peak.value)} forecast."
+    )
+
+
+def track_record_chart(study: Study, most: int = 14) -> Chart:
+    """The latest issued forecasts, each up to the next one's origin, over the load that came."""
+    data, figure = study.data, load_figure(study.data.unit, height=300)
+    shown = sorted(study.bulletins, key=lambda bulletin: bulletin.origin)[-most:]
+    start = data.position(shown[0].origin)
+    stop = max(data.position(bulletin.origin) + len(bulletin.forecast) for bulletin in shown)
+    curves: dict[str, np.ndarray] = {}
+    for bulletin in shown:
+        curve = curves.setdefault(bulletin.method, np.full(stop - start, np.nan))
+        curve[data.position(bulletin.origin) - start :][: len(bulletin.forecast)] = (
+            bulletin.forecast
+        )
+    actual = data.actual[start:stop]
+    times = data.times(start, stop)
+    style.add_curve(figure, times[: len(actual)], actual, "Actual", line={"color": style.INK})
+    for place, (method, curve) in enumerate(curves.items()):
+        line = {"color": style.PALETTE[place % len(style.PALETTE)]}
+        style.add_curve(figure, times, curve, f"{method}, as issued", line=line)
+    return figure, scores_sentence(study)

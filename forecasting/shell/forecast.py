@@ -1,0 +1,148 @@
+"""`loadscope forecast`: the coming days, from files or from a study."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from forecasting.core.errors import LoadscopeError, SettingError, explain
+from forecasting.shell import study as study_command
+from forecasting.shell.files import add_file_options, read_files
+from forecasting.shell.options import check_output
+
+if TYPE_CHECKING:
+    from forecasting.core.progress import Tick
+    from forecasting.methods.registry import Variant
+    from forecasting.operations.briefing import Briefing
+    from forecasting.operations.outlook import Outlook
+    from forecasting.operations.study import Study
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "If the first FILE is a study, the other files are added to it, and the forecast is kept "
+        "in it to be scored later."
+    )
+    add_file_options(parser)
+    study_command.add_choices(parser)
+    add = parser.add_argument
+    add("--day", metavar="YYYY-MM-DD", help="forecast a past day, from the data before it")
+    add("--quantiles", metavar="5,95", help="further quantiles, in percent")
+    add("--out", metavar="FILE", help="write the forecast as CSV, or as a workbook if .xlsx")
+    add("--report", metavar="FILE", help="write one HTML file with the charts, for use offline")
+    add("--dry-run", action="store_true", help="leave the study as it was")
+
+
+def run(args: Namespace) -> None:
+    from forecasting.operations.briefing import Briefing
+    from forecasting.operations.study import Study, is_study
+    from forecasting.shell.files import read_options
+    from forecasting.shell.output import say
+
+    inputs = [*args.files, *filter(None, [args.scenario])]
+    check_output(args.out, inputs)
+    check_output(args.report, inputs)
+    if args.series == "all":
+        return _run_fleet(args)
+    levels, path = _levels(args.quantiles), args.files[0]
+    if any(is_study(file) for file in args.files[1:]):
+        raise SettingError("Give the study first, then the files to add to it.")
+    if is_study(path):
+        kept, addition = study_command.opened(path, args.files[1:], args)
+    else:
+        kept, addition = Study(read_files(args).dataset, read_options(args)), None
+    study, variants, scenarios = study_command.with_choices(kept, args)
+    study = replace(study, request=study.request.changed({"day": args.day}))
+    briefing = Briefing(study, _outlooks(study, variants, args.backend), scenarios, levels)
+    # A study's own scenarios are shown, but add no rows to a file that other programs may read.
+    shown = replace(briefing, scenarios=study.scenarios)
+    _ = shown.outcomes  # a scenario that does not suit the data stops before anything is written
+    _write(briefing, shown, args)
+    if is_study(path) and not args.dry_run:
+        for issued in briefing.outlooks:
+            kept = kept.with_outlook(issued)
+        say(*study_command.keep(kept, path, addition))
+    return _report(shown)
+
+
+def _run_fleet(args: Namespace) -> None:
+    from forecasting.shell.fleet import run_fleet
+
+    for option in ("scenario", "limit", "report"):
+        if getattr(args, option) is not None:
+            raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
+    args.horizon, args.seed = args.horizon or "1d", args.seed or 0
+    run_fleet(args, "forecast")
+
+
+def _levels(typed: str | None) -> tuple[float, ...]:
+    try:
+        percents = [float(part) for part in typed.split(",")] if typed else []
+    except ValueError:
+        percents = [0]
+    if not all(1 <= percent <= 99 for percent in percents):
+        raise SettingError(f"--quantiles takes percentages from 1 to 99, as in 5,95, not {typed}.")
+    return tuple(percent / 100 for percent in percents)
+
+
+def _attempt(task: "tuple[Study, Variant]", tick: "Tick | None" = None) -> "Outlook | str":
+    from forecasting.core.progress import silent
+
+    study, variant = task
+    try:
+        return study.outlook(variant, tick=tick or silent)
+    except Exception as error:
+        return f"{variant.name}: {explain(error)}"
+
+
+def _outlooks(study: "Study", variants: "list[Variant]", backend: str) -> "list[Outlook]":
+    """A method that fails is reported, and does not stop the others."""
+    from forecasting.core.backend_names import open_backend
+    from forecasting.shell.output import progress_bar, say
+
+    runner = open_backend(backend)
+    with progress_bar("Forecasting") as tick:
+        if len(variants) == 1:
+            return [study.outlook(variants[0], tick=tick)]
+        results = list(runner.watch(_attempt, [(study, variant) for variant in variants], tick))
+    failures = [result for result in results if isinstance(result, str)]
+    if len(failures) == len(results):
+        raise LoadscopeError(" ".join(failures))
+    say(*(f"Failed, {failure}" for failure in failures))
+    return [result for result in results if not isinstance(result, str)]
+
+
+def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
+    from forecasting.core.files import write_atomically
+    from forecasting.core.text import to_csv
+
+    if args.out and Path(args.out).suffix.lower() == ".xlsx":
+        from forecasting.reports.workbook import workbook
+
+        write_atomically(args.out, workbook(shown))
+    elif args.out:
+        write_atomically(args.out, to_csv(asked.forecasts))
+    if args.report:
+        from forecasting.reports.html import html_report
+
+        write_atomically(args.report, html_report(shown))
+
+
+def _report(briefing: "Briefing") -> None:
+    from forecasting.operations.track_record import previous
+    from forecasting.reports.wording import origin_sentence, previous_sentence
+    from forecasting.shell.output import say, show_table
+
+    first = briefing.outlooks[0]
+    say(f"{first.data.name}: {origin_sentence(first)}")
+    if earlier := previous(first, briefing.study.bulletins):
+        say(previous_sentence(earlier, first.data.unit))
+    say("", "Low to high is the 80% range.")
+    show_table(briefing.figures)
+    say("")
+    show_table(briefing.risks)
+    if briefing.scenarios:
+        say("", f"Scenarios for {first.days[first.first_whole].label}:")
+        show_table(briefing.comparison)
+    if briefing.notices:
+        say("", *briefing.notices)
