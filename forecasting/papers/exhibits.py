@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 Cell = str | int | float
 
@@ -16,6 +17,10 @@ class Table:
     title: str
     columns: tuple[str, ...]  # with units
     rows: Sequence[tuple[Cell, ...]]
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.rows, columns=self.columns)
 
 
 @dataclass(frozen=True, eq=False)

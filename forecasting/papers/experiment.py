@@ -43,6 +43,10 @@ class Trial:
     def during(self, start: float, stop: float) -> "Trial":
         return replace(self, tick=portion(self.tick, start, stop))
 
+    def split(self, parts: int) -> list["Trial"]:
+        """The same trial for each of some sub-tasks, which share the progress bar equally."""
+        return [self.during(part / parts, (part + 1) / parts) for part in range(parts)]
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:

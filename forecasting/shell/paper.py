@@ -1,0 +1,78 @@
+"""`loadscope paper`: run a paper's experiment, and set its claims beside the measurements."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from forecasting.core.errors import SettingError
+from forecasting.shell.files import add_file_options, read_files, read_options
+from forecasting.shell.options import add_backend_option
+
+if TYPE_CHECKING:
+    from forecasting.data.dataset import Dataset
+    from forecasting.papers.experiment import Report
+
+# Only the synthetic sample has the factors that Papers A, B and E ask for.
+SAMPLES = {"A": "synthetic", "B": "synthetic", "C": "victoria", "D": "victoria", "E": "synthetic"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paper", type=str.upper, choices=SAMPLES, help="with no file, on a sample")
+    add_file_options(parser, required=False)
+    parser.add_argument("--seeds", type=int, default=5, help="how many seeds to run (default: 5)")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--quick", action="store_true", help="small budgets, not the published")
+    parser.add_argument("--causal", action="store_true", help="skip the runs that look ahead")
+    add_backend_option(parser)
+
+
+def run(args: Namespace) -> None:
+    from forecasting.core.backend_names import open_backend
+    from forecasting.core.backends import Serial
+    from forecasting.core.spark import Spark
+    from forecasting.papers.catalog import PAPERS
+    from forecasting.papers.experiment import run_paper
+    from forecasting.shell.output import progress_bar
+
+    backend, data = open_backend(args.backend), _dataset(args)
+    with progress_bar(f"Paper {args.paper}") as tick:
+        report = run_paper(
+            PAPERS[args.paper],
+            data,
+            seeds=args.seeds,
+            first_seed=args.seed,
+            quick=args.quick,
+            look_ahead=not args.causal,
+            backend=None if args.seeds == 1 or isinstance(backend, Serial) else backend,
+            cluster=backend if isinstance(backend, Spark) else None,
+            tick=tick,
+        )
+    _print(report)
+
+
+def _dataset(args: Namespace) -> "Dataset":
+    from forecasting.data.samples import load_sample
+
+    if args.files:
+        return read_files(args).dataset
+    if given := sorted(read_options(args).model_fields_set):
+        raise SettingError(f"--{given[0].replace('_', '-')} says how to read a file: name one.")
+    return load_sample(SAMPLES[args.paper])
+
+
+def _print(report: "Report") -> None:
+    from forecasting.shell.output import say, show_table
+
+    paper, data = report.paper, report.material.data
+    say(f"Paper {paper.letter}: {paper.title}", paper.authors, "")
+    say(f"{data.name}{' (made-up data)' * data.synthetic}. {report.material.protocol}")
+    say(*filter(None, (report.provenance, paper.looks_ahead, report.effort)))
+    for table in report.tables:
+        say("", table.title)
+        show_table(table.frame)
+    say("", "Claims, with the median and range over seeds")
+    for finding in report.findings:
+        claim = finding.claim
+        say(f"[{finding.verdict}] {claim.statement}", f"    published: {claim.published}")
+        if finding.values:
+            say(f"    measured: {claim.measure}: {finding.measured}")
+        say(f"    {finding.reason}")
