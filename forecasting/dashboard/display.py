@@ -61,7 +61,7 @@ def chart(
             return figure_table(figure)
         return data() if callable(data) else data
 
-    name, note = _file_name(key), SYNTHETIC if state.dataset().synthetic else ""
+    name, note = file_name(key), SYNTHETIC if state.dataset().synthetic else ""
     buttons = "".join(
         f'<button data-format="{kind}" data-filename="{name}" data-note="{note}" '
         f'title="Download this chart for print">{kind.upper()}</button>'
@@ -89,7 +89,7 @@ def table(
 ) -> Any:
     """A table with its downloads. The options, and the result, are those of `st.dataframe`."""
     frame = frame.reset_index() if any(frame.index.names) else frame
-    name = _file_name(key)
+    name = file_name(key)
     with st.container(key=f"table-{key}", gap="xsmall"):
         if title:
             st.subheader(plain(title), anchor=False)
@@ -131,11 +131,11 @@ def _footer(key: str, sentence: str) -> Any:
     return row.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}")
 
 
-def _download(label: str, content: Callable[[], str | bytes], file_name: str, key: str) -> None:
+def _download(label: str, content: Callable[[], str | bytes], file: str, key: str) -> None:
     st.download_button(
-        label, content, file_name, key=f"{label}-{key}", on_click="ignore", type="tertiary"
+        label, content, file, key=f"{label}-{key}", on_click="ignore", type="tertiary"
     )
 
 
-def _file_name(key: str) -> str:
+def file_name(key: str) -> str:
     return re.sub(r"\W+", "-", f"{key} synthetic" if state.dataset().synthetic else key)

@@ -97,7 +97,10 @@ def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None
     running = {name: work.progress for name, work in unfinished.items() if work.job}
     finished = total - len(unfinished)
     fraction = (finished + sum(progress.fraction for progress in running.values())) / total
-    parts = [f"{name}: {p.message}" if p.message else name for name, p in running.items()]
+    parts = [
+        name if progress.message in name else f"{name}: {progress.message}"
+        for name, progress in running.items()
+    ]
     parts = parts or [f"{next(iter(unfinished))}: waiting for a free worker"]
     text = " · ".join([f"{finished} of {total} done", *parts] if total > 1 else parts)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):

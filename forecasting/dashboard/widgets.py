@@ -80,7 +80,7 @@ def number(label: str, default: Option, *, key: str, **options: Any) -> Option:
 
 
 def day(label: str, first: date, last: date, default: date, *, key: str, **options: Any) -> date:
-    options = {"format": "YYYY-MM-DD", "required": True} | options
+    options = {"format": "YYYY-MM-DD"} | options
     return _kept(st.date_input, key, default, label, default, first, last, **options) or default
 
 
@@ -188,7 +188,7 @@ def _defaults() -> dict[str, Any]:
     return st.session_state.setdefault("defaults", {}).setdefault(state.page(), {})
 
 
-def _kept(widget: Callable[..., Any], key: str, default: Any, *args: Any, **options: Any) -> Any:
+def _kept(widget: Callable[..., Any], key: str, default: Any, /, *args: Any, **options: Any) -> Any:
     defaults = _defaults()
     before, defaults[key] = defaults.get(key, default), default
     if before != default and st.session_state.get(key) == before:

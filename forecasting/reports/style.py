@@ -16,8 +16,8 @@ from forecasting.methods.registry import METHODS, Variant
 
 # After Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREEN, RED = "#1f7fd1", "#e69f00", "#009e73", "#d55e00"
-PINK, SKY, GREY = "#cc79a7", "#56b4e9", "#8b919c"
-PALETTE = (BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY, "#b5a800", "#8f6bd6", "#a9744f")
+PINK, SKY, GREY, VIOLET = "#cc79a7", "#56b4e9", "#8b919c", "#8f6bd6"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY, "#b5a800", VIOLET, "#a9744f")
 INK = "#1b1f27"  # observed load; the dashboard's style sheet turns it into the text colour
 SEQUENTIAL = "Viridis"
 DIVERGING = ((0, BLUE), (0.5, "#e9e9e9"), (1, RED))
@@ -25,6 +25,7 @@ DASHES = (
     "solid", "8px,4px", "2px,3px", "9px,3px,2px,3px", "16px,5px", "4px,7px",
     "14px,3px,2px,3px,2px,3px", "1px,6px", "5px,2px", "20px,3px,6px,3px",
 )  # fmt: skip
+HATCHES = ("", "/", ".", "\\", "x", "-", "|", "+", "/", ".")  # of bars, one for each dash
 FAMILY_COLOURS: dict[Family, str] = {
     "Default": BLUE,
     "Paper A": ORANGE,
@@ -38,7 +39,7 @@ MOST_POINTS = 2000  # of one curve: about two for each pixel
 
 _LAYOUT = {
     "template": {"layout": {"colorway": PALETTE}},  # Plotly's own takes 10 ms to copy
-    "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+    "margin": {"l": 8, "r": 8, "t": 28, "b": 8, "pad": 2},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
     "hoverlabel": {"namelength": -1},
 }
@@ -78,8 +79,12 @@ def quantity(value: float, unit: str = "") -> str:
     """A number for a sentence, to at least three figures: 5,123 MW, 51.2 MW or 0.512 MW."""
     if not np.isfinite(value):
         return "n/a"
-    decimals = int(np.clip(2 - np.floor(np.log10(abs(value) or 100)), 0, 6))
-    return f"{value:,.{decimals}f} {unit}".strip()
+    return f"{value:,.{decimals(value)}f} {unit}".strip()
+
+
+def decimals(value: float) -> int:
+    """How many it takes to show three figures of a finite value."""
+    return int(np.clip(2 - np.floor(np.log10(abs(value) or 100)), 0, 6))
 
 
 def translucent(colour: str, opacity: float = 0.18) -> str:
@@ -166,4 +171,5 @@ def whole_curves(figure: go.Figure) -> dict[int, tuple[np.ndarray, Array]]:
 
 
 def _axis(title: str) -> dict[str, Any]:
-    return {"title": {"text": label(title)}, "automargin": True, "separatethousands": True}
+    # A standoff takes up room even beside an empty title.
+    return {"title": {"text": label(title), "standoff": 8 if title else 0}, "automargin": True}

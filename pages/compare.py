@@ -1,0 +1,129 @@
+"""Compare: methods side by side on days that they have not seen."""
+
+from datetime import time
+
+import streamlit as st
+
+from forecasting.dashboard import (
+    compare_editor,
+    compare_export,
+    compare_views,
+    display,
+    state,
+    widgets,
+)
+from forecasting.dashboard.compare_runs import backtests, usual_plan
+from forecasting.data.dataset import DAY
+from forecasting.evaluation.plan import Plan
+from forecasting.methods.registry import BASELINE, METHODS, choose
+from forecasting.reports.comparison import lines_for
+
+TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
+HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}
+VIEWS = ("Forecasts", "Errors", "Day by day", "Trust", "Seeds", "Variants", "Export")
+
+data, workspace = state.dataset(), state.workspace()
+display.header("Compare", "Every method forecasts the same days, knowing no load after its origin.")
+usual = usual_plan(data)
+
+with st.sidebar:
+    opening = [name for name, entry in METHODS.items() if entry.headline or name == BASELINE]
+    names = widgets.choices(
+        "Methods", list(METHODS), opening, key="compare.methods", select_all=False
+    )
+    everything = {"compare.methods": [variant.name for variant in choose("all")]}
+    st.button(
+        "Run all methods",
+        icon=":material/play_arrow:",
+        on_click=st.session_state.update,
+        args=[everything],
+    )
+    if data.rivals and widgets.toggle(
+        "Forecasts published in the file", True, key="compare.rivals"
+    ):
+        rivals = [name for name in data.rivals if name not in (*names, *workspace.variants)]
+    else:
+        rivals = []
+
+    newest = data.first_day + (data.end // data.slots - 1) * DAY
+    last = widgets.day("Last test day", data.first_day + DAY, newest, newest, key="compare.to")
+    lengths = sorted({len(usual.test_days(data)), *TEST_LENGTHS})
+    room = (last - data.first_day).days
+    days = widgets.steps("Test days", lengths, len(usual.test_days(data)), key="compare.days")
+    with st.container(horizontal=True, wrap=False):
+        horizon = widgets.choice(
+            "Horizon",
+            list(HORIZONS),
+            "24h",
+            key="compare.horizon",
+            format_func=HORIZONS.__getitem__,
+        )
+        hour = widgets.choice(
+            "Issued at",
+            range(24 if data.slots > 1 else 1),
+            key="compare.issued",
+            format_func=lambda hour: f"{time(hour):%H:%M}",
+            disabled=horizon == "1step",
+            help="At 10:00 the data end at 10:00, and the next day is scored.",
+        )
+    seeds = widgets.slider(
+        "Seeds", 1, 10, 1, key="compare.seeds", help="Repeat each method with this many seeds."
+    )
+    widgets.reset()
+
+plan = Plan(
+    days=min(days, room),
+    stop=None if last == newest else last,
+    horizon=horizon,
+    issue_time=f"{time(hour):%H:%M}" if hour and horizon != "1step" else None,
+)
+state.note_first_test_day(data, plan.test_days(data).start)
+variants = choose([*names, *workspace.variants.values()])
+view = widgets.tabs(VIEWS, key="compare.view")
+repeats = backtests("compare", data, plan, variants, seeds=seeds, rivals=rivals)
+backtest = repeats[0]
+lines = lines_for(backtest, variants)
+
+with st.container(key=f"view-{view}"):
+    if view == "Variants":
+        compare_editor.show()
+    elif not backtest.finished:
+        if not variants:
+            st.info("Choose at least one method in the sidebar.", icon=":material/info:")
+    elif view == "Forecasts":
+        compare_views.forecasts(backtest, lines)
+    elif view == "Errors":
+        compare_views.errors(backtest, lines)
+    elif view == "Day by day":
+        compare_views.day_by_day(backtest, lines)
+    elif view == "Trust":
+        compare_views.trust(backtest, lines)
+    elif view == "Seeds":
+        compare_views.seeds(repeats, lines)
+    else:
+        compare_export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
+
+for name, reason in backtest.failures.items():
+    st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
+st.caption(display.plain(" ".join(backtest.notes)))
+compare_views.methods(backtest)
+display.how_it_works(
+    r"""
+    Each method is fitted some weeks before the test period, then moved forward one origin at a
+    time. At an origin it sees the load up to then and the factors that are known ahead, and issues
+    a forecast $\hat y$. Its 80% band comes from the errors of its own earlier forecasts. Missing
+    and flagged load is never scored.
+
+    $$
+    \mathrm{MAE} = \frac1n \sum_t |\hat y_t - y_t| \qquad
+    \mathrm{bias} = \frac1n \sum_t (\hat y_t - y_t) \qquad
+    \mathrm{skill} = 1 - \frac{\mathrm{MAE}}{\mathrm{MAE}_\text{last-week}}
+    $$
+
+    A lead counts as real when the daily differences $d$ in MAE are too steady to be luck. The
+    statistic $\bar d \,/\, \mathrm{se}(\bar d)$ is set against Student's $t$, with a standard error
+    that allows for runs of similar days. Holm's correction then accounts for the number of methods.
+    """,
+    source="Diebold and Mariano, *Comparing Predictive Accuracy*; Holm, *A Simple Sequentially "
+    "Rejective Multiple Test Procedure*",
+)

@@ -1,0 +1,61 @@
+"""Home: a real forecast at once, and a way in for each kind of user."""
+
+import streamlit as st
+
+from forecasting.dashboard import display, state
+from forecasting.dashboard.compare_runs import backtests, usual_plan
+from forecasting.methods.registry import BASELINE, DEFAULT, choose
+from forecasting.reports import comparison
+from forecasting.reports.style import quantity
+
+WAYS_IN = {
+    ("Analyst", "query_stats"): (
+        "Bring a load file, and find out which method to trust.",
+        {"data": "Load your data", "compare": "Compare methods"},
+    ),
+    ("Teacher", "school"): (
+        "Look inside five papers' methods, one slider at a time.",
+        {"vmd": "Split the load into modes", "papers": "Test the papers' claims"},
+    ),
+    ("Operator", "electric_bolt"): (
+        "Get tomorrow's curve, its peak and its risk.",
+        {"outlook": "Tomorrow's outlook", "what_if": "What if it is hotter?"},
+    ),
+}
+
+data = state.dataset()
+display.header(
+    "Tomorrow's load, from today's data",
+    f"{data.name}: each of these days was forecast at the midnight before it, from the load up "
+    "to then.",
+)
+forecast = st.container()
+for card, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(), strict=True):
+    with card.card(who, icon=f":material/{icon}:", caption=promise).container(gap=None):
+        for page, words in links.items():
+            st.page_link(f"pages/{page}.py", label=words, icon=":material/arrow_forward:")
+
+with forecast:
+    variants, plan = choose([DEFAULT, BASELINE]), usual_plan(data)
+    chart = st.container()
+    (backtest,) = backtests("home", data, plan, variants)
+    for name, reason in backtest.failures.items():
+        st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
+
+if backtest.finished:
+    with chart:
+        lines = comparison.lines_for(backtest, variants)
+        shown = 7 if data.slots > 1 else None
+        display.chart(*comparison.overlay(backtest, lines, days=shown, height=290), key="home")
+    with st.sidebar:
+        board = backtest.leaderboard
+        name = DEFAULT if DEFAULT in board.index else BASELINE
+        scores = board.loc[name]
+        st.subheader(f"{name}, over the last {plan.days} days", anchor=False)
+        st.metric("Mean error", display.plain(quantity(scores["MAE"], data.unit)))
+        if "MAPE %" in scores:
+            st.metric("As a share of the load", f"{scores['MAPE %']:.1f}%")
+        if name == DEFAULT:
+            st.metric("Error saved against repeating last week", f"{scores['skill %']:.0f}%")
+        st.metric("Actuals inside the 80% band", f"{scores['coverage %']:.0f}%")
+        st.caption(display.plain(" ".join(backtest.notes)))
