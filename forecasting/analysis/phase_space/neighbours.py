@@ -12,6 +12,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.learners.base import squared_distances
 
 SHORTLIST = 5 / 3  # Sun and Chang keep 30 of 50
+DIMENSIONS = range(3, 11)  # that they choose among
 
 
 def plain_neighbours(
@@ -54,6 +55,17 @@ def local_linear(states: Array, targets: Array, queries: Array, *, ridge: float)
     gram = offsets.mT @ offsets + ridge * np.eye(states.shape[2])
     slopes = np.linalg.solve(gram, offsets.mT @ (targets - level[:, None])[..., None])
     return level + ((queries - centre) * slopes[..., 0]).sum(axis=1)
+
+
+def validation_errors(
+    library: Array, targets: Array, *, last: int, counts: Sequence[int], ridge: float
+) -> Array:
+    """Local linear errors on the `last` tracks, each from those before it: a row for each count."""
+    rows = np.arange(len(library) - last, len(library))
+    nearest = plain_neighbours(library, library[rows], count=max(counts), usable=rows)
+    states, known, queries = library[nearest, 0], targets[nearest], library[rows, 0]
+    forecasts = [local_linear(states[:, :k], known[:, :k], queries, ridge=ridge) for k in counts]
+    return targets[rows] - np.array(forecasts)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
-"""Forecast a step from its neighbours in phase space, append it to the load, and repeat."""
+"""Forecast a few hours from its neighbours in phase space, append them to the load, and repeat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from forecasting.analysis.phase_space.embedding import Shape
 from forecasting.analysis.phase_space.neighbours import Choice
 from forecasting.core.arrays import Array
+from forecasting.core.errors import SettingError
 from forecasting.core.settings import Control, setting
 from forecasting.data.view import View
 from forecasting.learners.base import Examples, Inputs
@@ -15,22 +17,23 @@ from forecasting.learners.lssvr import LSSVR
 from forecasting.learners.svr import SVR
 from forecasting.methods.contract import Context, Method, Model, Plain
 from forecasting.methods.local import reconstruction
-from forecasting.methods.local.states import Path, Shape
-from forecasting.optimizers.catalog import AnyOptimizer
+from forecasting.methods.local.states import Path
+from forecasting.optimizers.catalog import Any
 from forecasting.optimizers.search import minimize
 
 WINDOW_DAYS = 730
 TUNING_NEIGHBOURHOODS = 12
-TRIAL_NEIGHBOURS = 50  # while the dimension is chosen, before the count is known
-OVERSHOOT = 0.5  # of the neighbours' range of changes: how far a step may go beyond them
+TRIAL_NEIGHBOURS = 80  # while the dimension is chosen, before the count is known
+OVERSHOOT = 0.5  # of the neighbours' range of changes: how far a hop may go beyond them
 
 
 @dataclass(frozen=True, eq=False)
 class LocalModel(Model):
-    """Holds no data: every step is fitted afresh to its own neighbours in the view."""
+    """Holds no data: every hop is fitted afresh to its own neighbours in the view."""
 
     shape: Shape
     learner: LSSVR | SVR
+    purpose: str
     evidence: Plain  # the curves behind whatever was chosen automatically
 
     def predict(self, view: View) -> Array:
@@ -40,7 +43,7 @@ class LocalModel(Model):
             library = path.library(start - 1, steps, self.shape)
             near = library.examples(library.neighbours(self.shape.neighbours))
             change = self.learner.fit(near).predict(Inputs.of(library.query[:, 0]))[0]
-            # A wild step would feed every later one.
+            # A wild hop would feed every later one.
             low, high = near.targets.min(axis=0), near.targets.max(axis=0)
             margin = OVERSHOOT * (high - low)
             change = np.clip(change, low - margin, high + margin)
@@ -50,7 +53,7 @@ class LocalModel(Model):
     @property
     def tuned(self) -> Plain:
         values = {name: getattr(self.learner, name) for name in self.learner.searched}
-        return {"shape": asdict(self.shape), "learner": values}
+        return {"purpose": self.purpose, "shape": asdict(self.shape), "learner": values}
 
     @property
     def findings(self) -> Plain:
@@ -63,36 +66,49 @@ class LocalMethod(Method):
     """
 
     delay: float = setting(
-        0.0, "Time between a state's coordinates; 0 asks the C-C method", low=0, high=48, unit="h"
+        0.0, "Time between a state's coordinates; 0 asks the C-C method", low=0, high=168, unit="h"
     )
     dimension: int = setting(
         0, "Load coordinates in a state; 0 chooses by validation error", low=0, high=10
     )
     neighbours: int = setting(
-        0, "Past states that each step learns from; 0 chooses by Hannan-Quinn", low=0, high=200
+        0, "Past states that each hop learns from; 0 chooses by Hannan-Quinn", low=0, high=200
     )
     trace: int = setting(
-        2, "Earlier steps over which a neighbour must have stayed near", low=0, high=6
+        2, "Earlier hops over which a neighbour must have stayed near", low=0, high=6
     )
     learner: LSSVR | SVR = setting(LSSVR(), "What is fitted to the neighbours")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner's penalty and width")
 
     def controls(self, prefix: str = "") -> Iterator[Control]:
-        """Leaves out the settings that the optimiser takes over."""
-        taken = {f"{prefix}learner.{name}" for name in self.learner.searched if self.optimizer}
-        return (control for control in super().controls(prefix) if control.path not in taken)
+        idle = self._idle()
+        return (c for c in super().controls(prefix) if c.path.removeprefix(prefix) not in idle)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        settings = super().changed(changes)
+        for path in settings._idle() & changes.keys():
+            raise SettingError(
+                f"'{path}' would change nothing: the optimizer chooses it, unless that is set to none."
+            )
+        return settings
+
+    def _idle(self) -> set[str]:
+        return {f"learner.{name}" for name in self.learner.searched if self.optimizer}
 
     def window_days(self) -> int:
         return WINDOW_DAYS
 
     def fit(self, view: View, context: Context) -> Model:
-        if kept := context.tuned:
-            return LocalModel(Shape(**kept["shape"]), self.learner.changed(kept["learner"]), {})
+        # What was tuned suits only the settings, step and horizon that it was tuned for.
+        purpose, kept = f"{view.slots} {view.horizon} {self.model_dump_json()}", context.tuned
+        if kept.get("purpose") == purpose:
+            learner = self.learner.changed(kept["learner"])
+            return LocalModel(Shape(**kept["shape"]), learner, purpose, {})
         path = Path(view, WINDOW_DAYS)
         context.tick(0, "Reconstructing the phase space")
         shape, evidence = self._reconstruct(path)
         if self.optimizer is None:
-            return LocalModel(shape, self.learner, evidence)
+            return LocalModel(shape, self.learner, purpose, evidence)
         groups = tuning_groups(path, shape)
         optimum = minimize(
             self.optimizer,
@@ -102,7 +118,7 @@ class LocalMethod(Method):
             tick=context.during(0.4, 1).tick,
         )
         evidence["convergence"] = optimum.curve.tolist()
-        return LocalModel(shape, self.learner.at(optimum.x), evidence)
+        return LocalModel(shape, self.learner.at(optimum.x), purpose, evidence)
 
     def _reconstruct(self, path: Path) -> tuple[Shape, dict[str, Any]]:
         """In the paper's order: the delay, then the dimension, then the neighbour count."""

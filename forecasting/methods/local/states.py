@@ -5,27 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from forecasting.analysis.phase_space.embedding import lags
+from forecasting.analysis.phase_space.embedding import Shape, lags
 from forecasting.analysis.phase_space.neighbours import tracked_neighbours
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
 from forecasting.learners.base import Examples, Inputs
 
+HOPS_A_DAY = 8  # each fit shrinks its forecast a little, and many small hops would add that up
 WEEKLY_FROM = 35  # days of history; with fewer, looking a week back would cost too many rows
 FARTHEST = 4.0  # standard deviations, so that one odd coordinate cannot decide a distance
 MOST_KEPT = 0.9  # of the library: however short the history, the worst matches are dropped
 FEWEST_NEIGHBOURS = 2  # one to leave out, one to learn from
 FEWEST_ROWS = 5
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The reconstruction, in steps of the data."""
-
-    delay: int
-    dimension: int
-    neighbours: int
-    trace: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +50,7 @@ class Path:
         start = self.first_day * view.slots
         self.origin = view.origin - start
         self.load = np.pad(view.load[start:], (0, view.horizon))
-        self.hop = min(max(view.slots // 24, 1), view.horizon)  # steps at a time: about an hour
+        self.hop = min(max(view.slots // HOPS_A_DAY, 1), view.horizon)  # steps in one fit
         self._trusted = view.trusted[start:]
         self._day_off = view.day_off[self.first_day :]
         self._weekday = view.weekday[self.first_day :]
@@ -70,9 +61,8 @@ class Path:
 
     def library(self, end: int, steps: int, shape: Shape) -> Library:
         """What followed this time of day on earlier days, for the `steps` after position `end`."""
-        # A window too long for the history is shortened, so that most days still have a state.
-        delay = min(shape.delay, max(self.origin // 3 // max(shape.dimension - 1, 1), 1))
-        back = lags(delay=delay, dimension=min(shape.dimension, self.origin // 3))[:-1]
+        shape = shape.within(self.origin)
+        back = lags(delay=shape.delay, dimension=shape.dimension)[:-1]
         traced = self.hop * np.arange(min(shape.trace, self.origin // self.hop // 6) + 1)
         first = max([self.slots, self._week, *back]) + traced[-1]
         ends = np.arange(end - self.slots, first - 1, -self.slots)[::-1]
@@ -122,7 +112,7 @@ class Path:
             groups += [(0.8, against(self._week)), (0.5, [day_off[day - 7]])]
         if (heat := self._temperature) is not None:
             groups += [
-                (1.3, [heat[then], heat[then - slots // 8], heat[then - slots]]),
+                (1.3, [heat[then], heat[then - slots // 4], heat[then - slots]]),
                 (0.6, [heat[then] - heat[now], heat[then] - heat[then - slots]]),
             ]
         return groups
