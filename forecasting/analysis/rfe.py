@@ -1,7 +1,7 @@
 """Recursive feature elimination (Paper E)."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -36,6 +36,11 @@ class Ranking:
         """The kept columns, in the table's order."""
         return np.sort(self.order[: self.count])
 
+    def keeping(self, count: int) -> Self:
+        """The top `count`; for 0, the fewest that validate about as well as any."""
+        enough = int(np.argmax(self.errors <= NEAR_BEST * self.errors.min())) + 1
+        return replace(self, count=min(count or enough, len(self.order)))
+
 
 def rfe(
     table: Array, target: Array, settings: RfeSettings, *, seed: int = 0, tick: Tick = silent
@@ -49,33 +54,30 @@ def rfe(
 
     if len(table) < FEWEST_ROWS:
         raise HistoryError(f"Ranking features needs at least {FEWEST_ROWS} rows.")
-    split = len(table) - int(len(table) * VALIDATION_SHARE)
-    features, scaled = min_max(table), min_max(target)
-    estimator = _estimator(settings.estimator, split, seed)
+    split = learning_rows(len(table))
     tick(0, "Ranking features")
     useful = varying(table[:split])
     ranks = np.where(useful, 0, len(useful) + 1)
     if useful.sum() > 1:
-        search = RFE(estimator, n_features_to_select=1)
-        ranks[useful] = search.fit(features[:split, useful], scaled[:split]).ranking_
-    order = np.argsort(ranks, kind="stable")
-    errors = validation_errors(features[:, order], scaled, split, estimator, tick) * np.ptp(target)
-    enough = int(np.argmax(errors <= NEAR_BEST * errors.min())) + 1
-    return Ranking(order, errors, min(settings.count or enough, len(order)))
+        search = RFE(_estimator(settings.estimator, split, seed), n_features_to_select=1)
+        ranks[useful] = search.fit(min_max(table[:split, useful]), min_max(target[:split])).ranking_
+    order, errors = np.argsort(ranks, kind="stable"), np.empty(len(ranks))
+    for count in range(1, len(order) + 1):
+        errors[count - 1] = validation_error(table[:, order[:count]], target, settings, seed=seed)
+        tick(0.5 + 0.5 * count / len(order), "Scoring each feature count", errors[:count])
+    return Ranking(order, errors, len(order)).keeping(settings.count)
 
 
-def validation_errors(
-    features: Array, target: Array, split: int, estimator: Any, tick: Tick
-) -> Array:
-    """MAE on the rows from `split` on, of a fit to the first 1, 2, ... columns before it."""
-    errors = np.empty(features.shape[1])
-    for count in range(1, len(errors) + 1):
-        estimator.fit(features[:split, :count], target[:split])
-        errors[count - 1] = np.abs(
-            estimator.predict(features[split:, :count]) - target[split:]
-        ).mean()
-        tick(0.5 + 0.5 * count / len(errors), "Scoring each feature count")
-    return errors
+def learning_rows(rows: int) -> int:
+    """How many rows come before the validation tail."""
+    return rows - int(rows * VALIDATION_SHARE)
+
+
+def validation_error(table: Array, target: Array, settings: RfeSettings, *, seed: int = 0) -> float:
+    """The MAE on the validation tail of the estimator fitted to the rows before it."""
+    split, features, scaled = learning_rows(len(table)), min_max(table), min_max(target)
+    fitted = _estimator(settings.estimator, split, seed).fit(features[:split], scaled[:split])
+    return float(np.abs(fitted.predict(features[split:]) - scaled[split:]).mean() * np.ptp(target))
 
 
 def _estimator(name: str, rows: int, seed: int) -> Any:

@@ -1,0 +1,234 @@
+"""Figures and sentences about clusters of days or hours."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis.day_types import SCANNED_PERCENTILES, Groups, Members
+from forecasting.analysis.density_peaks import SEARCHED_PERCENTILES, bonferroni
+from forecasting.analysis.factors import DAY_KINDS
+from forecasting.core.arrays import Array
+from forecasting.data.calendar import weekdays
+from forecasting.data.dataset import Dataset
+from forecasting.data.samples import PLANTED
+from forecasting.reports import style
+from forecasting.reports.comparison import Shown
+from forecasting.reports.heat import TEXT_ON_CELLS, signed_matrix
+from forecasting.reports.style import quantity, with_unit
+
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+RANKS_SHOWN = 20
+MOST_NUMBERED_WEEKS = 60
+MOST_DESCRIBED = 4  # clusters in one sentence
+HEIGHT = 290
+
+
+def decision_chart(members: Members, groups: Groups) -> Shown:
+    """Each point carries its member's name, so that a click can pick it as a centre."""
+    found, graph = groups.clustering, groups.clustering.graph
+    figure = style.figure(
+        x="Density, ρ", y="Distance to a denser point, δ", height=HEIGHT, showlegend=False
+    )
+    names = np.array([members.names[row] for row in found.graphed])
+    for label, centre in enumerate(found.centres):
+        inside = found.labels[found.graphed] == label
+        is_centre = found.graphed[inside] == centre
+        figure.add_scatter(
+            x=graph.density[inside],
+            y=graph.separation[inside],
+            name=_name(label),
+            customdata=names[inside, None].tolist(),
+            text=np.where(is_centre, str(label + 1), ""),
+            textposition="middle left",
+            mode="markers+text",
+            cliponaxis=False,
+            marker={
+                "color": style.PALETTE[label],
+                "symbol": SYMBOLS[label % len(SYMBOLS)],
+                "size": np.where(is_centre, 15, 6),
+                "line": {"width": 0},
+            },
+            unselected={"marker": {"opacity": 0.7}},
+            hovertemplate="%{customdata[0]}<br>ρ %{x:.1f}, δ %{y:.3r}<extra></extra>",
+        )
+    centres = "One centre" if found.count == 1 else f"{found.count} centres"
+    sentence = f"{centres} (large marks) among {len(names):,} {members.noun}"
+    if len(names) < len(members.names):
+        sentence += f" drawn from {len(members.names):,}"
+    return figure, f"{sentence}. Click a point to add or remove a centre."
+
+
+def shapes_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
+    figure = style.figure(
+        x="Time of day (h)",
+        y=with_unit("Load", data.unit),
+        height=HEIGHT,
+        xaxis={"dtick": 6, "range": [-0.3, 24]},
+        legend={"traceorder": "normal"},
+    )
+    for label, (low, middle, high) in enumerate(groups.curves):
+        colour, name = style.PALETTE[label], _name(label)
+        if not members.hourly:
+            style.add_band(
+                figure, members.hours, low, high, colour, f"{name}, 80%", showlegend=False
+            )
+        style.add_curve(
+            figure,
+            members.hours,
+            middle,
+            name,
+            line={"color": colour, "dash": style.DASHES[label], "width": 2.2},
+            mode="lines+markers" if len(members.hours) <= 2 or members.hourly else "lines",
+        )
+    peaks = ", ".join(
+        f"{label + 1}: {quantity(np.nanmax(middle), data.unit)} at "
+        f"{_clock(members.hours[np.nanargmax(middle)])}"
+        for label, middle in enumerate(groups.curves[:MOST_DESCRIBED, 1])
+    )
+    return figure, f"Peaks of the median curves. {peaks}."
+
+
+def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
+    """Days by week and weekday, or hours by day and time."""
+    count, (day, slot) = groups.clustering.count, np.divmod(members.table.positions, data.slots)
+    rows: list[str]
+    if members.hourly:
+        rows, span = [_clock(hour) for hour in members.hours], 1
+        row = np.searchsorted(members.hours, slot * 24 / data.slots)
+    else:
+        rows, span, row = list(WEEKDAYS), 7, weekdays(data.dates[day])
+        day = day - row
+    column = (day - day[0]) // span
+    cells = np.full((len(rows), column[-1] + 1), np.nan, np.float32)
+    cells[row, column] = groups.clustering.labels + 1
+    starts = np.datetime64(data.first_day) + day[0] + span * np.arange(cells.shape[1])
+    figure = style.figure(
+        height=260 if members.hourly else 170,
+        margin={"t": 4},
+        yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
+    )
+    numbered = not members.hourly and len(starts) <= MOST_NUMBERED_WEEKS
+    figure.add_heatmap(
+        z=cells,
+        x=np.datetime_as_string(starts),
+        y=rows,
+        name="Cluster",
+        zmin=0.5,
+        zmax=count + 0.5,
+        colorscale=[
+            ((k + edge) / count, style.PALETTE[k]) for k in range(count) for edge in (0, 1)
+        ],
+        colorbar={"title": {"text": "Cluster", "side": "right"}, "thickness": 10, "dtick": 1},
+        text=np.where(np.isnan(cells), "", np.char.mod("%.0f", cells)) if numbered else None,
+        texttemplate="%{text}" if numbered else None,
+        textfont={"size": 10, "color": TEXT_ON_CELLS},
+        xgap=int(numbered),
+        ygap=int(not members.hourly),
+        hoverongaps=False,
+        hovertemplate=f"{'' if members.hourly else 'Week of '}%{{x|%-d %b %Y}}, %{{y}}: "
+        "cluster %{z}<extra></extra>",
+    )
+    described = "; ".join(
+        f"{label + 1} has {kinds.sum():,} {members.noun}, {kinds.max() / kinds.sum():.0%} of the "
+        f"kind “{DAY_KINDS[kinds.argmax()]}”"
+        for label, kinds in enumerate(groups.kind_counts[:MOST_DESCRIBED])
+    )
+    return figure, f"Cluster {described}.{_against_planted(data, members, groups)}"
+
+
+def gamma_chart(groups: Groups) -> Shown:
+    found = groups.clustering
+    top = np.argsort(-found.graph.gamma, kind="stable")[:RANKS_SHOWN]
+    gamma, centre = found.graph.gamma[top], np.isin(found.graphed[top], found.centres)
+    figure = style.figure(x="Rank", y="γ = ρ δ", height=360, yaxis={"type": "log", "dtick": "D2"})
+    for name, shown, marker in (
+        ("Centres", centre, {"color": style.BLUE, "size": 13}),
+        ("Other points", ~centre, {"color": style.GREY, "size": 7, "symbol": "square"}),
+    ):
+        figure.add_scatter(
+            x=np.flatnonzero(shown) + 1, y=gamma[shown], name=name, mode="markers", marker=marker
+        )
+    weakest = found.graph.gamma[np.isin(found.graphed, found.centres)].min()
+    rival = gamma[~centre].max(initial=0)
+    if not rival:
+        return figure, "No other point has both neighbours and distance, so none rivals a centre."
+    return figure, (
+        f"The weakest centre has {weakest / rival:.2f} times the γ of the best other point. "
+        "The nearer that is to 1, the less certain the count."
+    )
+
+
+def cutoff_chart(groups: Groups, indices: Array) -> Shown:
+    found, (low, high) = groups.clustering, SEARCHED_PERCENTILES
+    index = bonferroni(found.graph.gamma)
+    searched = {"type": "rect", "x0": low, "x1": high, "y0": 0, "y1": 1, "yref": "paper"}
+    figure = style.figure(
+        x="Cut-off (percentile of pair distances)",
+        y="Bonferroni index of γ",
+        height=360,
+        shapes=[searched | {"fillcolor": style.translucent(style.GREY), "line": {"width": 0}}],
+    )
+    style.add_curve(figure, SCANNED_PERCENTILES, indices, "Index", line={"color": style.BLUE})
+    figure.add_scatter(
+        x=[found.percentile],
+        y=[index],
+        name="In use",
+        mode="markers",
+        marker={"color": style.RED, "size": 12, "symbol": "diamond"},
+    )
+    return figure, (
+        f"The cut-off is {quantity(found.graph.cutoff)}, at percentile {found.percentile:.1f}, "
+        f"where the index is {index:.3f}. The bee colony searches the shaded range."
+    )
+
+
+def traits_chart(groups: Groups) -> Shown:
+    names = [_name(label) for label in range(groups.clustering.count)]
+    figure = signed_matrix(
+        groups.contrasts.T,
+        groups.traits,
+        names,
+        scale="Standard deviations from the mean",
+        limit=2.5,
+    )
+    if len(names) == 1:
+        return figure, "There is one cluster, so nothing sets it apart."
+    strongest = np.abs(groups.contrasts).argmax(axis=1)[:MOST_DESCRIBED]
+    described = "; ".join(
+        f"{label + 1} in “{groups.traits[trait]}” ({groups.contrasts[label, trait]:+.1f})"
+        for label, trait in enumerate(strongest)
+    )
+    return figure, f"Where each cluster differs most: {described}."
+
+
+def clusters_table(members: Members, groups: Groups) -> pd.DataFrame:
+    centres = groups.clustering.centres
+    return pd.DataFrame(
+        {
+            "Cluster": np.arange(len(centres)) + 1,
+            "Centre": [members.names[row] for row in centres],
+            members.noun.capitalize(): groups.sizes,
+            **{
+                k[0].upper() + k[1:]: n
+                for k, n in zip(DAY_KINDS, groups.kind_counts.T, strict=True)
+            },
+        }
+    )
+
+
+def _against_planted(data: Dataset, members: Members, groups: Groups) -> str:
+    if not data.synthetic or members.hourly:
+        return ""
+    truth = PLANTED.day_type(data.dates[members.table.positions // data.slots], data.calendar)
+    labels = groups.clustering.labels
+    exact = len(set(zip(truth, labels, strict=True))) == len(set(truth)) == len(set(labels))
+    verdict = "are exactly" if exact else "differ from"
+    return f" These {verdict} the {len(PLANTED.day_types)} planted day types."
+
+
+def _name(label: int) -> str:
+    return f"Cluster {label + 1}"
+
+
+def _clock(hour: float) -> str:
+    return "{:02}:{:02}".format(*divmod(round(hour * 60), 60))

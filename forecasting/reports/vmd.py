@@ -1,0 +1,273 @@
+"""Figures and sentences about a decomposition."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from forecasting.analysis.modes import SWEPT_COUNTS, Edge, Race, Sweep, amplitudes, period_hours
+from forecasting.analysis.vmd import Decomposition
+from forecasting.core.arrays import Array, Indices
+from forecasting.data.dataset import Dataset
+from forecasting.reports import style
+from forecasting.reports.comparison import Shown
+from forecasting.reports.style import quantity, with_unit
+
+PANEL_POINTS = 900
+PERIOD_TICKS = {
+    1: "1 h",
+    3: "3 h",
+    6: "6 h",
+    12: "12 h",
+    24: "1 day",
+    168: "1 week",
+    720: "30 days",
+}
+
+
+def period_name(hours: float) -> str:
+    if np.isinf(hours):
+        return "trend"
+    if hours < 1:
+        return f"{hours * 60:.0f} min"
+    return f"{hours:.1f} h" if hours < 48 else f"{hours / 24:.1f} days"
+
+
+def modes_chart(data: Dataset, days: range, found: Decomposition, membership: Indices) -> Shown:
+    periods, shares = period_hours(found, data.slots), found.shares
+    panels = [("Load", found.modes.sum(axis=0) + found.residual, style.INK)]
+    for k, (mode, group) in enumerate(zip(found.modes, membership, strict=True)):
+        name = f"Mode {k + 1} · {period_name(periods[k])} · {shares[k]:.1%} · group {group + 1}"
+        panels.append((name, mode, _colour(group)))
+    panels.append((f"Residual · {shares[-1]:.1%}", found.residual, style.GREY))
+    strongest = ", ".join(
+        f"{period_name(periods[k])} ({shares[k]:.0%})" for k in np.argsort(-shares[:-1])[:4]
+    )
+    sentence = f"The strongest modes by share of variance: {strongest}. "
+    sentence += f"The residual keeps {shares[-1]:.1%}."
+    if not found.converged:
+        sentence += f" The modes were still moving when stopped, after {found.iterations} passes."
+    return _stack(data, days, panels), sentence
+
+
+def modes_table(data: Dataset, found: Decomposition, membership: Indices) -> pd.DataFrame:
+    periods = period_hours(found, data.slots)
+    return pd.DataFrame(
+        {
+            "Mode": np.arange(len(periods)) + 1,
+            "Group": membership + 1,
+            "Period": [period_name(period) for period in periods],
+            "Centre (cycles a day)": (found.frequencies * data.slots).round(3),
+            "Share of variance (%)": (100 * found.shares[:-1]).round(2),
+            with_unit("Standard deviation", data.unit): found.modes.std(axis=1),
+        }
+    )
+
+
+def groups_chart(data: Dataset, days: range, found: Decomposition, membership: Indices) -> Shown:
+    groups, panels = found.grouped(membership), []
+    for number, values in enumerate(groups):
+        parts = [str(k + 1) for k in np.flatnonzero(membership == number)]
+        parts += ["residual"] * (number == len(groups) - 1)
+        panels.append((f"Group {number + 1} · mode {' + '.join(parts)}", values, _colour(number)))
+    swings = ", ".join(quantity(values.std(), data.unit) for values in groups)
+    sentence = f"The groups sum to the load, and are forecast apart. Standard deviations: {swings}."
+    return _stack(data, days, panels), sentence
+
+
+def spectrum_chart(data: Dataset, signal: Array, found: Decomposition, groups: Indices) -> Shown:
+    whole, bands = amplitudes(signal), amplitudes(found.modes)
+    periods = len(signal) * 24 / data.slots / np.arange(1, len(whole) + 1)
+    floor = whole.max() / 1000
+    figure = style.figure(
+        x="Period",
+        y=with_unit("Amplitude", data.unit),
+        height=400,
+        showlegend=False,
+        xaxis=_period_axis() | {"autorange": "reversed"},
+        yaxis={"type": "log", "dtick": 1, "range": np.log10([floor, 2000 * floor])},
+    )
+    style.add_curve(
+        figure, periods, whole, "Load", line={"color": style.GREY, "width": 3}, opacity=0.4
+    )
+    for k, spectrum in enumerate(bands):
+        line = {"color": _colour(groups[k]), "width": 1.3, "dash": style.DASHES[k % 2 * 2]}
+        style.add_curve(figure, periods, spectrum, f"Mode {k + 1}", line=line, most=PANEL_POINTS)
+    figure.add_scatter(
+        x=periods[bands.argmax(axis=1)],
+        y=bands.max(axis=1),
+        text=np.arange(len(bands)) + 1,
+        mode="text",
+        textposition="top center",
+        name="Each mode's peak",
+        cliponaxis=True,
+    )
+    sentence = (
+        f"The load's spectrum (grey) peaks at {period_name(periods[whole.argmax()])}, with an "
+        f"amplitude of {quantity(whole.max(), data.unit)}. Each numbered mode takes one band of it."
+    )
+    return figure, sentence
+
+
+def sweep_chart(swept: Sweep, chosen: int) -> Shown:
+    counts = np.repeat(SWEPT_COUNTS, SWEPT_COUNTS)
+    periods, shares = np.concatenate(swept.periods), np.concatenate(swept.shares)
+    suggested, reason = swept.suggested
+    figure = style.figure(
+        x="Number of modes, K",
+        y="Period at the centre frequency",
+        height=400,
+        xaxis={"dtick": 1},
+        yaxis=_period_axis(),
+    )
+    for name, shown, colour, symbol in (
+        ("Other K", ~np.isin(counts, (chosen, suggested)), style.GREY, "circle"),
+        (f"Suggested, K = {suggested}", counts == suggested, style.GREEN, "diamond"),
+        (f"Chosen, K = {chosen}", counts == chosen, style.BLUE, "circle-open"),
+    ):
+        shown = shown & np.isfinite(periods)
+        size = 5 + 18 * np.sqrt(shares[shown])
+        figure.add_scatter(
+            x=counts[shown],
+            y=periods[shown],
+            name=name,
+            mode="markers",
+            customdata=shares[shown],
+            marker={
+                "color": colour,
+                "symbol": symbol,
+                "size": size,
+                "line": {"width": 2 * ("open" in symbol)},
+            },
+            hovertemplate="K = %{x}: %{y:.1f} h, %{customdata:.1%} of the variance<extra></extra>",
+        )
+    why = f"at K = {suggested + 1} {reason}" if reason else "every mode up to there is distinct"
+    key = "Larger marks hold more variance; the trend is left out."
+    return figure, f"K = {suggested} is suggested: {why}. {key}"
+
+
+def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
+    reach, times = max(2 * data.slots, 14), _times(data, days)
+    start, stop = max(edge.cut - reach, 0), edge.cut + reach // 2
+    cut = str(times[edge.cut - 1])
+    figure = style.figure(
+        y=with_unit(f"Mode {edge.mode + 1}", data.unit),
+        height=380,
+        shapes=[
+            {
+                "type": "line",
+                "x0": cut,
+                "x1": cut,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": {"color": style.GREY, "dash": "dot"},
+                "label": {
+                    "text": "now",
+                    "textposition": "end",
+                    "textangle": 0,
+                    "yanchor": "top",
+                    "xanchor": "left",
+                },
+            }
+        ],
+    )
+    style.add_curve(
+        figure,
+        times[start:stop],
+        edge.hindsight[start:stop],
+        "Once the future is known",
+        line={"color": style.BLUE},
+    )
+    style.add_curve(
+        figure,
+        times[start : edge.cut],
+        edge.causal[start:],
+        "As it looked at the time",
+        line={"color": style.RED, "dash": style.DASHES[1]},
+    )
+    sentence = (
+        f"Once the future is known, the newest value of mode {edge.mode + 1} moves by "
+        f"{quantity(edge.change[-1], data.unit)}, against a median of "
+        f"{quantity(np.median(edge.change), data.unit)} over the window. "
+        "A forecaster only ever has the dashed curve."
+    )
+    return figure, sentence
+
+
+def race_chart(data: Dataset, days: range, race: Race) -> Shown:
+    panels = [(f"Mode {k + 1}", mode, style.BLUE) for k, mode in enumerate(race.ours)]
+    figure, times = _stack(data, days, panels), _times(data, days)[-race.ours.shape[1] :]
+    for k, mode in enumerate(race.theirs):
+        style.add_curve(
+            figure,
+            times,
+            mode,
+            f"Mode {k + 1}, vmdpy",
+            yaxis=f"y{k + 1}",
+            most=PANEL_POINTS,
+            line={"color": style.ORANGE, "dash": style.DASHES[2], "width": 1.5},
+        )
+    sentence = (
+        f"On the window's last {len(times):,} values, {race.passes} passes took vmdpy (dotted) "
+        f"{quantity(1000 * race.their_seconds, 'ms')} and Loadscope "
+        f"{quantity(1000 * race.our_seconds, 'ms')}: {race.their_seconds / race.our_seconds:.0f} "
+        f"times as fast. The modes differ by at most {race.difference:.0e} of the peak."
+    )
+    return figure, sentence
+
+
+def _colour(group: int) -> str:
+    return style.PALETTE[group % len(style.PALETTE)]
+
+
+def _times(data: Dataset, days: range) -> np.ndarray:
+    return data.times(days.start * data.slots, days.stop * data.slots).to_numpy()
+
+
+def _period_axis() -> dict[str, Any]:
+    return {"type": "log", "tickvals": list(PERIOD_TICKS), "ticktext": list(PERIOD_TICKS.values())}
+
+
+def _stack(data: Dataset, days: range, panels: Sequence[tuple[str, Array, str]]) -> go.Figure:
+    """Curves one above another on one time axis, each with a scale of its own."""
+    count, times = len(panels), _times(data, days)
+    height = max(66 * count, 330)
+    heading = 20 / height
+    layout: dict[str, Any] = {"annotations": [], "xaxis": {"anchor": f"y{count}"}}
+    for row, (name, _, _) in enumerate(panels):
+        top = 1 - row / count - heading
+        layout[f"yaxis{row + 1}"] = {
+            "domain": [max(1 - (row + 1) / count, 0), top],
+            "nticks": 3,
+            "zeroline": False,
+            "title": {"text": style.label(data.unit), "font": {"size": 12}},
+            "tickformat": ",~r",
+        }
+        layout["annotations"].append(
+            {
+                "text": name,
+                "x": 0,
+                "y": top,
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "left",
+                "yanchor": "bottom",
+                "showarrow": False,
+                "borderpad": 0,
+            }
+        )
+    figure = style.figure(height=height + 30, showlegend=False, margin={"t": 4}, **layout)
+    for row, (name, values, colour) in enumerate(panels):
+        style.add_curve(
+            figure,
+            times[-len(values) :],
+            values,
+            name,
+            yaxis=f"y{row + 1}",
+            most=PANEL_POINTS,
+            line={"color": colour, "width": 1.3},
+        )
+    return figure
