@@ -18,7 +18,7 @@ from forecasting.learners.svr import SVR
 from forecasting.methods.contract import Context, Method, Model, Plain
 from forecasting.methods.local import reconstruction
 from forecasting.methods.local.states import Path
-from forecasting.optimizers.catalog import Any
+from forecasting.optimizers.catalog import AnyOptimizer
 from forecasting.optimizers.search import minimize
 
 WINDOW_DAYS = 730
@@ -87,9 +87,7 @@ class LocalMethod(Method):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         settings = super().changed(changes)
         for path in settings._idle() & changes.keys():
-            raise SettingError(
-                f"'{path}' would change nothing: the optimizer chooses it, unless that is set to none."
-            )
+            raise SettingError(f"'{path}' would change nothing: set the optimizer to none first.")
         return settings
 
     def _idle(self) -> set[str]:
