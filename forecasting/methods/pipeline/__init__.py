@@ -1,1 +1,1 @@
-"""The pipeline of which the systems of Papers A, B, C and E are presets."""
+"""Papers A, B, C and E as one pipeline: decompose, cluster, reduce, tune, learn."""

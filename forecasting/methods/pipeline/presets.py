@@ -1,3 +1,73 @@
-from forecasting.methods.contract import Entry
+"""The systems of Papers A, B, C and E, and the rivals that they were compared with."""
 
-ENTRIES: tuple[Entry, ...] = ()
+from typing import Any
+
+from forecasting.methods.contract import Entry
+from forecasting.methods.pipeline.method import Pipeline
+
+
+def _preset(learner: str, changes: dict[str, Any] | None = None, **parts: Any) -> Pipeline:
+    return Pipeline().changed({"learner": learner, **parts, **(changes or {})})
+
+
+MKELM = _preset("mkelm", {"optimizer.population": 12}, optimizer="iabc", budget=150, refit=7)
+BP = _preset("bp", reduce="pca", refit=14)
+RF = _preset("forest")
+BA_RF = RF.changed({"optimizer": "bat", "optimizer.population": 10, "budget": 60})
+ATTENTION = _preset("lstm-attention")
+LSTM = _preset("lstm")
+
+ENTRIES = (
+    Entry(
+        "idpc-mkelm",
+        "Paper A",
+        "Density-peak clusters, each with a feature subset and a bee-tuned three-kernel ELM.",
+        MKELM.changed({"cluster": "density-peaks", "reduce": "subset"}),
+        headline=True,
+    ),
+    Entry("mkelm", "Paper A", "One bee-tuned three-kernel ELM for all days.", MKELM),
+    Entry("cnn-bilstm", "Paper A", "A convolution, then a two-way LSTM.", _preset("cnn-bilstm")),
+    Entry(
+        "fa-bp",
+        "Paper B",
+        "A BP network on principal components, started from a glowworm swarm's best weights.",
+        BP.changed({"optimizer": "glowworm", "budget": 900}),
+        headline=True,
+    ),
+    Entry("bp", "Paper B", "A BP network on principal components, started at random.", BP),
+    Entry(
+        "vmd-ba-rf",
+        "Paper C",
+        "Variational modes in three groups, each forecast by a bat-tuned random forest.",
+        BA_RF.changed({"decompose": "vmd"}),
+        headline=True,
+    ),
+    Entry(
+        "vmd-rf",
+        "Paper C",
+        "Variational modes in three groups, each forecast by an untuned random forest.",
+        RF.changed({"decompose": "vmd"}),
+    ),
+    Entry("ba-rf", "Paper C", "One bat-tuned random forest.", BA_RF),
+    Entry("rf", "Paper C", "One untuned random forest.", RF),
+    Entry(
+        "rfe-lstm-attention",
+        "Paper E",
+        "Recursive feature elimination, then an LSTM with cosine attention over the factors.",
+        ATTENTION.changed({"reduce": "rfe"}),
+        headline=True,
+    ),
+    Entry(
+        "rfe-lstm",
+        "Paper E",
+        "Recursive feature elimination, then an LSTM.",
+        LSTM.changed({"reduce": "rfe"}),
+    ),
+    Entry(
+        "lstm-attention", "Paper E", "An LSTM with cosine attention over all factors.", ATTENTION
+    ),
+    Entry("cnn-lstm", "Paper E", "A convolution, then an LSTM.", _preset("cnn-lstm")),
+    Entry("lstm", "Paper E", "One LSTM over all factors.", LSTM),
+    Entry("svr", "Paper E", "Support vector regression.", _preset("svr", refit=7)),
+    Entry("knn", "Paper E", "The mean change on the most similar days.", _preset("knn", refit=7)),
+)

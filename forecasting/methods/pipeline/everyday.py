@@ -1,0 +1,35 @@
+"""Each learner's settings for the pipeline's rows. The classes' own defaults are the papers'."""
+
+from typing import Any
+
+from forecasting.learners.bp import BP
+from forecasting.learners.catalog import AnyLearner
+from forecasting.learners.forest import Forest
+from forecasting.learners.knn import KNN
+from forecasting.learners.lssvr import LSSVR
+from forecasting.learners.mkelm import MKELM
+from forecasting.learners.networks import CNNLSTM, LSTM, AttentionLSTM, CNNBiLSTM
+from forecasting.learners.svr import SVR
+
+TRAINING: dict[str, Any] = {
+    "training": "adam",
+    "epochs": 40,
+    "batch": 72,
+    "anneal": True,
+    "weight_decay": 0.3,
+    "loss": "robust",
+}
+
+_LEARNERS: tuple[AnyLearner, ...] = (
+    MKELM(),
+    LSSVR(),
+    SVR(epsilon=0.1),
+    KNN(neighbours=12),
+    Forest(trees=64, leaf_rows=3, most_trees=64, coarse=True),
+    BP(hidden=32, reach=0.1, **TRAINING),
+    LSTM(**TRAINING),
+    AttentionLSTM(**TRAINING),
+    CNNLSTM(**TRAINING),
+    CNNBiLSTM(**TRAINING),
+)
+EVERYDAY: dict[str, AnyLearner] = {learner.kind: learner for learner in _LEARNERS}

@@ -1,0 +1,76 @@
+"""The innermost stage: scale the rows, tune the learner on the latest of them, and fit it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.learners.base import Examples, Fitted, Inputs, Learner, Resources
+from forecasting.methods.contract import Context, Plain
+from forecasting.methods.pipeline.stage import Part, Scaler, Shapes
+from forecasting.optimizers.base import Optimizer
+from forecasting.optimizers.search import minimize
+
+OUTPUTS = 12
+VALIDATION_SHARE = 0.25
+SEARCH_SHARE = 0.7  # of the progress bar
+
+
+def validation_split(examples: Examples) -> tuple[Examples, Examples]:
+    cut = len(examples) - max(round(len(examples) * VALIDATION_SHARE), 1)
+    return examples[:cut], examples[cut:]
+
+
+@dataclass(frozen=True)
+class Learn:
+    learner: Learner
+    optimizer: Optimizer | None
+    budget: int
+
+    def fit(self, examples: Examples, context: Context) -> Part:
+        scaler, shapes = Scaler.fit(examples.inputs), Shapes.fit(examples.targets, OUTPUTS)
+        scaled = Examples(scaler(examples.inputs), shapes.encode(examples.targets))
+        learner, search = self.learner, context.tuned.get("search")
+        if self.optimizer:
+            if not search:
+                search = self._search(self.optimizer, scaled, context.during(0, SEARCH_SHARE))
+                context = context.during(SEARCH_SHARE, 1)
+            learner = learner.at(np.array(search["point"]))
+        fitted = learner.fit(scaled, Resources(context.seed, context.tick, context.backend))
+        values = {name: getattr(learner, name) for name in learner.searched}
+        return Learnt(scaler, fitted, shapes, values, search if self.optimizer else None)
+
+    def _search(self, optimizer: Optimizer, examples: Examples, context: Context) -> Plain:
+        train, check = validation_split(examples)
+        best = minimize(
+            optimizer,
+            self.learner.objective(train, check, Resources(context.seed, backend=context.backend)),
+            self.learner.space(train),
+            seed=context.seed,
+            evaluations=self.budget,
+            tick=context.tick,
+        )
+        return {"point": best.x.tolist(), "convergence": best.curve.tolist()}
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt(Part):
+    scaler: Scaler
+    fitted: Fitted
+    shapes: Shapes
+    values: Plain
+    search: Plain | None
+
+    def predict(self, inputs: Inputs) -> Array:
+        return self.shapes.decode(self.fitted.predict(self.scaler(inputs)))
+
+    @property
+    def findings(self) -> Plain:
+        if not self.search:
+            return self.fitted.findings
+        convergence = self.search["convergence"]
+        return {"tuned": self.values, "convergence": convergence, **self.fitted.findings}
+
+    @property
+    def tuned(self) -> Plain:
+        return {"search": self.search} if self.search else {}

@@ -1,0 +1,118 @@
+"""The pipeline as a forecasting method: any parts, chosen by their settings."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.core.errors import SettingError
+from forecasting.core.settings import Control, setting
+from forecasting.data.view import View
+from forecasting.learners.catalog import AnyLearner
+from forecasting.methods.contract import Context, Method, Model, Plain
+from forecasting.methods.pipeline.cluster import DensityPeaks
+from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
+from forecasting.methods.pipeline.everyday import EVERYDAY
+from forecasting.methods.pipeline.learn import Learn
+from forecasting.methods.pipeline.reduce import Pca, Rfe, Subset
+from forecasting.methods.pipeline.rows import Baseline, Rows, training_origins
+from forecasting.methods.pipeline.stage import Stage
+from forecasting.optimizers.catalog import AnyOptimizer
+
+GROWTH = 1.25  # a short history is learnt again early, once it has grown by this ratio
+
+
+class Pipeline(Method):
+    decompose: Vmd | None = setting(None, "Forecast each group of modes apart, and add them up.")
+    cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
+    reduce: Pca | Rfe | Subset | None = setting(None, "Give the learner fewer factors.")
+    optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
+    budget: int = setting(100, "Candidates that each search scores.", low=4, high=5000, log=True)
+    learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")
+    window: int = setting(
+        730, "The most recent days to learn from.", low=14, high=1095, unit="days", log=True
+    )
+    refit: int = setting(28, "Days between fits.", low=1, high=91, unit="days", log=True)
+
+    def fit(self, view: View, context: Context) -> "PipelineModel":
+        if context.tuned.get("settings") != self._signature(view) or not all(
+            name in view.factors for name in context.tuned["factors"]
+        ):
+            context = replace(context, tuned={})
+        origins = training_origins(view, self.window)
+        rows = Rows(view, origins, Baseline.fit(view, origins), [*view.factors])
+        factors = context.tuned["factors"] if context.tuned else rows.telling_factors()
+        rows = replace(rows, factors=factors)
+        stage: Stage = Learn(self.learner, self.optimizer, self.budget)
+        for outer in (self.reduce, self.cluster):
+            stage = outer.wrap(stage) if outer else stage
+        forecaster = (self.decompose or Whole).fit(stage, rows, context)
+        return PipelineModel(
+            self,
+            rows.baseline,
+            forecaster,
+            view.origin,
+            kept={"settings": self._signature(view), "factors": factors},
+            found={"rows": len(origins), "inputs": [*rows.inputs.names]},
+        )
+
+    def window_days(self) -> int:
+        return self.window
+
+    def controls(self, prefix: str = "") -> Iterator[Control]:
+        idle = self._idle()
+        return (c for c in super().controls(prefix) if c.path.removeprefix(prefix) not in idle)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A learner chosen by name comes with its everyday settings, not its paper's."""
+        kind = changes.get("learner")
+        if isinstance(kind, str) and kind != self.learner.kind:
+            changes = {**changes, "learner": EVERYDAY.get(kind, kind)}
+        settings = super().changed(changes)
+        for path in changes:
+            if reason := settings._idle().get(path.replace("-", "_")):
+                raise SettingError(f"'{path}' would change nothing: {reason}.")
+        return settings
+
+    def _idle(self) -> dict[str, str]:
+        """Settings that have no say in this mix of parts, each with the reason."""
+        if self.optimizer is None:
+            paths = ["budget", *(f"learner.{name}" for name in self.learner.search_only)]
+            return dict.fromkeys(paths, "there is no optimizer")
+        paths = [f"learner.{name}" for name in self.learner.searched]
+        idle = dict.fromkeys(paths, "the optimizer chooses it, unless that is set to none")
+        return idle | {"optimizer.iterations": "'budget' sets the length of the search"}
+
+    def _signature(self, view: View) -> str:
+        """Tuned values fit only the settings and the shape of rows that they were found for."""
+        return f"{view.slots} {view.horizon} {view.stride} {self.model_dump_json()}"
+
+
+@dataclass(frozen=True, eq=False)
+class PipelineModel(Model):
+    method: Pipeline
+    baseline: Baseline
+    forecaster: Forecaster
+    fitted_at: int
+    kept: Plain
+    found: Plain
+
+    def predict(self, view: View) -> Array:
+        rows = Rows(view, np.array([view.origin]), self.baseline, self.kept["factors"])
+        return (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
+
+    def update(self, view: View, context: Context) -> "PipelineModel":
+        due = self.fitted_at + self.method.refit * view.slots
+        if view.origin < min(due, GROWTH * self.fitted_at):
+            return self
+        return self.method.fit(view, replace(context, tuned=self.tuned))
+
+    @property
+    def findings(self) -> Plain:
+        return {**self.found, **self.forecaster.findings}
+
+    @property
+    def tuned(self) -> Plain:
+        return {**self.kept, **self.forecaster.tuned}
