@@ -28,11 +28,15 @@ class Briefing:
         return [what_if(base, scenario) for base in self.outlooks for scenario in self.scenarios]
 
     @property
-    def notices(self) -> list[str]:
-        texts = ["The data are synthetic."] * self.study.data.synthetic
-        texts += [text for base in self.outlooks for text in base.notices]
+    def warnings(self) -> list[str]:
+        """Missing weather, extrapolation, and changes that a method ignores."""
+        texts = [text for base in self.outlooks for text in base.notices]
         texts += [f"{o.scenario.name}: {text}" for o in self.outcomes for text in o.notices]
         return list(dict.fromkeys(texts))
+
+    @property
+    def notices(self) -> list[str]:
+        return ["The data are synthetic."] * self.study.data.synthetic + self.warnings
 
     @property
     def forecasts(self) -> pd.DataFrame:

@@ -1,14 +1,16 @@
 """A study: data, choices, scenarios and results, kept in one file from morning to morning."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.errors import DataError
+from forecasting.core.backends import Backend
+from forecasting.core.errors import DataError, LoadscopeError, explain
 from forecasting.core.files import write_atomically
 from forecasting.core.progress import Tick, silent
 from forecasting.data.dataset import DAY, Dataset
@@ -77,6 +79,18 @@ class Study:
         variant, request = variant or self.variant, request or self.request
         return outlook(self.data, variant, request, self.memories, tick=tick)
 
+    def outlooks(
+        self, variants: Sequence[Variant], backend: Backend, tick: Tick = silent
+    ) -> tuple[list[Outlook], dict[str, str]]:
+        """An outlook by each method that gives one, and why each of the others did not."""
+        if len(variants) == 1:  # not worth starting a worker
+            return [self.outlook(variants[0], tick=tick)], {}
+        results = list(backend.watch(partial(_attempt, self), variants, tick))
+        failures = {v.name: r for v, r in zip(variants, results, strict=True) if isinstance(r, str)}
+        if len(failures) == len(variants):
+            raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in failures.items()))
+        return [result for result in results if isinstance(result, Outlook)], failures
+
     def with_rows(
         self, sources: Sources, options: ReadOptions | None = None
     ) -> tuple[Self, Addition]:
@@ -124,6 +138,13 @@ class Study:
         start, stop = (backtest.data.first_day + day * DAY for day in (days[0], days[-1]))
         plan = replace(backtest.plan, days=None, start=start, stop=stop)
         return replace(self, plan=plan, results=tuple(backtest.results))
+
+
+def _attempt(study: Study, variant: Variant, tick: Tick = silent) -> Outlook | str:
+    try:
+        return study.outlook(variant, tick=tick)
+    except Exception as error:
+        return explain(error)
 
 
 def is_study(source: object) -> bool:

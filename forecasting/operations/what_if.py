@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -64,7 +63,7 @@ class Response:
 
 
 def what_if(base: Outlook, scenario: Scenario) -> Outcome:
-    check_factors(base.data, scenario)
+    check_scenario(base.data, scenario)
     runs, step = [part.run for part in base.parts], base.data.step
     views = [_changed_view(base, run.view, scenario) for run in runs]
     model, spread, notices = base.forecast, np.ones(base.horizon), []
@@ -120,12 +119,23 @@ def adjustable(data: Dataset) -> list[str]:
     return [name for name in known(data) if not data.factors[name].categories]
 
 
-def check_factors(data: Dataset, scenario: Scenario) -> None:
+def check_scenario(data: Dataset, scenario: Scenario) -> None:
+    """Refuse one that names a factor or a day which the data do not have."""
     for name in (*scenario.shift, *scenario.scale):
         if name not in adjustable(data):
             raise SettingError(
                 f"'{scenario.name}' changes '{name}', which is not a number known ahead. "
                 f"Those are: {', '.join(adjustable(data)) or 'none'}."
+            )
+    if day := scenario.weather_from:
+        seen = [
+            data.cleaned_factors[name].trusted[max(data.position(day), 0) :][: data.slots]
+            for name in adjustable(data)
+            if is_weather(name, data.factors[name])
+        ]
+        if day < data.first_day or not seen or any(2 * s.sum() < data.slots for s in seen):
+            raise SettingError(
+                f"'{scenario.name}' borrows the weather of {day:%d %b %Y}, which the data lack."
             )
 
 
@@ -139,9 +149,10 @@ def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
         values = factor.values.copy()
         midnight = base.data.position(day.date)
         if scenario.weather_from and is_weather(name, factor) and midnight < len(values):
-            values[midnight : midnight + view.slots] = _borrowed(
-                base.data, name, scenario.weather_from
-            )
+            lent = base.data.cleaned_factors[name].values[
+                base.data.position(scenario.weather_from) :
+            ]
+            values[midnight : midnight + view.slots] = lent[: view.slots]
         values = values[view.origin :]
         change = values * (scenario.scale.get(name, 1) - 1) + scenario.shift.get(name, 0)
         if factor.kind in TEMPERATURES:
@@ -153,14 +164,6 @@ def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
             )
         changes[name] = values
     return view.with_ahead(changes)
-
-
-def _borrowed(data: Dataset, name: str, day: date) -> Array:
-    start, cleaned = data.position(day), data.cleaned_factors[name]
-    steps = slice(start, start + data.slots)
-    if not 0 <= start < len(data.load) or cleaned.trusted[steps].mean() < 0.5:
-        raise SettingError(f"The data hold no {name} for {day:%d %b %Y}, so it cannot be borrowed.")
-    return cleaned.values[steps]
 
 
 def _possible(factor: Factor, values: Array) -> Array:

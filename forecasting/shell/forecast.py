@@ -5,17 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forecasting.core.errors import LoadscopeError, SettingError, explain
+from forecasting.core.errors import SettingError
 from forecasting.shell import study as study_command
-from forecasting.shell.files import add_file_options, read_files
-from forecasting.shell.options import check_output
+from forecasting.shell.files import add_file_options, read_files, read_options
+from forecasting.shell.options import check_output, chosen_variants
 
 if TYPE_CHECKING:
-    from forecasting.core.progress import Tick
-    from forecasting.methods.registry import Variant
     from forecasting.operations.briefing import Briefing
-    from forecasting.operations.outlook import Outlook
-    from forecasting.operations.study import Study
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,10 +30,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from forecasting.core.backend_names import open_backend
     from forecasting.operations.briefing import Briefing
     from forecasting.operations.study import Study, is_study
-    from forecasting.shell.files import read_options
-    from forecasting.shell.output import say
+    from forecasting.shell.output import progress_bar, say
 
     inputs = [*args.files, *filter(None, [args.scenario])]
     check_output(args.out, inputs)
@@ -53,7 +49,9 @@ def run(args: Namespace) -> None:
         kept, addition = Study(read_files(args).dataset, read_options(args)), None
     study, variants, scenarios = study_command.with_choices(kept, args)
     study = replace(study, request=study.request.changed({"day": args.day}))
-    briefing = Briefing(study, _outlooks(study, variants, args.backend), scenarios, levels)
+    with progress_bar("Forecasting") as tick:
+        outlooks, failures = study.outlooks(variants, open_backend(args.backend), tick)
+    briefing = Briefing(study, outlooks, scenarios, levels)
     # A study's own scenarios are shown, but add no rows to a file that other programs may read.
     shown = replace(briefing, scenarios=study.scenarios)
     _ = shown.outcomes  # a scenario that does not suit the data stops before anything is written
@@ -62,17 +60,21 @@ def run(args: Namespace) -> None:
         for issued in briefing.outlooks:
             kept = kept.with_outlook(issued)
         say(*study_command.keep(kept, path, addition))
-    return _report(shown)
+    _report(shown)
+    return say(*(f"{name} failed: {why}" for name, why in failures.items()))
 
 
 def _run_fleet(args: Namespace) -> None:
-    from forecasting.shell.fleet import run_fleet
+    from forecasting.methods.registry import DEFAULT
+    from forecasting.operations.fleet import Forecasting
+    from forecasting.operations.outlook import Request
+    from forecasting.shell.fleet import run_all_series
 
-    for option in ("scenario", "limit", "report"):
+    for option in ("scenario", "limit", "report", "quantiles"):
         if getattr(args, option) is not None:
             raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
-    args.horizon, args.seed = args.horizon or "1d", args.seed or 0
-    run_fleet(args, "forecast")
+    request = study_command.typed_request(Request(), args).changed({"day": args.day})
+    run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
 
 
 def _levels(typed: str | None) -> tuple[float, ...]:
@@ -83,33 +85,6 @@ def _levels(typed: str | None) -> tuple[float, ...]:
     if not all(1 <= percent <= 99 for percent in percents):
         raise SettingError(f"--quantiles takes percentages from 1 to 99, as in 5,95, not {typed}.")
     return tuple(percent / 100 for percent in percents)
-
-
-def _attempt(task: "tuple[Study, Variant]", tick: "Tick | None" = None) -> "Outlook | str":
-    from forecasting.core.progress import silent
-
-    study, variant = task
-    try:
-        return study.outlook(variant, tick=tick or silent)
-    except Exception as error:
-        return f"{variant.name}: {explain(error)}"
-
-
-def _outlooks(study: "Study", variants: "list[Variant]", backend: str) -> "list[Outlook]":
-    """A method that fails is reported, and does not stop the others."""
-    from forecasting.core.backend_names import open_backend
-    from forecasting.shell.output import progress_bar, say
-
-    runner = open_backend(backend)
-    with progress_bar("Forecasting") as tick:
-        if len(variants) == 1:
-            return [study.outlook(variants[0], tick=tick)]
-        results = list(runner.watch(_attempt, [(study, variant) for variant in variants], tick))
-    failures = [result for result in results if isinstance(result, str)]
-    if len(failures) == len(results):
-        raise LoadscopeError(" ".join(failures))
-    say(*(f"Failed, {failure}" for failure in failures))
-    return [result for result in results if not isinstance(result, str)]
 
 
 def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:

@@ -13,6 +13,7 @@ from forecasting.shell.options import add_run_options, check_output, chosen_vari
 if TYPE_CHECKING:
     from forecasting.methods.registry import Variant
     from forecasting.operations.new_rows import Addition
+    from forecasting.operations.outlook import Request
     from forecasting.operations.scenario import Scenario
     from forecasting.operations.study import Study
 
@@ -90,16 +91,15 @@ def with_choices(
     """The study with the typed choices, then the methods and the scenarios that were asked for."""
     from forecasting.operations.outlook import origin_and_schedule
     from forecasting.operations.scenario_file import read_scenarios
-    from forecasting.operations.what_if import check_factors
+    from forecasting.operations.what_if import check_scenario
 
     own = {variant.name: variant for variant in study.variants}
     methods = [own.get(name, name) for name in args.method or []] or [study.variant]
     variants = chosen_variants(Namespace(method=methods, set=args.set), ())
     scenarios = read_scenarios(args.scenario) if args.scenario else ()
     for scenario in scenarios:
-        check_factors(study.data, scenario)
-    names = ("horizon", "issue_time", "weather_error", "seed")
-    request = study.request.changed({n: v for n in names if (v := getattr(args, n)) is not None})
+        check_scenario(study.data, scenario)
+    request = typed_request(study.request, args)
     origin_and_schedule(study.data, request)
     if args.limit is not None and not isfinite(args.limit):
         raise SettingError(f"The limit must be a number, not {args.limit}.")
@@ -108,6 +108,13 @@ def with_choices(
     limit = study.limit if args.limit is None else args.limit
     study = replace(study.with_scenarios(scenarios), request=request, limit=limit)
     return study, variants, scenarios
+
+
+def typed_request(usual: "Request", args: Namespace) -> "Request":
+    typed = {
+        name: getattr(args, name) for name in ("horizon", "issue_time", "weather_error", "seed")
+    }
+    return usual.changed({name: value for name, value in typed.items() if value is not None})
 
 
 def keep(study: "Study", path: str | Path, addition: "Addition | None") -> list[str]:

@@ -1,0 +1,162 @@
+"""The What-if page's controls for one scenario, and its shelf of kept ones."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.core.errors import SettingError
+from forecasting.dashboard import display, outlook_parts, state, widgets
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import Upload
+from forecasting.operations.hours import span
+from forecasting.operations.outlook import last_whole_day
+from forecasting.operations.risk import high_peak
+from forecasting.operations.scenario import Scenario
+from forecasting.operations.scenario_file import parse_scenarios, scenario_text
+from forecasting.operations.what_if import adjustable
+from forecasting.reports.style import with_unit
+from forecasting.reports.what_if import title_of
+
+KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}
+NO_FACTOR = "(none)"
+MOST_KEPT = 20
+
+
+def scenario(data: Dataset) -> Scenario:
+    """The scenario that the sidebar now describes, named after what it changes."""
+    warm = any(data.factors[name].kind == "temperature" for name in adjustable(data))
+    changes: dict[str, Any] = {"edit": state.workspace().results.get("edit", {})}
+    if warm:
+        changes["temperature"] = widgets.slider(
+            "Temperature (°C)", -10.0, 10.0, 3.0, key="what_if.temperature", step=0.5, format="%+g"
+        )
+    day = widgets.choice("Kind of day", list(KINDS_OF_DAY), key="what_if.day", buttons=True)
+    changes["day"] = KINDS_OF_DAY[day]
+    if adjustable(data):
+        with st.expander("More weather"):
+            changes |= _factors(data)
+    with st.expander("Added load"):
+        changes |= _added(data, usual_growth=0 if warm else 5)
+    made = Scenario().changed(changes)
+    return made.changed({"name": title_of(made)})
+
+
+def shelf(current: Scenario) -> list[Scenario]:
+    """Keep the current scenario, or read and write a file. Returns those to show, current last."""
+    kept: dict[str, Scenario] = state.workspace().scenarios
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover("Keep this scenario", icon=":material/bookmark_add:"):
+            name = st.text_input("Name", current.name, max_chars=80)
+            if st.button("Keep", type="primary"):
+                try:
+                    _keep([current.changed({"name": name})])
+                except SettingError as error:
+                    st.error(display.plain(error))
+        with st.popover("Scenario file", icon=":material/description:"):
+            outlook_parts.uploader("Read scenarios", _read, key="scenario-file")
+            text = scenario_text(kept.values() or [current])
+            st.download_button("Download scenarios", text, "scenarios.ini", on_click="ignore")
+        for place, name in enumerate(list(kept)):
+            icon, label = ":material/close:", display.plain(name)
+            options: dict[str, Any] = {"icon_position": "right", "type": "tertiary", "help": "Drop"}
+            st.button(
+                label, f"drop-{place}", icon=icon, on_click=kept.pop, args=(name, None), **options
+            )
+    shown = list(kept.values())
+    if current == Scenario(name=current.name):
+        return shown
+    if twins := [other for other in shown if other == current.changed({"name": other.name})]:
+        return [*(other for other in shown if other is not twins[0]), twins[0]]
+    return [*shown, current.changed({"name": current.name + " (now)" * (current.name in kept)})]
+
+
+def manual_edit(unit: str) -> None:
+    """A row of hours to type into. It is kept apart from whatever the model says."""
+    results, hours = state.workspace().results, [f"{hour}-{hour + 1}" for hour in range(24)]
+    turn = st.session_state.setdefault("turn-edit", 0)
+
+    def take(cleared: bool = False) -> None:
+        typed = {} if cleared else st.session_state[f"edit-{turn}"]["edited_rows"].get(0, {})
+        edit = {} if cleared else results.get("edit", {}) | typed
+        results["edit"] = {when: float(amount) for when, amount in edit.items() if amount}
+        st.session_state["turn-edit"] += 1
+
+    st.caption(
+        display.plain(f"{with_unit('Load', unit)} to add in each hour; negative takes away.")
+    )
+    row = pd.DataFrame([results.get("edit", {})], columns=hours, dtype=float)
+    st.data_editor(row, key=f"edit-{turn}", hide_index=True, placeholder="", on_change=take)
+    st.button("Clear the edit", on_click=take, args=(True,), disabled=not results.get("edit"))
+
+
+def _keep(scenarios: list[Scenario]) -> None:
+    kept, new = state.workspace().scenarios, {scenario.name: scenario for scenario in scenarios}
+    if len(kept | new) > MOST_KEPT:
+        raise SettingError(f"The page shows at most {MOST_KEPT} scenarios. Drop some first.")
+    kept |= new
+
+
+def _read(files: list[Upload]) -> list[str]:
+    found = parse_scenarios(files[0].content, files[0].name)
+    _keep(list(found))
+    return [f"Read {', '.join(scenario.name for scenario in found)}."]
+
+
+def _factors(data: Dataset) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    name = widgets.choice("Another factor", [NO_FACTOR, *adjustable(data)], key="what_if.factor")
+    if name != NO_FACTOR:
+        label = display.plain(with_unit("Shift", data.factors[name].unit))
+        shift = widgets.number(label, 0.0, key="what_if.shift", step=1.0, format="%g")
+        scale = widgets.slider("Scale", 0.0, 3.0, 1.0, key="what_if.scale", step=0.05)
+        changes |= {
+            "shift": {name: shift} if shift else {},
+            "scale": {name: scale} if scale != 1 else {},
+        }
+    changes |= _hours("Hours of these changes", "hours", Scenario().hours)
+    if widgets.toggle("Borrow a day's weather", key="what_if.borrow"):
+        last = last_whole_day(data)
+        changes["weather_from"] = widgets.day(
+            "Weather of", data.first_day, last, last, key="what_if.weather_from"
+        )
+    return changes
+
+
+def _added(data: Dataset, usual_growth: int) -> dict[str, Any]:
+    step = float(f"{abs(high_peak(data)) / 200 or 1:.0e}")
+    growth = widgets.slider("Growth (%)", -20, 50, usual_growth, key="what_if.growth")
+    changes: dict[str, Any] = {"growth": growth}
+    for part, name in (
+        ("demand_response", "Demand response"),
+        ("ev", "EV charging"),
+        ("solar", "Rooftop solar"),
+        ("block", "Block load"),
+    ):
+        usual, label = getattr(Scenario(), part), display.plain(with_unit(name, data.unit))
+        help = type(usual).model_fields["size"].description
+        options = {"key": f"what_if.{part}", "step": step, "format": "%g", "help": help}
+        if size := widgets.slider(label, 0.0, 50 * step, 0.0, **options):
+            changes |= {f"{part}.size": size} | _hours("Hours", f"{part}.hours", usual.hours)
+            if part == "demand_response":
+                changes[f"{part}.rebound"] = widgets.slider(
+                    "Rebound (%)", 0, 150, int(usual.rebound), key="what_if.rebound", step=5
+                )
+    return changes
+
+
+def _hours(label: str, path: str, usual: str) -> dict[str, str]:
+    """A range of hours, on a dial that runs past midnight if the usual hours do."""
+    start, length = map(int, span(usual))
+    first = 12 if start + length > 24 else 0
+    begin, end = widgets.steps(
+        label,
+        range(first, first + 25),
+        (start, start + length),
+        key=f"what_if.{path}",
+        format_func=lambda hour: f"{hour - 24 * (hour > 24)}:00" + " next day" * (hour > 24),
+    )  # type: ignore[misc]
+    begin = min(begin, end - 1) if end > first else begin  # at least an hour
+    return {
+        path: f"{begin % 24}-{(max(end, begin + 1) - 1) % 24 + 1}" if end - begin < 24 else "0-24"
+    }

@@ -1,0 +1,86 @@
+"""Scenarios side by side against the base forecast."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from forecasting.core.errors import SettingError
+from forecasting.dashboard import display, outlook_parts, outlook_scenario, outlook_state, widgets
+from forecasting.dashboard.cache import RESULTS, fingerprint
+from forecasting.operations.briefing import Briefing
+from forecasting.operations.what_if import check_scenario, response
+from forecasting.reports import what_if as charts
+
+DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"
+
+study, variants = outlook_state.whole_study(), outlook_state.variants()
+usual = outlook_state.study()
+display.header("What-if", "Change the weather, the day or the load, and see what the peak does.")
+with st.sidebar:
+    current = outlook_scenario.scenario(study.data)
+    request = study.request.changed({"day": outlook_parts.past_day(usual)})
+    limit = outlook_parts.limit(usual)
+    methods = widgets.choices(
+        "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
+    )
+    widgets.reset()
+outlook_state.note_choices(study.variant, request, limit)
+
+scenarios, unsuited = [], []
+for scenario in outlook_scenario.shelf(current):
+    try:
+        check_scenario(study.data, scenario)
+        scenarios.append(scenario)
+    except SettingError as error:
+        unsuited.append(str(error))
+
+chosen = [variants[name] for name in methods] or [study.variant]
+if ready := outlook_state.outlooks("what-if", chosen, request):
+    briefing, first = Briefing(replace(study, limit=limit), ready, scenarios), ready[0]
+    display.chart(
+        *charts.scenarios_chart(briefing), key="scenarios", data=lambda: briefing.forecasts
+    )
+    outlook_parts.notices([*unsuited, *briefing.warnings])
+    outlook_parts.table(
+        briefing.comparison,
+        f"For {first.days[first.first_whole].label}. Changes are against each method's base.",
+        key="comparison",
+    )
+    view = widgets.tabs([DIFFERENCES, RESPONSE, EDIT], key="what_if.view")
+    if view == EDIT:
+        outlook_scenario.manual_edit(study.data.unit)
+    elif view == RESPONSE:
+        keys = [fingerprint((response, b.data, b.variant, b.request, b.forecast)) for b in ready]
+        curves = [
+            RESULTS.compute(k, partial(response, b)) for k, b in zip(keys, ready, strict=True)
+        ]
+        if chart := charts.response_chart(briefing, curves):
+            display.chart(*chart, key="response")
+        else:
+            st.caption("This forecast has no temperature ahead, so there is no response to show.")
+    elif scenarios:
+        outcome = briefing.outcomes[len(scenarios) - 1]
+        display.chart(
+            *charts.differences_chart(outcome), key="differences", title=scenarios[-1].name
+        )
+    outlook_parts.exports(briefing)
+
+display.how_it_works(
+    r"""
+    A scenario has three parts, which are kept apart:
+
+    $$L(t) = \underbrace{f(w')(t)}_{\text{the model}}
+    + \underbrace{g\,f(w')(t) + \text{block} + \text{EV} - \text{solar} - \text{shed}
+    + \text{rebound}}_{\text{arithmetic}} + \underbrace{m(t)}_{\text{manual edit}}$$
+
+    The fitted model $f$ is asked again with other weather or another calendar, $w'$; nothing is
+    refitted, and the past stays as it was. Load that history has not seen cannot be learnt, so it
+    is plain arithmetic: growth $g$, a steady block, and EV charging and solar as an arch
+    $\sin^2(\pi t / T)$ over their hours. Demand response sheds a steady load, and the rebound
+    brings a share of that energy back over the next three hours.
+
+    Risks use the base forecast's error paths, widened where the method finds the day harder.
+    """,
+    source="the model's own response; the shapes of added load are Loadscope's conventions",
+)
