@@ -8,14 +8,29 @@ _HOMES = {
     "backtest": "api",
     "forecast": "api",
     "vmd": "analysis.vmd",
+    "load_sample": "data.samples",
+    "Scenario": "operations.scenario",
+    "Study": "operations.study",
     "LoadscopeError": "core.errors",
 }
-__all__ = ["LoadscopeError", "backtest", "forecast", "read", "vmd"]
+__all__ = [
+    "LoadscopeError",
+    "Scenario",
+    "Study",
+    "backtest",
+    "forecast",
+    "load_sample",
+    "read",
+    "vmd",
+]
 
 if TYPE_CHECKING:
     from forecasting.analysis.vmd import vmd
     from forecasting.api import backtest, forecast, read
     from forecasting.core.errors import LoadscopeError
+    from forecasting.data.samples import load_sample
+    from forecasting.operations.scenario import Scenario
+    from forecasting.operations.study import Study
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,13 @@
 """The Python face. Keywords carry the names of the shell's options."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
@@ -12,23 +16,27 @@ from forecasting.data import reading
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import Backtest, rival_result, run_backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
+from forecasting.operations.briefing import Briefing
+from forecasting.operations.scenario import Scenario
+from forecasting.operations.study import Study, is_study
 
 COMPARED = (DEFAULT, BASELINE)
 
+File = str | Path | pd.DataFrame
+Source = File | list[File] | Dataset | Study
+Methods = str | Iterable[str | Variant]
 
-def read(source: Any, **options: Any) -> Dataset:
-    """Read a path, a DataFrame, or a list of them. `options` are the file options."""
-    if isinstance(source, Dataset):
-        if options:
-            raise SettingError(f"A Dataset is already read, so {', '.join(options)} cannot apply.")
-        return source
-    return reading.read(source, reading.ReadOptions(**options)).dataset
+
+def read(source: Source, **options: Any) -> Dataset:
+    """Read a path, a DataFrame, a list of them, or a study. `options` are the file options."""
+    return _study(source, options).data
 
 
 def backtest(
-    source: Any,
-    methods: str | Iterable[str | Variant] = COMPARED,
+    source: Source,
+    methods: Methods = COMPARED,
     *,
     days: int | None = None,
     start: date | str | None = None,
@@ -44,7 +52,7 @@ def backtest(
 ) -> Backtest:
     """Forecast each of the last `days` whole days, or `start` to `stop`, with each method.
 
-    The result has `.leaderboard`, the long `.table`, and `.failures`.
+    The result has `.leaderboard`, the long `.table`, `.verdict`, `.notes` and `.failures`.
     """
     variants, runner = choose(methods, settings), open_backend(backend)
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
@@ -52,6 +60,60 @@ def backtest(
     result = run_backtest(data, plan, variants, runner, tick)
     published = [rival_result(data, plan, column) for column in data.rivals if score_rivals]
     return replace(result, results=[*result.results, *published])
+
+
+def forecast(
+    source: Source,
+    methods: Methods | None = None,
+    *,
+    horizon: str | None = None,
+    issue_time: str | None = None,
+    day: date | str | None = None,
+    weather_error: float | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    quantiles: Iterable[float] = LEVELS,
+    scenarios: Iterable[Scenario] = (),
+    backend: str = "pool",
+    tick: Tick = silent,
+    **options: Any,
+) -> pd.DataFrame:
+    """Forecast from the last observed load to the end of the next whole day.
+
+    The columns are timestamp, method, forecast, q10 and q90. Missing weather and methods that
+    fail are reported as warnings. What is left as None follows the study, or else the default.
+    """
+    levels = tuple(quantiles)
+    if not all(0.01 <= level <= 0.99 for level in levels):
+        raise SettingError(f"Quantiles lie between 0.01 and 0.99, unlike {levels}.")
+    study = _study(source, options)
+    asked = {
+        "horizon": horizon,
+        "issue_time": issue_time,
+        "day": _day(day),
+        "weather_error": weather_error,
+        "seed": seed,
+    }
+    request = study.request.changed({k: v for k, v in asked.items() if v is not None})
+    study = replace(study, request=request)
+    variants = choose(methods or [study.variant], settings)
+    outlooks, failures = study.outlooks(variants, open_backend(backend), tick)
+    briefing = Briefing(study, outlooks, tuple(scenarios), levels)
+    for text in (*briefing.warnings, *(f"{name} failed: {why}" for name, why in failures.items())):
+        warnings.warn(text, stacklevel=2)
+    return briefing.forecasts
+
+
+def _study(source: Source, options: Mapping[str, Any]) -> Study:
+    """Any source as a study, since a study is data with choices that may all be defaults."""
+    if isinstance(source, str | Path) and is_study(source):
+        source = Study.open(source)
+    if not isinstance(source, Dataset | Study):
+        choices = reading.ReadOptions().changed(**options)
+        return Study(reading.read(source, choices).dataset, choices)
+    if options:
+        raise SettingError(f"These data are already read, so {', '.join(options)} cannot apply.")
+    return source if isinstance(source, Study) else Study(source)
 
 
 def _day(day: date | str | None) -> date | None:

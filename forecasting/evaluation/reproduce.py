@@ -12,7 +12,12 @@ _FLAGS = {"start": "from", "stop": "to"}
 
 
 def shell_command(
-    files: Sequence[str], file_arguments: Sequence[str], plan: Plan, variants: Sequence[Variant]
+    files: Sequence[str],
+    file_arguments: Sequence[str],
+    plan: Plan,
+    variants: Sequence[Variant],
+    *,
+    score_rivals: bool = False,
 ) -> str:
     """`file_arguments` are the reading options, already as words of the command line."""
     words = [f"./{file}" if file.startswith("-") else file for file in files]
@@ -20,15 +25,22 @@ def shell_command(
     words += [f"--method={name}" for name in _names(variants)]
     words += [f"--set={path}={value}" for path, value in _settings(variants).items()]
     words += [f"--{_FLAGS.get(k, k).replace('_', '-')}={v}" for k, v in _options(plan).items()]
+    words += ["--score-rivals"] * score_rivals
     return shlex.join(["loadscope", "backtest", *words])
 
 
 def python_script(
-    files: Sequence[str], read_options: Mapping[str, Any], plan: Plan, variants: Sequence[Variant]
+    files: Sequence[str],
+    read_options: Mapping[str, Any],
+    plan: Plan,
+    variants: Sequence[Variant],
+    *,
+    score_rivals: bool = False,
 ) -> str:
     """`read_options` are the keywords of `forecasting.read`, as plain values."""
     reading = [repr(list(files)), *(f"{key}={value!r}" for key, value in read_options.items())]
     options = {"methods": _names(variants), "settings": _settings(variants), **_options(plan)}
+    options["score_rivals"] = score_rivals
     keywords = "".join(f"    {key}={value!r},\n" for key, value in options.items() if value)
     return (
         f"import forecasting\n\ndata = forecasting.read({', '.join(reading)})\n"

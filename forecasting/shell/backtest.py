@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from forecasting.shell.files import add_file_options, read_files
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
+from forecasting.shell.study import opened
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
@@ -41,6 +42,7 @@ def run(args: Namespace) -> None:
     from forecasting.evaluation.plan import Plan
     from forecasting.methods.registry import DEFAULT
     from forecasting.operations.fleet import Backtesting
+    from forecasting.operations.study import is_study
     from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar
 
@@ -49,7 +51,8 @@ def run(args: Namespace) -> None:
     if args.series == "all":
         run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan))
         return
-    variants, data = chosen_variants(args, api.COMPARED), read_files(args).dataset
+    variants, (first, *others) = chosen_variants(args, api.COMPARED), args.files
+    data = opened(first, others, args)[0].data if is_study(first) else read_files(args).dataset
     with progress_bar("Backtesting") as tick:
         result = api.backtest(
             data,

@@ -1,0 +1,89 @@
+import json
+import shlex
+
+import pandas as pd
+import pytest
+
+import forecasting
+from forecasting.cli import main
+from forecasting.data.reading import tidy
+from forecasting.evaluation import reproduce
+from forecasting.evaluation.plan import Plan
+from forecasting.methods.registry import METHODS, Variant
+from tests.made_up import town
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "my town; $HOME.csv"
+    tidy(town(45)).to_csv(path, index=False)
+    return str(path)
+
+
+def test_the_shell_and_python_give_the_same_forecasts(file, tmp_path, capsys):
+    out = tmp_path / "out.csv"
+    assert main(["backtest", file, "--method", "last-week", "--days", "5", "--out", str(out)]) == 0
+    written = pd.read_csv(out)
+    assert list(written) == ["timestamp", "method", "forecast", "q10", "q90", "origin", "actual"]
+    result = forecasting.backtest(pd.read_csv(file), "last-week", days=5)
+    pd.testing.assert_series_equal(written.q90, result.table.q90)
+    printed = capsys.readouterr().out
+    assert f"{result.leaderboard.MAE.iloc[0]:.2f}" in printed
+    assert "Observed values stood in for forecasts of temperature" in printed
+    assert "last-week: Fitted on" in printed
+
+
+def test_an_export_has_23_hours_on_the_day_the_clocks_go_forward(file, tmp_path):
+    out = tmp_path / "out.csv"
+    options = ["--timezone", "Europe/London", "--from", "2021-03-28", "--days", "1"]
+    assert main(["backtest", file, "--method", "yesterday", *options, "--out", str(out)]) == 0
+    stamps = pd.read_csv(out).timestamp
+    assert len(stamps) == 23
+    assert stamps.iloc[-1] == "2021-03-28 23:00:00+01:00"
+
+
+@pytest.mark.slow
+def test_an_exported_comparison_repeats_in_the_shell_and_in_python(file, tmp_path, capsys):
+    plan = Plan(days=2, issue_time="10:00", seed=3)
+    variants = [Variant("it's 3.5=k", "knn", {"refit": 1})]
+    expected = forecasting.backtest(file, variants, **vars(plan)).require_any().table
+    out = tmp_path / "out.csv"
+    _, *words = shlex.split(reproduce.shell_command([file], [], plan, variants))
+    assert main([*words, "--out", str(out)]) == 0
+    pd.testing.assert_series_equal(pd.read_csv(out).forecast, expected.forecast)
+    script = {}
+    exec(reproduce.python_script([file], {}, plan, variants), script)
+    pd.testing.assert_frame_equal(script["result"].table, expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--method", "prophet"], "no method 'prophet'"),
+        (["--set", "auto.colour"], "METHOD.SETTING=VALUE"),
+        (["--days", "many"], "invalid int value"),
+        (["--days", "44"], "Needs"),
+        (["--out", "{file}"], "is an input file"),
+        (["--out", "nowhere/out.csv"], "folder that exists"),
+        (["--load", "demand"], "demand"),
+    ],
+)
+def test_bad_input_exits_2_with_one_plain_line(file, capsys, words, message):
+    assert main(["backtest", file, *(word.format(file=file) for word in words)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_methods_are_listed_as_json(capsys):
+    assert main(["methods", "--json"]) == 0
+    assert [method["name"] for method in json.loads(capsys.readouterr().out)] == list(METHODS)
+
+
+def test_python_forecasts_to_the_end_of_the_next_whole_day_and_warns_of_no_weather(file):
+    with pytest.warns(UserWarning, match="temperature"):
+        table = forecasting.forecast(pd.read_csv(file)[:-14], "yesterday", quantiles=[0.05])
+    assert list(table) == ["timestamp", "method", "forecast", "q10", "q90", "q05"]
+    assert [str(stamp) for stamp in table.timestamp.iloc[[0, -1]]] == [
+        "2021-04-14 10:00:00",
+        "2021-04-15 23:00:00",
+    ]
