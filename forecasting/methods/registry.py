@@ -2,23 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, get_args
 
 from forecasting.core.errors import SettingError
-from forecasting.methods import reference
 from forecasting.methods.contract import Entry, Family, Method
-from forecasting.methods.local import presets as local
-from forecasting.methods.pipeline import presets as pipeline
 
 DEFAULT = "auto"
 BASELINE = "last-week"
 NAIVE = ("yesterday", BASELINE)  # too quick to be worth a worker
 
-_ENTRIES = (
-    *reference.ENTRIES,
-    *pipeline.ENTRIES,
-    *local.ENTRIES,
+SOURCES = (  # modules of this package that define ENTRIES
+    "reference",
+    "pipeline.presets",
+    "local.presets",
 )
+_ENTRIES: list[Entry] = [
+    entry for source in SOURCES for entry in import_module(f"{__package__}.{source}").ENTRIES
+]
 METHODS = {e.name: e for e in sorted(_ENTRIES, key=lambda e: get_args(Family).index(e.family))}
 
 

@@ -76,7 +76,8 @@ def test_the_leak_check_catches_a_method_that_peeks(monkeypatch):
 
 
 def test_the_registry_holds_the_public_names():
-    assert len(METHODS) == 28
+    assert {"yesterday", "last-week", "vanilla", "ridge", "boosting", "day-kernel"} < set(METHODS)
+    assert sum(entry.family.startswith("Paper") for entry in METHODS.values()) == 20
     assert {name for name, entry in METHODS.items() if entry.headline} == {
         *("auto", "idpc-mkelm", "fa-bp", "vmd-ba-rf", "acpso-lssvr", "rfe-lstm-attention")
     }

@@ -1,0 +1,87 @@
+"""The manual's examples run, and its generated parts are current."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from forecasting.cli import main
+from scripts import settings_tables
+
+ROOT = Path(__file__).parents[1]
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def beside_the_samples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_settings_tables_are_current():
+    assert settings_tables.PAGE.read_text(encoding="utf-8") == settings_tables.page(), "make docs"
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("beside_the_samples")
+@pytest.mark.parametrize("page", ["README.md", "docs/shell-and-python.md"])
+def test_the_examples_run(page, capsys):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if "sample_data/" in line]
+    assert {main(command) for command in commands} == {0}
+    assert "failed" not in capsys.readouterr().out
+    for script in blocks(page, "python"):
+        exec(script, {})
+        assert "MAE" in capsys.readouterr().out
+
+
+ON_THE_COMPARE_PAGE = """
+from streamlit.testing.v1 import AppTest
+
+page = AppTest.from_file("pages/compare.py", default_timeout=120)
+page.query_params["compare.methods"] = "recent-weeks"
+assert page.run().multiselect(key="compare.methods").value == ["recent-weeks"]
+assert not page.exception
+"""
+
+
+@pytest.mark.slow
+def test_a_method_added_by_the_guide_reaches_the_shell_the_pages_and_the_leak_check(tmp_path):
+    for folder in ("forecasting", "pages", "sample_data", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    source, line = blocks("docs/architecture.md", "python")
+    (tmp_path / "forecasting/methods/recent_weeks.py").write_text(source)
+    registry = tmp_path / "forecasting/methods/registry.py"
+    registry.write_text(
+        registry.read_text().replace('    "reference",\n', f'    "reference",\n{line}')
+    )
+
+    def python(*words):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        command = [sys.executable, *words]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+
+    words = ["backtest", "sample_data/victoria.csv", "--method=recent-weeks"]
+    words.append("--set=recent-weeks.weeks=4")
+    printed = python("-c", f"from forecasting.cli import main; main({words})")
+    assert "recent-weeks has the lowest MAE" in printed
+    python("-c", ON_THE_COMPARE_PAGE)
+    leak_check = ("tests/methods/test_registry.py", "-k", "scrambling and recent-weeks")
+    assert "1 passed" in python("-m", "pytest", "-q", *leak_check)
