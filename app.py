@@ -37,7 +37,7 @@ def main() -> None:
         ]
         for group, pages in PAGES.items()
     }
-    frame.show(st.navigation(groups, position="top"))
+    frame.show(groups)
 
 
 app = st.App(

@@ -82,6 +82,8 @@ variants = choose([*names, *workspace.variants.values()])
 view = widgets.tabs(VIEWS, key="compare.view")
 repeats = backtests("compare", data, plan, variants, seeds=seeds, rivals=rivals)
 backtest = repeats[0]
+if backtest.finished:
+    workspace.results["backtest"] = backtest  # for a study to keep
 lines = lines_for(backtest, variants)
 
 with st.container(key=f"view-{view}"):

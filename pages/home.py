@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from forecasting.dashboard import display, state
+from forecasting.dashboard import display, jobs, state
 from forecasting.dashboard.compare_runs import backtests, usual_plan
 from forecasting.methods.registry import BASELINE, DEFAULT, choose
+from forecasting.operations.outlook import Request, outlook
 from forecasting.reports import comparison
+from forecasting.reports.outlook import outlook_sentence
 from forecasting.reports.style import quantity
 
 WAYS_IN = {
@@ -25,28 +27,32 @@ WAYS_IN = {
 
 data = state.dataset()
 display.header(
-    "Tomorrow's load, from today's data",
-    f"{data.name}: each of these days was forecast at the midnight before it, from the load up "
-    "to then.",
+    "Short-term load forecasting",
+    f"{data.name}: each day was forecast at the midnight before it, from the load up to then.",
 )
-forecast = st.container()
-for card, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(), strict=True):
-    with card.card(who, icon=f":material/{icon}:", caption=promise).container(gap=None):
+chart, progress = st.container(), st.container()
+for column, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(), strict=True):
+    with column.card(who, icon=f":material/{icon}:", caption=promise).container(gap=None):
         for page, words in links.items():
             st.page_link(f"pages/{page}.py", label=words, icon=":material/arrow_forward:")
 
-with forecast:
-    variants, plan = choose([DEFAULT, BASELINE]), usual_plan(data)
-    chart = st.container()
+variants, plan, ahead = choose([DEFAULT, BASELINE]), usual_plan(data), None
+with progress:
     (backtest,) = backtests("home", data, plan, variants)
+    if DEFAULT in backtest.leaderboard.index:  # the same job as the Outlook page opens with
+        ahead = jobs.run("home-ahead", outlook, data, variants[0], Request(), (), label="Tomorrow")
     for name, reason in backtest.failures.items():
         st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
 
 if backtest.finished:
+    lines = comparison.lines_for(backtest, variants)
+    days = 6 if data.slots > 1 else None
+    figure, sentence = comparison.overlay(backtest, lines, days=days, height=290)
+    if ahead:
+        comparison.add_outlook(figure, ahead, lines)
+        sentence = " ".join([sentence, outlook_sentence(ahead), *ahead.notices])
     with chart:
-        lines = comparison.lines_for(backtest, variants)
-        shown = 7 if data.slots > 1 else None
-        display.chart(*comparison.overlay(backtest, lines, days=shown, height=290), key="home")
+        display.chart(figure, sentence, key="home")
     with st.sidebar:
         board = backtest.leaderboard
         name = DEFAULT if DEFAULT in board.index else BASELINE

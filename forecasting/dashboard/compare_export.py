@@ -1,12 +1,13 @@
 """Take a comparison away: its forecasts, and the command and the script that repeat it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from forecasting.core.text import to_csv
 from forecasting.dashboard import display, state
 from forecasting.data.clock import to_zone
+from forecasting.data.reading import tidy
 from forecasting.data.samples import SAMPLES
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.reproduce import python_script, shell_command
@@ -18,6 +19,9 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
     sample = SAMPLES.get(workspace.sample or "")
     files = [sample.file] if sample else [file.name for file in workspace.files]
     options = sample.options if sample else workspace.options
+    source: Callable[[], str | bytes] | None = sample.path.read_bytes if sample else None
+    if not files:  # a study holds the data, but not the files that it was read from
+        files, source = ["data.csv"], lambda: to_csv(tidy(backtest.data))
     with st.container(horizontal=True):
         st.download_button(
             "All forecasts as CSV",
@@ -27,11 +31,11 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
             type="primary",
             icon=":material/download:",
         )
-        if sample:
+        if source:
             st.download_button(
-                sample.file,
-                sample.path.read_bytes,
-                sample.file,
+                f"The data, {files[0]}",
+                source,
+                files[0],
                 on_click="ignore",
                 icon=":material/download:",
             )

@@ -1,12 +1,13 @@
 """What surrounds every page: the logo, the choice of data, and plain errors."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError, explain
-from forecasting.dashboard import jobs, state
+from forecasting.dashboard import jobs, state, warm_up
 from forecasting.dashboard.display import ASSETS, plain
 from forecasting.dashboard.workspace import FIRST_SAMPLE, Workspace
 from forecasting.data.dataset import Dataset
@@ -15,8 +16,12 @@ from forecasting.data.samples import SAMPLES
 OWN = "own"
 
 
-def show(page: Any) -> None:
-    st.set_page_config(f"{page.title} · Loadscope", ":material/electric_bolt:", layout="wide")
+def show(groups: Mapping[str, Sequence[Any]]) -> None:
+    """The menu of these groups of pages, the sidebar, and the chosen page."""
+    # The icon comes first, or the menu would fetch the page's own from Google.
+    st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
+    page = st.navigation(groups, position="top")
+    st.set_page_config(page_title=f"{page.title} · Loadscope")
     workspace = state.workspace()
     if "page" not in st.session_state:
         _resume(workspace, page.url_path)
@@ -32,6 +37,7 @@ def show(page: Any) -> None:
         page.run()
     except LoadscopeError as error:
         st.warning(plain(error), icon=":material/info:")
+    warm_up.start(jobs.scheduler().pool, jobs.scheduler().is_idle)
 
 
 def show_error(error: Exception) -> bool:

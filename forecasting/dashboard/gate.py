@@ -24,6 +24,7 @@ OPEN_VARIABLE = "LOADSCOPE_OPEN"
 HEALTH_PATH = "/_stcore/health"
 COOKIE_SECONDS = 7 * 24 * 3600
 LONGEST_FORM = 2048
+POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"  # no text can call another site
 PAUSE_SECONDS = 1.0  # after a wrong passphrase, for that address
 
 # Drawn at each start, so no cookie outlives the work that it leads to.
@@ -79,7 +80,7 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self.app if scope["type"] == "lifespan" else self._route(HTTPConnection(scope))
-        await app(scope, receive, send)
+        await app(scope, receive, _with_headers(send, {"content-security-policy": POLICY}))
 
     def _route(self, connection: HTTPConnection) -> ASGIApp:
         websocket = connection.scope["type"] == "websocket"
@@ -95,14 +96,9 @@ class Gate:
         return self.app if connection.scope["path"] == HEALTH_PATH else self._ask
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.append("set-cookie", _new_cookie(scope))
-                headers["cache-control"] = "no-store"  # a proxy must not hand it to another
-            await send(message)
-
-        await self.app(scope, receive, send_with_cookie)
+        # A proxy must not store the reply, and hand the same cookie to another.
+        headers = {"set-cookie": _new_cookie(scope), "cache-control": "no-store"}
+        await self.app(scope, receive, _with_headers(send, headers))
 
     async def _ask(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -126,6 +122,16 @@ class Gate:
         self._paused.add(visitor)
         asyncio.get_running_loop().call_later(PAUSE_SECONDS, self._paused.discard, visitor)
         return _form("That is not the passphrase.", 401)
+
+
+def _with_headers(send: Send, headers: dict[str, str]) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            for name, value in headers.items():
+                MutableHeaders(scope=message).append(name, value)
+        await send(message)
+
+    return sending
 
 
 def _form(message: str, status: int) -> Response:

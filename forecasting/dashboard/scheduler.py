@@ -64,7 +64,7 @@ class Scheduler:
         connected: Callable[[str], bool],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._pool, self._results, self._connected, self._clock = pool, results, connected, clock
+        self.pool, self._results, self._connected, self._clock = pool, results, connected, clock
         self._work: dict[str, Work] = {}
         self._holds: dict[Holder, tuple[str, ...]] = {}
         self._seen: dict[tuple[str, str], float] = {}  # by user and session
@@ -105,8 +105,7 @@ class Scheduler:
             if self._work.get(work.key) is work:
                 del self._work[work.key]
 
-    @property
-    def idle(self) -> bool:
+    def is_idle(self) -> bool:
         with self._lock:
             return all(work.done for work in self._work.values())
 
@@ -163,7 +162,7 @@ class Scheduler:
     def _start_one(self) -> bool:
         running = self._running()
         in_express = next((work for work in running if work.express), None)
-        lane_free = sum(not work.express for work in running) < self._pool.workers - 1
+        lane_free = sum(not work.express for work in running) < self.pool.workers - 1
         places = Counter(work.runs_for for work in running)
         users = Counter(place.user for place in places.elements() if place)
         waiting = [
@@ -195,7 +194,7 @@ class Scheduler:
         work.runs_for, work.express = holder, express
         work.started = self._served[holder.user] = self._clock()
         try:
-            work.job = self._pool.submit(work.call)
+            work.job = self.pool.submit(work.call)
         except Exception as error:  # no memory for a process, say; other jobs must go on
             work.error, work.call = explain(error), None
         else:

@@ -12,14 +12,14 @@ import plotly.graph_objects as go
 from forecasting.evaluation.backtest import Backtest, MethodResult
 from forecasting.evaluation.scores import Grouping
 from forecasting.methods.registry import BASELINE, Variant
+from forecasting.operations.outlook import Outlook
 from forecasting.reports import style
-from forecasting.reports.style import label, quantity, with_unit
+from forecasting.reports.style import Shown, label, quantity, with_unit
 
 MOST_OVERLAID = 8  # the rest wait in the legend
 ACTUAL = {"color": style.INK, "width": 2}
 
 Lines = Mapping[str, Mapping[str, Any]]
-Shown = tuple[go.Figure, str]
 
 
 def lines_for(backtest: Backtest, variants: Sequence[Variant]) -> Lines:
@@ -43,11 +43,34 @@ def overlay(
     return figure, _standing(backtest, curves)
 
 
+def add_outlook(figure: go.Figure, outlook: Outlook, lines: Lines) -> None:
+    """Carry a backtest's curve on into the future, on a shaded ground."""
+    name, times = outlook.variant.name, outlook.times
+    low, high = outlook.quantiles()
+    style.add_band(
+        figure, times, low, high, lines[name]["color"], f"{name}: 80% band", showlegend=False
+    )
+    mode, line = "lines" if len(times) > 1 else "markers", {**lines[name], "width": 2.8}
+    style.add_curve(figure, times, outlook.forecast, name, line=line, mode=mode, showlegend=False)
+    figure.add_shape(
+        type="rect",
+        x0=times[0] - outlook.data.step / 2,
+        x1=times[-1] + outlook.data.step / 2,
+        y0=0,
+        y1=1,
+        yref="paper",
+        layer="below",
+        line_width=0,
+        fillcolor=style.translucent(style.GREY, 0.12),
+        label={"text": "Still to come", "textposition": "top center"},
+    )
+
+
 def one_day(backtest: Backtest, lines: Lines, day: date) -> Shown:
     curves = backtest.curves[backtest.curves.timestamp.dt.normalize() == pd.Timestamp(day)]
-    figure = _overlay(backtest, curves, lines, 290).update_xaxes(tickformat="%H:%M")
+    figure = _overlay(backtest, curves, lines, 290)
     if backtest.data.slots == 1:
-        figure.update_traces(mode="markers").update_xaxes(tickformat="%d %b", nticks=1)
+        figure.update_traces(mode="markers").update_xaxes(dtick=86_400_000)
     return figure, _standing(backtest, curves)
 
 
@@ -89,6 +112,7 @@ def errors(backtest: Backtest, lines: Lines, grouping: Grouping, *, height: int 
         hovermode="closest",
         yaxis_rangemode="tozero",
         showlegend=True,
+        xaxis=style.TIME_AXIS if grouping == "day" else {},
     )
     for place, name in enumerate(ranked):
         line = lines[name]
@@ -155,6 +179,7 @@ def member_weights(result: MethodResult) -> Shown:
         y="Weight (%)",
         height=280,
         hovermode="x unified",
+        xaxis=style.TIME_AXIS,
         yaxis_rangemode="tozero",
         showlegend=True,
     )
@@ -198,13 +223,7 @@ def seed_spread(maes: pd.DataFrame, lines: Lines, unit: str) -> Shown:
 
 
 def _overlay(backtest: Backtest, curves: pd.DataFrame, lines: Lines, height: int) -> go.Figure:
-    figure = style.figure(
-        y=with_unit("Load", backtest.data.unit),
-        height=height,
-        hovermode="x unified",
-        legend_traceorder="normal",
-        yaxis_hoverformat=",.5~r",
-    )
+    figure = style.load_figure(backtest.data.unit, height=height)
     by_method = dict(list(curves.groupby("method")))
     ranked = [name for name in backtest.leaderboard.index if name in by_method]
     if not ranked:

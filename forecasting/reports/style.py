@@ -36,6 +36,17 @@ FAMILY_COLOURS: dict[Family, str] = {
     "Reference": GREY,
 }
 MOST_POINTS = 2000  # of one curve: about two for each pixel
+TIME_AXIS = {
+    "hoverformat": "%a %d %b %Y %H:%M",
+    "tickformatstops": [
+        {"dtickrange": [None, 86_399_999], "value": "%H:%M\n%a %d %b"},
+        {"dtickrange": [86_400_000, 604_799_999], "value": "%a %d %b"},
+        {"dtickrange": [604_800_000, "M1"], "value": "%d %b\n%Y"},
+        {"dtickrange": ["M1", None], "value": "%b %Y"},
+    ],
+}
+
+Shown = tuple[go.Figure, str]  # a figure, and the sentence that says what it shows
 
 _LAYOUT = {
     "template": {"layout": {"colorway": PALETTE}},  # Plotly's own takes 10 ms to copy
@@ -47,9 +58,20 @@ _LAYOUT = {
 
 def figure(*, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
     """An empty figure with its axes named."""
-    axes = {"xaxis": _axis(x), "yaxis": _axis(y)}
-    made = go.Figure(layout={**_LAYOUT, **axes, "height": height})
-    return made.update_layout(layout) if layout else made
+    usual = {**_LAYOUT, "xaxis": _axis(x), "yaxis": _axis(y), "height": height}
+    return go.Figure(layout=_merged(usual, layout))  # far quicker than `update_layout`
+
+
+def load_figure(unit: str, *, name: str = "Load", height: int = 340) -> go.Figure:
+    """An empty figure of load against time."""
+    return figure(
+        y=with_unit(name, unit),
+        height=height,
+        hovermode="x unified",
+        xaxis=TIME_AXIS,
+        yaxis={"hoverformat": ",.5~r"},
+        legend={"traceorder": "normal"},
+    )
 
 
 def panels(
@@ -168,6 +190,14 @@ def add_band(
 def whole_curves(figure: go.Figure) -> dict[int, tuple[np.ndarray, Array]]:
     """The points that `add_curve` was given, by the number of the trace."""
     return vars(figure).setdefault("_whole_curves", {})
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
+        both = isinstance(value, dict) and isinstance(base.get(name), dict)
+        merged[name] = _merged(base[name], value) if both else value
+    return merged
 
 
 def _axis(title: str) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Locator, Playwright
 from forecasting.data.samples import APP_ROOT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-PATIENCE_MS = 180_000
+PATIENCE_MS = 120_000
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {

@@ -125,7 +125,7 @@ def test_a_job_outlives_a_refresh_but_not_its_user(room):
     room.wait(GRACE_SECONDS + 1)
     assert room.running == set()
     assert room.started == ["a", "b"]
-    assert room.scheduler.idle
+    assert room.scheduler.is_idle()
 
 
 def test_two_tabs_keep_their_own_jobs_and_a_refreshed_tab_replaces_its_own(room):

@@ -1,0 +1,80 @@
+import io
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import forecasting
+from forecasting.cli import main
+from forecasting.data.reading import tidy
+from tests.made_up import town
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+QUICK = "compare?compare.methods=last-week"
+
+
+def csv(content):
+    return pd.read_csv(io.BytesIO(content), index_col=0)
+
+
+def test_an_uploaded_file_gives_the_shells_leaderboard_and_stays_private(
+    app, new_user, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    file = tmp_path / "my town.csv"
+    tidy(town(90)).to_csv(file, index=False)
+    app.open("data")
+    app.upload(file)
+    app.open(f"{QUICK}&compare.methods=ridge&compare.days=7")  # a new session, as after a refresh
+    shown = csv(app.download("CSV", "leaderboard")).drop(columns="seconds")
+    expected = forecasting.backtest(file, ["last-week", "ridge"], days=7, backend="serial")
+    pd.testing.assert_frame_equal(shown, expected.leaderboard.drop(columns="seconds"))
+    assert list(shown.index) == ["ridge", "last-week"]
+
+    app.choose("compare.view", "Export")
+    command, script = app.page.locator("pre code").all_inner_texts()
+    assert main([*shlex.split(command)[1:], "--out", "again.csv"]) == 0
+    assert app.download("All forecasts as CSV") == (tmp_path / "again.csv").read_bytes()
+    exec(script, names := {})
+    np.testing.assert_allclose(names["result"].leaderboard.MAE, shown.MAE)
+
+    stranger = new_user()
+    stranger.open(f"{QUICK}&sample=own")
+    assert "Yours" not in stranger.text
+    assert "2014" in stranger.sentence("curves")
+
+
+def test_a_click_on_a_day_shows_that_day(app):
+    app.open(f"{QUICK}&compare.view=Day+by+day")
+    marker = app.control("chart-by-day").locator(".scatterlayer .point").nth(2)
+    marker.hover(force=True)
+    marker.click(force=True, delay=50)
+    app.idle()
+    assert app.sentence("day").startswith("On Friday 19 December 2014")
+    assert app.traces("day")[-1]["x"][0].startswith("2014-12-19")
+
+
+def test_an_edited_method_joins_the_comparison_under_its_name(app):
+    name = "<b>*x*</b> :tada: ![a](b) $c$"
+    app.open("compare?compare.methods=knn&compare.days=2&compare.view=Variants&compare.base=knn")
+    app.slide("knn.learner.knn.neighbours", -3)
+    app.page.get_by_label("Name", exact=True).fill(name)
+    app.click("Add to the comparison")
+    assert name in app.text
+    app.choose("compare.view", "Forecasts")
+    curves = {trace["name"]: trace["y"] for trace in app.traces("curves")}
+    (mine,) = (y for label, y in curves.items() if label.endswith("c&#36;"))
+    assert mine != curves["knn"]
+    assert name in app.control("chart-curves").locator(".legendtext").all_text_contents()
+    assert not app.errors
+
+
+def test_a_comparison_can_be_cancelled_and_run_again(app):
+    app.open(f"{QUICK}&compare.methods=vmd-ba-rf&compare.days=365&compare.seeds=9", jobs=False)
+    app.click("Cancel")
+    assert list(csv(app.download("CSV", "leaderboard")).index) == ["last-week"]
+    app.click("Cancelled. Run again", jobs=False)
+    assert "0 of 9 done" in app.text
+    app.click("Cancel")
