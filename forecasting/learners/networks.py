@@ -21,6 +21,7 @@ class Network(Learner):
     learning_rate: float = setting(0.01, "Size of a training step.", low=1e-4, high=0.3, log=True)
     anneal: bool = setting(False, "Let the learning rate fall to zero along a cosine.")
     weight_decay: float = setting(0.0, "How hard weights are pulled to zero.", low=0, high=3)
+    dropout: float = setting(0.0, "Share of the inputs hidden in each step.", low=0, high=0.5)
     loss: Literal["squared", "robust"] = setting(
         "squared", "Minimise the squared error, or each row's RMS error, which forgives odd days."
     )

@@ -45,7 +45,8 @@ def train(network: Network, examples: Examples, resources: Resources) -> Trained
             cooling = (1 + cos(pi * epoch / network.epochs)) / 2 if network.anneal else 1
             order, total = torch.randperm(len(targets), generator=random), 0.0
             for rows in order.tensor_split(ceil(len(order) / network.batch)):
-                squared = (layers(series[rows], plain[rows]) - targets[rows]).square().mean(1)
+                shown = (_dropped(part[rows], network.dropout, random) for part in (series, plain))
+                squared = (layers(*shown) - targets[rows]).square().mean(1)
                 loss = (squared if network.loss == "squared" else (squared + 1e-4).sqrt()).mean()
                 step(loss, network.learning_rate * cooling)
                 total += loss.item() * len(rows)
@@ -85,6 +86,10 @@ def _stepper(network: Network, weights: list[Any]) -> Callable[[Tensor, float], 
                 weight -= rate * (gradient / steepness + network.weight_decay * weight)
 
     return step
+
+
+def _dropped(values: Tensor, share: float, random: torch.Generator) -> Tensor:
+    return values * (torch.rand(values.shape, generator=random) >= share) / (1 - share)
 
 
 def _tensors(inputs: Inputs) -> tuple[Tensor, Tensor]:

@@ -7,16 +7,21 @@ import numpy as np
 
 from forecasting.analysis.density_peaks import DensityPeaksSettings, density_peaks
 from forecasting.core.arrays import Array
+from forecasting.core.settings import setting
 from forecasting.learners.base import Examples, Inputs, squared_distances
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.pipeline.rows import FEWEST_ROWS
+from forecasting.methods.pipeline.rows import FEWEST_ROWS, KIND_OF_DAY
 from forecasting.methods.pipeline.stage import Part, Scaler, Stage, branches
-
-OVERLAP = 1.0
 
 
 class DensityPeaks(DensityPeaksSettings):
     kind: Literal["density-peaks"] = "density-peaks"
+    overlap: float = setting(
+        1.5,
+        "A cluster also learns from rows up to this many times as far as their nearest centre.",
+        low=1,
+        high=3,
+    )
 
     def wrap(self, inner: Stage) -> Stage:
         return Cluster(self, inner)
@@ -24,7 +29,7 @@ class DensityPeaks(DensityPeaksSettings):
 
 @dataclass(frozen=True)
 class Cluster:
-    settings: DensityPeaksSettings
+    settings: DensityPeaks
     inner: Stage
 
     def fit(self, examples: Examples, context: Context) -> Part:
@@ -39,7 +44,11 @@ class Cluster:
             branches(context, "clusters", len(centres)),
             strict=True,
         ):
-            rows = max(np.count_nonzero(remoteness <= OVERLAP), FEWEST_ROWS, self.settings.smallest)
+            rows = max(
+                np.count_nonzero(remoteness <= self.settings.overlap),
+                FEWEST_ROWS,
+                self.settings.smallest,
+            )
             members = np.sort(np.argsort(remoteness, kind="stable")[:rows])
             parts.append(self.inner.fit(examples[members], branch))
             sizes.append(len(members))
@@ -51,7 +60,8 @@ class Cluster:
 
 
 def _points(inputs: Inputs) -> Array:
-    return inputs.points
+    """Density means little in many dimensions, so only what marks the kind of day counts."""
+    return inputs.series[:, np.isin(inputs.names, KIND_OF_DAY)].reshape(len(inputs), -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """The outermost stage: forecast the change whole, or each group of its modes apart."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal, Protocol
@@ -62,28 +61,13 @@ class Vmd(VmdSettings):
     kind: Literal["vmd"] = "vmd"
 
     def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
-        block, blocks = _grid(rows)
-        trail = _trail(rows)
-        past = self.split(trail)
-        targets = list(self._targets(rows, trail, past))
+        past, targets = self.split(_trail(rows)), self.targets(rows)
+        contexts = branches(context, "groups", len(past))
         parts = tuple(
             inner.fit(Examples(_with_group(rows.inputs, group), target), branch)
-            for group, target, branch in zip(
-                past, targets, branches(context, "groups", len(past)), strict=True
-            )
+            for group, target, branch in zip(past, targets, contexts, strict=True)
         )
-        latest = vmd(trail[-1], self.modes, self.alpha, tau=self.tau)
-        hours = block * 24 / rows.view.slots
-        modes = [
-            {"cycles_a_day": 24 * frequency / hours, "share": share, "group": group}
-            for frequency, share, group in zip(
-                latest.frequencies.tolist(),
-                latest.shares[:-1].tolist(),
-                self.membership.tolist(),
-                strict=True,
-            )
-        ]
-        return Decomposed(self, parts, modes)
+        return Decomposed(self, parts, self._modes(rows))
 
     def split(self, windows: Array) -> Array:
         """Each row decomposed on its own: (groups, rows, window)."""
@@ -93,20 +77,26 @@ class Vmd(VmdSettings):
             0, 1
         )
 
-    def _targets(self, rows: Rows, trail: Array, past: Array) -> Iterator[Array]:
-        """Each group's change. The last takes what is left, so that they sum to the whole."""
-        (block, _), horizon = _grid(rows), rows.view.horizon
+    def targets(self, rows: Rows) -> list[Array]:
+        """Each group's part of the changes. The last takes the rest, so they sum to the whole."""
+        (block, _), horizon, trail = _grid(rows), rows.view.horizon, _trail(rows)
         ahead = Spans.even(0, horizon, horizon // block)
-        future = self.split(np.hstack([trail, rows.departures(ahead)]))[..., trail.shape[1] :]
-        middles, day = (ahead.starts + ahead.stops - 1) / 2, max(rows.view.slots // block, 1)
-        rest = rows.changes
-        for before, after in zip(past[:-1], future[:-1], strict=True):
-            curves = np.array([np.interp(np.arange(horizon), middles, row) for row in after])
-            latest = np.column_stack([before[:, -1], before[:, -day:].mean(axis=1)])
-            change = curves - latest @ rows.baseline.carry
-            rest = rest - change
-            yield change
-        yield rest
+        windows = np.hstack([trail - trail[:, -1:], ahead.means(rows.changes, 0)])
+        middles = (ahead.starts + ahead.stops - 1) / 2
+        slower = [
+            np.array([np.interp(np.arange(horizon), middles, row) for row in group])
+            for group in self.split(windows)[:-1, :, trail.shape[1] :]
+        ]
+        return [*slower, rows.changes - sum(slower)]
+
+    def _modes(self, rows: Rows) -> list[Plain]:
+        """The modes of the latest window."""
+        found = vmd(_trail(rows)[-1], self.modes, self.alpha, tau=self.tau)
+        cycles = found.frequencies * rows.view.slots / _grid(rows)[0]
+        return [
+            {"cycles_a_day": float(frequency), "share": float(share), "group": int(group)}
+            for frequency, share, group in zip(cycles, found.shares, self.membership, strict=False)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +132,6 @@ def _trail(rows: Rows) -> Array:
 
 def _with_group(inputs: Inputs, group: Array) -> Inputs:
     """The inputs, joined by the recent course of one group of modes."""
-    spans = Spans.receding(HORIZON_BLOCKS, STEPS)
-    recent = np.add.reduceat(group, group.shape[1] + spans.starts, axis=1)
-    series = np.hstack([inputs.series, (recent / (spans.stops - spans.starts))[:, None]])
+    recent = Spans.receding(HORIZON_BLOCKS, STEPS).means(group, group.shape[1])
+    series = np.hstack([inputs.series, recent[:, None]])
     return Inputs(series, (*inputs.names, "load's modes"), inputs.plain)

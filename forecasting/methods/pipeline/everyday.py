@@ -13,7 +13,7 @@ from forecasting.learners.svr import SVR
 
 TRAINING: dict[str, Any] = {
     "training": "adam",
-    "epochs": 40,
+    "epochs": 50,
     "batch": 72,
     "anneal": True,
     "weight_decay": 0.3,
@@ -26,10 +26,10 @@ _LEARNERS: tuple[AnyLearner, ...] = (
     SVR(epsilon=0.1),
     KNN(neighbours=12),
     Forest(trees=64, leaf_rows=3, most_trees=64, coarse=True),
-    BP(hidden=32, reach=0.1, **TRAINING),
-    LSTM(**TRAINING),
-    AttentionLSTM(**TRAINING),
-    CNNLSTM(**TRAINING),
-    CNNBiLSTM(**TRAINING),
+    BP(hidden=64, reach=0.1, **TRAINING),
+    LSTM(dropout=0.25, **TRAINING),
+    AttentionLSTM(dropout=0.25, **TRAINING),
+    CNNLSTM(dropout=0.25, **TRAINING),
+    CNNBiLSTM(dropout=0.25, **TRAINING),
 )
 EVERYDAY: dict[str, AnyLearner] = {learner.kind: learner for learner in _LEARNERS}

@@ -12,6 +12,7 @@ from forecasting.optimizers.base import Optimizer
 from forecasting.optimizers.search import minimize
 
 OUTPUTS = 12
+DOUBT_ROWS = 15  # a learner that has seen only this many rows is half believed
 VALIDATION_SHARE = 0.25
 SEARCH_SHARE = 0.7  # of the progress bar
 
@@ -38,7 +39,8 @@ class Learn:
             learner = learner.at(np.array(search["point"]))
         fitted = learner.fit(scaled, Resources(context.seed, context.tick, context.backend))
         values = {name: getattr(learner, name) for name in learner.searched}
-        return Learnt(scaler, fitted, shapes, values, search if self.optimizer else None)
+        trust = len(examples) / (len(examples) + DOUBT_ROWS)
+        return Learnt(scaler, fitted, shapes, trust, values, search if self.optimizer else None)
 
     def _search(self, optimizer: Optimizer, examples: Examples, context: Context) -> Plain:
         train, check = validation_split(examples)
@@ -58,11 +60,12 @@ class Learnt(Part):
     scaler: Scaler
     fitted: Fitted
     shapes: Shapes
+    trust: float
     values: Plain
     search: Plain | None
 
     def predict(self, inputs: Inputs) -> Array:
-        return self.shapes.decode(self.fitted.predict(self.scaler(inputs)))
+        return self.trust * self.shapes.decode(self.fitted.predict(self.scaler(inputs)))
 
     @property
     def findings(self) -> Plain:

@@ -32,7 +32,7 @@ class Pipeline(Method):
     budget: int = setting(100, "Candidates that each search scores.", low=4, high=5000, log=True)
     learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")
     window: int = setting(
-        730, "The most recent days to learn from.", low=14, high=1095, unit="days", log=True
+        1095, "The most recent days to learn from.", low=14, high=3650, unit="days", log=True
     )
     refit: int = setting(28, "Days between fits.", low=1, high=91, unit="days", log=True)
 

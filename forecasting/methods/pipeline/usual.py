@@ -36,6 +36,10 @@ class Spans:
         edges = -np.append(ages[::-1], 0).astype(int)
         return cls(edges[:-1], edges[1:])
 
+    def means(self, curves: Array, origin: int) -> Array:
+        """Of rows that end where the last span does, with their origin at a column."""
+        return np.add.reduceat(curves, origin + self.starts, axis=1) / (self.stops - self.starts)
+
 
 class SimilarDays:
     """For each origin, and each 24 hours ahead of it, weights on the two weeks before.
