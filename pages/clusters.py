@@ -1,3 +1,5 @@
+"""Cluster a window's days, or hours, by density peaks."""
+
 import streamlit as st
 
 from forecasting.analysis import day_types
@@ -14,14 +16,17 @@ data = state.dataset()
 display.header("Clusters", "Find the kinds of day in the load, as peaks of density.")
 
 with st.sidebar:
+    days = widgets.window(data, key="clusters", days=365, least=14, most=1461)
     what = widgets.settings(day_types.MemberSettings(), key="clusters")
     chosen = widgets.settings(DensityPeaksSettings(), key="clusters", skip=["smallest"])
-    days = widgets.window(data, key="clusters", days=365, least=14, most=1461)
+    st.caption("At 0, the count and the cut-off are automatic.")
+    after_clustering = st.container()
+    widgets.reset()
 members = shared(day_types.gather)(data, days, what)
 graphed = members.graphed
 if CLICKED in st.session_state:
     st.session_state[CENTRES] = st.session_state.pop(CLICKED)
-with st.sidebar:
+with after_clustering:
     picked = widgets.choices(
         "Centres", list(graphed), [], key=CENTRES, placeholder="Chosen automatically"
     )[:MOST_CLUSTERS]
@@ -31,10 +36,9 @@ groups = shared(day_types.find_groups)(
     members, chosen.changed({"smallest": smallest}), [graphed[name] for name in picked]
 )
 count = groups.clustering.count
-with st.sidebar:
+with after_clustering:
     changes = as_stage("cluster", chosen.changed({"count": count}), skip=["smallest"])
     widgets.use_in_forecast("idpc-mkelm", changes, name=f"idpc {count} clusters")
-    widgets.reset()
 
 view = widgets.tabs(["Clusters", "Count and cut-off", "What sets them apart"], key="clusters.view")
 if view == "Clusters":

@@ -1,3 +1,5 @@
+"""Principal components of a window's daily factors."""
+
 import streamlit as st
 
 from forecasting.analysis.factors import daily_factors
@@ -13,14 +15,15 @@ data = state.dataset()
 display.header("PCA", "Compress the daily factors into a few components, and see what they keep.")
 
 with st.sidebar:
-    chosen = widgets.settings(PcaSettings(), key="pca")
     days = widgets.window(data, key="pca", days=365, least=14)
+    chosen = widgets.settings(PcaSettings(), key="pca")
+    factor_menu = st.container()
     widgets.use_in_forecast(
         ["bp", "fa-bp"], as_stage("reduce", chosen), name=f"pca {chosen.share:.0%}"
     )
     widgets.reset()
 table = shared(daily_factors)(data, days, LAGS)
-with st.sidebar:
+with factor_menu:
     left_out = widgets.choices(
         "Factors to leave out", table.names, [], key="pca.without", placeholder="None"
     )

@@ -1,3 +1,5 @@
+"""Rank a window's factors by RFE, Paper A's subset and attention."""
+
 from functools import partial
 
 import streamlit as st
@@ -15,9 +17,10 @@ data = state.dataset()
 display.header("Feature ranking", "Find which factors drive the load, and how few are enough.")
 
 with st.sidebar:
-    ranker = widgets.settings(RfeSettings(), key="ranking")
-    offered = widgets.settings(drivers.CandidateSettings(), key="ranking")
     days = widgets.window(data, key="ranking", days=365, least=14, most=1461)
+    ranker = widgets.settings(RfeSettings(), key="ranking")
+    st.caption("At 0, validation chooses the count.")
+    offered = widgets.settings(drivers.CandidateSettings(), key="ranking")
     with st.expander("Paper A's subset"):
         chooser = widgets.settings(SubsetSettings(), key="ranking.subset", skip=["optimizer"])
     widgets.use_in_forecast(

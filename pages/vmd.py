@@ -1,3 +1,5 @@
+"""Decompose a window of load into variational modes."""
+
 import streamlit as st
 
 from forecasting.analysis import modes
@@ -13,8 +15,8 @@ display.header(
 )
 
 with st.sidebar:
-    chosen = widgets.settings(VmdSettings(), key="vmd")
     days = widgets.window(data, key="vmd", days=28, most=365)
+    chosen = widgets.settings(VmdSettings(), key="vmd")
     widgets.use_in_forecast(
         ["vmd-rf", "vmd-ba-rf"], as_stage("decompose", chosen), name=f"vmd K{chosen.modes}"
     )
@@ -32,7 +34,7 @@ elif view == "Groups":
 elif view == "Spectrum and K":
     left, right = st.columns(2)
     with left:
-        shown = report.spectrum_chart(data, signal, found, chosen.membership)
+        shown = report.spectrum_chart(data, signal, found)
         display.chart(*shown, key="spectrum", title="Spectrum")
     with right:
         swept = shared(modes.sweep)(signal, data.slots, chosen.alpha, chosen.tau)

@@ -114,6 +114,9 @@ def _columns(
     def before(values: Array, lag: int) -> Array:
         return values.reshape(-1, data.slots)[days.start - lag : days.stop - lag]
 
+    day_off = view.day_off[days].astype(float)
+    added = {DAY_OFF: np.broadcast_to(day_off[:, None], (len(days), data.slots))}
+    added |= {_lag_name(lag): before(view.load, lag) for lag in lags}
     columns: dict[str, Array] = {}
     sources: dict[str, str] = {}
     factors = sorted(view.factors.items(), key=lambda item: not item[1].known_ahead)[:MOST_COLUMNS]
@@ -123,11 +126,12 @@ def _columns(
         found = {source: before(factor.values, lag)}
         if derived and source == thermometer:
             found = _from_temperature(before(factor.celsius, lag)) | found
-        columns |= {name + suffix: values for name, values in found.items()}
-        sources |= {name + suffix: source for name in found}
-    day_off = view.day_off[days].astype(float)
-    columns[DAY_OFF] = np.broadcast_to(day_off[:, None], (len(days), data.slots))
-    return days, columns | {_lag_name(lag): before(view.load, lag) for lag in lags}, sources
+        for stem, values in found.items():
+            name = stem + suffix
+            while name in (*columns, *added, *DAY_KINDS, "load"):  # a file may use any name
+                name += "′"
+            columns[name], sources[name] = values, source
+    return days, columns | added, sources
 
 
 def _from_temperature(celsius: Array) -> dict[str, Array]:

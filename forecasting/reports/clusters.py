@@ -11,9 +11,8 @@ from forecasting.data.calendar import weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
-from forecasting.reports.comparison import Shown
 from forecasting.reports.heat import TEXT_ON_CELLS, signed_matrix
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.style import Shown, quantity, with_unit
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -81,11 +80,11 @@ def shapes_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
             mode="lines+markers" if len(members.hours) <= 2 or members.hourly else "lines",
         )
     peaks = ", ".join(
-        f"{label + 1}: {quantity(np.nanmax(middle), data.unit)} at "
-        f"{_clock(members.hours[np.nanargmax(middle)])}"
+        f"{label + 1} at {_clock(members.hours[np.nanargmax(middle)])} "
+        f"({quantity(np.nanmax(middle), data.unit)})"
         for label, middle in enumerate(groups.curves[:MOST_DESCRIBED, 1])
     )
-    return figure, f"Peaks of the median curves. {peaks}."
+    return figure, f"The median load peaks in cluster {peaks}."
 
 
 def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
@@ -129,8 +128,8 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         "cluster %{z}<extra></extra>",
     )
     described = "; ".join(
-        f"{label + 1} has {kinds.sum():,} {members.noun}, {kinds.max() / kinds.sum():.0%} of the "
-        f"kind “{DAY_KINDS[kinds.argmax()]}”"
+        f"{label + 1} has {kinds.sum():,} {members.noun}, {kinds.max() / kinds.sum():.0%} of them "
+        f"on a {DAY_KINDS[kinds.argmax()]}"
         for label, kinds in enumerate(groups.kind_counts[:MOST_DESCRIBED])
     )
     return figure, f"Cluster {described}.{_against_planted(data, members, groups)}"

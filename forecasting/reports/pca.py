@@ -10,9 +10,8 @@ from forecasting.analysis.pca import Components
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
 from forecasting.reports import style
-from forecasting.reports.comparison import Shown
 from forecasting.reports.heat import signed_matrix
-from forecasting.reports.style import with_unit
+from forecasting.reports.style import Shown, with_unit
 
 MOST_ARROWS = 7
 ARROW_GAP = 0.3  # of the longest arrow; a tip closer than this to another's is not drawn

@@ -11,9 +11,8 @@ from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
-from forecasting.reports.comparison import Shown
 from forecasting.reports.heat import signed_matrix
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.style import Shown, quantity, with_unit
 
 KEPT = "✓"
 MOST_LISTED = 6

@@ -11,20 +11,12 @@ from forecasting.analysis.modes import SWEPT_COUNTS, Edge, Race, Sweep, amplitud
 from forecasting.analysis.vmd import Decomposition
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.dataset import Dataset
+from forecasting.data.samples import PLANTED
 from forecasting.reports import style
-from forecasting.reports.comparison import Shown
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.style import Shown, quantity, with_unit
 
 PANEL_POINTS = 900
-PERIOD_TICKS = {
-    1: "1 h",
-    3: "3 h",
-    6: "6 h",
-    12: "12 h",
-    24: "1 day",
-    168: "1 week",
-    720: "30 days",
-}
+PLANTED_WITHIN = 0.03  # of its period, for a mode to count as a planted wave
 
 
 def period_name(hours: float) -> str:
@@ -39,14 +31,18 @@ def modes_chart(data: Dataset, days: range, found: Decomposition, membership: In
     periods, shares = period_hours(found, data.slots), found.shares
     panels = [("Load", found.modes.sum(axis=0) + found.residual, style.INK)]
     for k, (mode, group) in enumerate(zip(found.modes, membership, strict=True)):
-        name = f"Mode {k + 1} · {period_name(periods[k])} · {shares[k]:.1%} · group {group + 1}"
+        name = f"Mode {k + 1} · {period_name(periods[k])} · {_share(shares[k])} · group {group + 1}"
         panels.append((name, mode, _colour(group)))
-    panels.append((f"Residual · {shares[-1]:.1%}", found.residual, style.GREY))
+    panels.append((f"Residual · {_share(shares[-1])}", found.residual, style.GREY))
     strongest = ", ".join(
-        f"{period_name(periods[k])} ({shares[k]:.0%})" for k in np.argsort(-shares[:-1])[:4]
+        f"{period_name(periods[k])} ({_share(shares[k])})" for k in np.argsort(-shares[:-1])[:4]
     )
     sentence = f"The strongest modes by share of variance: {strongest}. "
-    sentence += f"The residual keeps {shares[-1]:.1%}."
+    sentence += f"The residual keeps {_share(shares[-1])}."
+    if data.synthetic:
+        gaps = np.abs(periods[:, None] / PLANTED.periods - 1).min(axis=0)
+        planted = ", ".join(f"{period:g}" for period in PLANTED.periods)
+        sentence += f" Found {(gaps < PLANTED_WITHIN).sum()} of the planted periods ({planted} h)."
     if not found.converged:
         sentence += f" The modes were still moving when stopped, after {found.iterations} passes."
     return _stack(data, days, panels), sentence
@@ -77,24 +73,35 @@ def groups_chart(data: Dataset, days: range, found: Decomposition, membership: I
     return _stack(data, days, panels), sentence
 
 
-def spectrum_chart(data: Dataset, signal: Array, found: Decomposition, groups: Indices) -> Shown:
+def spectrum_chart(data: Dataset, signal: Array, found: Decomposition) -> Shown:
+    """The load's spectrum, and over it each mode's, in the band nearest to its centre."""
     whole, bands = amplitudes(signal), amplitudes(found.modes)
     periods = len(signal) * 24 / data.slots / np.arange(1, len(whole) + 1)
     floor = whole.max() / 1000
     figure = style.figure(
-        x="Period",
+        x="Period (h)",
         y=with_unit("Amplitude", data.unit),
         height=400,
         showlegend=False,
-        xaxis=_period_axis() | {"autorange": "reversed"},
+        xaxis=_period_axis(1, 3, 6, 12, 24, 72, 168, 720, 2160) | {"autorange": "reversed"},
         yaxis={"type": "log", "dtick": 1, "range": np.log10([floor, 2000 * floor])},
     )
-    style.add_curve(
-        figure, periods, whole, "Load", line={"color": style.GREY, "width": 3}, opacity=0.4
-    )
-    for k, spectrum in enumerate(bands):
-        line = {"color": _colour(groups[k]), "width": 1.3, "dash": style.DASHES[k % 2 * 2]}
-        style.add_curve(figure, periods, spectrum, f"Mode {k + 1}", line=line, most=PANEL_POINTS)
+    style.add_curve(figure, periods, whole, "Load", line={"color": style.GREY, "width": 1})
+    centres = found.frequencies[:, None] * len(signal)
+    owners = np.abs(np.arange(1, len(whole) + 1) - centres).argmin(axis=0)
+    bands = np.where(owners == np.arange(len(bands))[:, None], bands, 0)
+    for k, band in enumerate(bands):
+        inside, colour = owners == k, _colour(k)
+        style.add_curve(
+            figure,
+            periods[inside],
+            band[inside],
+            f"Mode {k + 1}",
+            most=PANEL_POINTS,
+            line={"color": colour, "width": 1.5},
+            fill="tozeroy",
+            fillcolor=style.translucent(colour, 0.25),
+        )
     figure.add_scatter(
         x=periods[bands.argmax(axis=1)],
         y=bands.max(axis=1),
@@ -117,10 +124,10 @@ def sweep_chart(swept: Sweep, chosen: int) -> Shown:
     suggested, reason = swept.suggested
     figure = style.figure(
         x="Number of modes, K",
-        y="Period at the centre frequency",
+        y="Period at the centre frequency (h)",
         height=400,
         xaxis={"dtick": 1},
-        yaxis=_period_axis(),
+        yaxis=_period_axis(0.5, 1, 2, 3, 4, 6, 8, 12, 24, 48, 168, 720),
     )
     for name, shown, colour, symbol in (
         ("Other K", ~np.isin(counts, (chosen, suggested)), style.GREY, "circle"),
@@ -128,7 +135,7 @@ def sweep_chart(swept: Sweep, chosen: int) -> Shown:
         (f"Chosen, K = {chosen}", counts == chosen, style.BLUE, "circle-open"),
     ):
         shown = shown & np.isfinite(periods)
-        size = 5 + 18 * np.sqrt(shares[shown])
+        size = 5 + 16 * np.sqrt(shares[shown]) + 7 * ("open" in symbol)
         figure.add_scatter(
             x=counts[shown],
             y=periods[shown],
@@ -155,6 +162,7 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
     figure = style.figure(
         y=with_unit(f"Mode {edge.mode + 1}", data.unit),
         height=380,
+        xaxis=style.TIME_AXIS,
         shapes=[
             {
                 "type": "line",
@@ -190,8 +198,9 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
     )
     sentence = (
         f"Once the future is known, the newest value of mode {edge.mode + 1} moves by "
-        f"{quantity(edge.change[-1], data.unit)}, against a median of "
-        f"{quantity(np.median(edge.change), data.unit)} over the window. "
+        f"{quantity(edge.change[-1], data.unit)}, and its last day by up to "
+        f"{quantity(edge.change[-data.slots :].max(), data.unit)}; the median over the window is "
+        f"{quantity(np.median(edge.change), data.unit)}. "
         "A forecaster only ever has the dashed curve."
     )
     return figure, sentence
@@ -227,8 +236,20 @@ def _times(data: Dataset, days: range) -> np.ndarray:
     return data.times(days.start * data.slots, days.stop * data.slots).to_numpy()
 
 
-def _period_axis() -> dict[str, Any]:
-    return {"type": "log", "tickvals": list(PERIOD_TICKS), "ticktext": list(PERIOD_TICKS.values())}
+def _share(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.0005 else "under 0.1%"
+
+
+def _period_axis(*hours: float) -> dict[str, Any]:
+    return {"type": "log", "tickvals": hours, "tickformat": "g", "tickangle": 0}
+
+
+def _two_ticks(values: Array) -> list[float]:
+    """Round values near the bottom and the top of a low panel, where Plotly would show only 0."""
+    low, high = values.min(), values.max()
+    step = 10 ** np.floor(np.log10((high - low) / 3 or 1))
+    inset = (high - low) / 12
+    return [np.ceil((low + inset) / step) * step, np.floor((high - inset) / step) * step]
 
 
 def _stack(data: Dataset, days: range, panels: Sequence[tuple[str, Array, str]]) -> go.Figure:
@@ -236,14 +257,13 @@ def _stack(data: Dataset, days: range, panels: Sequence[tuple[str, Array, str]])
     count, times = len(panels), _times(data, days)
     height = max(66 * count, 330)
     heading = 20 / height
-    layout: dict[str, Any] = {"annotations": [], "xaxis": {"anchor": f"y{count}"}}
-    for row, (name, _, _) in enumerate(panels):
+    layout: dict[str, Any] = {"annotations": [], "xaxis": style.TIME_AXIS | {"anchor": f"y{count}"}}
+    for row, (name, values, _) in enumerate(panels):
         top = 1 - row / count - heading
         layout[f"yaxis{row + 1}"] = {
             "domain": [max(1 - (row + 1) / count, 0), top],
-            "nticks": 3,
+            "tickvals": _two_ticks(values),
             "zeroline": False,
-            "title": {"text": style.label(data.unit), "font": {"size": 12}},
             "tickformat": ",~r",
         }
         layout["annotations"].append(
@@ -259,7 +279,10 @@ def _stack(data: Dataset, days: range, panels: Sequence[tuple[str, Array, str]])
                 "borderpad": 0,
             }
         )
-    figure = style.figure(height=height + 30, showlegend=False, margin={"t": 4}, **layout)
+    beside = {"x": 0, "y": 0.5, "xref": "paper", "yref": "paper", "xshift": -70, "textangle": -90}
+    title = style.label(with_unit("Load", data.unit))
+    layout["annotations"].append(beside | {"text": title, "showarrow": False, "font": {"size": 14}})
+    figure = style.figure(height=height + 30, showlegend=False, margin={"t": 4, "l": 72}, **layout)
     for row, (name, values, colour) in enumerate(panels):
         style.add_curve(
             figure,

@@ -1,0 +1,43 @@
+import pytest
+
+pytestmark = pytest.mark.browser
+
+
+def clusters(app):
+    return len(app.traces("decision"))
+
+
+def click_point(app, trace):
+    """Click the point of a cluster that is farthest from any denser one: its centre."""
+    heights = app.traces("decision")[trace]["y"]
+    points = app.control("chart-decision").locator(".scatterlayer .trace").nth(trace)
+    box = points.locator(".point").nth(heights.index(max(heights))).bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    app.page.wait_for_timeout(300)
+    app.idle()
+
+
+def test_the_planted_day_types_show_and_follow_the_count(app):
+    app.open("clusters?sample=synthetic")
+    assert "exactly the 3 planted day types" in app.sentence("calendar")
+    app.slide("clusters.count", +2)
+    assert clusters(app) == 2
+    assert "differ from" in app.sentence("calendar")
+    for view, chart in [("Count and cut-off", "cutoff"), ("What sets them apart", "traits")]:
+        app.choose("clusters.view", view)
+        assert app.traces(chart)
+    assert not app.errors
+
+
+def test_a_click_removes_a_centre_and_reset_brings_it_back(app):
+    app.open("clusters?sample=synthetic")
+    click_point(app, 2)
+    assert clusters(app) == 2
+    assert app.page.url.count("clusters.centres=") == 2
+    click_point(app, 1)
+    assert clusters(app) == 1
+    app.click("Reset")
+    assert clusters(app) == 3
+    click_point(app, 2)
+    assert clusters(app) == 2
+    assert not app.errors

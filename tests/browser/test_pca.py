@@ -1,0 +1,21 @@
+import pytest
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_components_follow_the_share_the_factors_and_the_scaling(app):
+    app.open("pca?sample=synthetic")
+    kept = len(app.traces("shares")[0]["x"])
+    app.slide("pca.share", -10)
+    assert len(app.traces("shares")[0]["x"]) < kept
+    app.choose("pca.without", "noise_1")
+    app.choose("pca.view", "Loadings")
+    factors = app.traces("loadings")[0]["y"]
+    assert "noise_2" in factors
+    assert "noise_1" not in factors
+    leaders = app.sentence("loadings")
+    app.click("Standardise")
+    assert app.sentence("loadings") != leaders
+    app.choose("pca.view", "Variance is not effect")
+    assert "“day off” explains the most load" in app.sentence("contributions")
+    assert not app.errors

@@ -1,0 +1,163 @@
+"""Every analysis figure, on awkward data and at the ends of its sliders: a chart or a reason."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from forecasting.analysis import day_types, drivers, modes
+from forecasting.analysis.density_peaks import DensityPeaksSettings
+from forecasting.analysis.factors import daily_factors
+from forecasting.analysis.pca import PcaSettings, pca
+from forecasting.analysis.rfe import RfeSettings
+from forecasting.analysis.subset import SubsetSettings
+from forecasting.analysis.vmd import VmdSettings
+from forecasting.core.errors import HistoryError
+from forecasting.data.dataset import Factor
+from forecasting.reports import clusters, ranking, vmd
+from forecasting.reports import pca as components
+from forecasting.reports.tables import figure_table
+from tests.made_up import town
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::RuntimeWarning")]
+
+TOWN = town(days=40)
+MARKUP = "<a href='x'>%{y}</a>"
+DATASETS = {
+    "plain": TOWN,
+    "daily": town(days=40, minutes=1440),
+    "ten minutes, round zero": town(days=40, minutes=10, offset=-1000),
+    "no factors": replace(TOWN, factors={}),
+    "the same every day": replace(TOWN, load=np.tile(TOWN.load[:24], 40)),
+    "holes": replace(TOWN, load=np.where(np.arange(960) // 24 % 9 < 3, np.nan, TOWN.load)),
+    "odd factors": replace(TOWN, unit=MARKUP).with_factors(
+        {
+            MARKUP: Factor(TOWN.load + 1, known_ahead=True),
+            "load": Factor(TOWN.load**2),
+            "flat": Factor(np.ones(960)),
+            "empty": Factor(np.full(960, np.nan)),
+            "sky": Factor(np.arange(960) // 24 % 2.0, True, categories=("dull", "fair")),
+        }
+    ),
+}
+CASES = st.tuples(
+    st.sampled_from(list(DATASETS)),
+    st.sampled_from([range(40), range(26, 40), range(7), range(1), range(10, 15)]),
+)
+
+
+def extremes(default):
+    """Each setting at its default, at a bound, or at any of its choices."""
+    options = {
+        c.path: c.choices or ((True, False) if c.low is None else (c.value, c.low, c.high))
+        for c in default.controls()
+        if not c.path.startswith("optimizer")
+    }
+    drawn = {path: st.sampled_from(values) for path, values in options.items()}
+    return st.fixed_dictionaries(drawn).map(default.changed)
+
+
+def check(*shown):
+    for figure, sentence in shown:
+        assert len(figure_table(figure))
+        assert not re.search(r"\b(nan|inf|n/a)\b", sentence), sentence
+        assert "<a href" not in repr(figure.to_plotly_json())
+
+
+def draw_vmd(data, days, chosen):
+    signal = modes.window_load(data, days)
+    found = modes.decompose(signal, chosen)
+    assert len(vmd.modes_table(data, found, chosen.membership)) == chosen.modes
+    check(
+        vmd.modes_chart(data, days, found, chosen.membership),
+        vmd.groups_chart(data, days, found, chosen.membership),
+        vmd.spectrum_chart(data, signal, found),
+        vmd.edge_chart(data, days, modes.edge(signal, chosen, chosen.modes - 1, data.slots)),
+        vmd.race_chart(data, days, modes.race_vmdpy(signal[-48:], chosen)),
+    )
+    swept = modes.sweep(signal, data.slots, chosen.alpha, chosen.tau)
+    assert vmd.sweep_chart(swept, chosen.modes)[1].startswith(f"K = {swept.suggested[0]} ")
+
+
+def draw_clusters(data, days, what, chosen):
+    members = day_types.gather(data, days, what)
+    groups = day_types.find_groups(members, chosen)
+    assert clusters.clusters_table(members, groups).iloc[:, 2].sum() == len(members.points)
+    check(
+        clusters.decision_chart(members, groups),
+        clusters.shapes_chart(data, members, groups),
+        clusters.calendar_chart(data, members, groups),
+        clusters.gamma_chart(groups),
+        clusters.cutoff_chart(groups, day_types.scan_cutoffs(members, chosen.kernel)),
+        clusters.traits_chart(groups),
+    )
+
+
+def draw_pca(data, days, chosen, factors=None):
+    table = daily_factors(data, days, (1, 7))
+    table = table.keep(table.names[:factors])
+    found = pca(table.values, chosen)
+    check(
+        components.shares_chart(found, chosen.share),
+        components.biplot(data, table, found),
+        components.loadings_chart(table, found),
+        components.contributions_chart(table, found),
+        components.effects_chart(table, found),
+    )
+
+
+def draw_ranking(data, days, offered, ranker, chooser):
+    table = drivers.candidates(data, days, offered)
+    found = drivers.find_drivers(table, drivers.rank(table, ranker.estimator), ranker, chooser)
+    assert sorted(ranking.ranking_table(data, found)[0]["Factor"]) == sorted(table.names)
+    check(ranking.errors_chart(data, found), ranking.correlations_chart(found))
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_defaults_draw_on_every_kind_of_data(name):
+    data, days = DATASETS[name], range(40)
+    draw_vmd(data, days, VmdSettings())
+    draw_clusters(data, days, day_types.MemberSettings(), DensityPeaksSettings(smallest=5))
+    draw_pca(data, days, PcaSettings())
+    draw_ranking(data, days, drivers.CandidateSettings(), RfeSettings(), SubsetSettings())
+
+
+@settings(max_examples=20)
+@given(CASES, extremes(VmdSettings()))
+def test_any_vmd_setting(case, chosen):
+    with suppress(HistoryError):
+        draw_vmd(DATASETS[case[0]], case[1], chosen)
+
+
+@given(CASES, extremes(day_types.MemberSettings()), extremes(DensityPeaksSettings()))
+def test_any_cluster_setting(case, what, chosen):
+    with suppress(HistoryError):
+        draw_clusters(DATASETS[case[0]], case[1], what, chosen)
+
+
+@given(CASES, extremes(PcaSettings()), st.sampled_from([1, 2, None]))
+def test_any_pca_setting(case, chosen, factors):
+    with suppress(HistoryError):
+        draw_pca(DATASETS[case[0]], case[1], chosen, factors)
+
+
+@settings(max_examples=20)
+@given(
+    CASES,
+    extremes(drivers.CandidateSettings()),
+    extremes(RfeSettings()),
+    extremes(SubsetSettings()),
+)
+def test_any_ranking_setting(case, offered, ranker, chooser):
+    with suppress(HistoryError):
+        draw_ranking(DATASETS[case[0]], case[1], offered, ranker, chooser)
+
+
+def test_attention_is_sorted_and_names_stay_text():
+    figure, sentence = ranking.attention_chart({"load": 0.3, MARKUP: 0.7})
+    check((figure, sentence))
+    assert list(figure.data[0].x) == pytest.approx([70, 30])
