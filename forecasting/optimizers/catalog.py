@@ -27,3 +27,16 @@ AnyOptimizer = (
 OPTIMIZERS: dict[str, type[Optimizer]] = {
     optimizer.model_fields["kind"].default: optimizer for optimizer in get_args(AnyOptimizer)
 }
+
+TITLES = {
+    "abc": "Bee colony (ABC)",
+    "iabc": "Improved bee colony (IABC)",
+    "igwo": "Grey wolves (IGWO)",
+    "bat": "Bats",
+    "glowworm": "Glowworms",
+    "firefly": "Fireflies",
+    "pso": "Particle swarm (PSO)",
+    "acpso": "Chaotic swarm (ACPSO)",
+    "grid": "Grid search",
+    "random": "Random search",
+}

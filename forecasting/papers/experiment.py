@@ -88,7 +88,7 @@ class Report:
         else:
             source = f"These are not the paper's own data ({self.paper.own_data})."
         lacking = ", ".join(self.material.lacking)
-        return f"{source} Of its inputs they lack {lacking or 'none'}."
+        return f"{source} They {f'lack its {lacking}' if lacking else 'have all of its inputs'}."
 
     @property
     def effort(self) -> str:

@@ -41,21 +41,21 @@ def prepare(data: Dataset) -> Material:
 def run(data: Dataset, trial: Trial) -> Outcome:
     days = np.concatenate([np.arange(max(s, 1), s + DAYS) for s in _starts(data)])
     split, load = len(days) - DAYS, _daily(data, data.cleaned.values).mean(axis=1)
-    factors = _factors(data, days)
+    columns = factors(data, days)
     forecasts, curves = _networks(task_for(data, days, split), trial.during(0, 0.5))
     tables: list[Table] = []
     measures: dict[str, Measure] = dict.fromkeys(
         (RMSE_ON_SCORES, CONTRIBUTION), "the data have none of the factors"
     )
-    if factors:
-        table = np.column_stack([*factors.values()])
+    if columns:
+        table = np.column_stack([*columns.values()])
         components = pca(table[:split], PcaSettings())
         scores = np.column_stack([load[days - 1], components.transform(table)])
         reduced, _ = _networks(Task.of(scores, load[days], split), trial.during(0.5, 1))
         forecasts |= {model + ON_SCORES: forecast for model, forecast in reduced.items()}
-        contributions = dict(zip(factors, 100 * components.contributions, strict=True))
+        contributions = dict(zip(columns, 100 * components.contributions, strict=True))
         measures[CONTRIBUTION] = contributions.get(HIGHEST, "the data have no temperature")
-        tables.append(_components(components, list(factors), table[:split], load[days[:split]]))
+        tables.append(_components(components, list(columns), table[:split], load[days[:split]]))
 
     tested = days[split:]
     observed = _daily(data, data.trusted)[tested].mean(axis=1) >= material.OBSERVED_SHARE
@@ -79,7 +79,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
 def task_for(data: Dataset, days: Indices, split: int) -> Task:
     """The previous day's load and the paper's factors, for each of these days."""
     load = _daily(data, data.cleaned.values).mean(axis=1)
-    table = np.column_stack([load[days - 1], *_factors(data, days).values()])
+    table = np.column_stack([load[days - 1], *factors(data, days).values()])
     return Task.of(table, load[days], split)
 
 
@@ -101,7 +101,7 @@ def _daily(data: Dataset, values: Any) -> Array:
     return values.reshape(data.days, -1)
 
 
-def _factors(data: Dataset, days: Indices) -> dict[str, Array]:
+def factors(data: Dataset, days: Indices) -> dict[str, Array]:
     def known(kind: str) -> Array:
         """Every reading of a kind for each day: its own if known ahead, else the day before's."""
         return np.hstack([
@@ -109,18 +109,18 @@ def _factors(data: Dataset, days: Indices) -> dict[str, Array]:
             for name in material.named(data, kind)
         ])  # fmt: skip
 
-    factors = {}
+    columns = {}
     if material.named(data, "temperature"):
-        factors[HIGHEST] = known("temperature").max(axis=1)
-        factors["Lowest temperature"] = known("temperature").min(axis=1)
+        columns[HIGHEST] = known("temperature").max(axis=1)
+        columns["Lowest temperature"] = known("temperature").min(axis=1)
     if material.named(data, "humidity"):
-        factors["Humidity"] = known("humidity").mean(axis=1)
+        columns["Humidity"] = known("humidity").mean(axis=1)
     for name in material.named(data, "economy")[:1]:
         # A year's GDP is not known in its January: take the value from before the month began.
         into_month = (data.dates[days] - data.dates[days].astype("datetime64[M]")).astype(int)
         before = np.maximum(days - into_month - 1, 0)
-        factors["GDP"] = _daily(data, material.factor(data, name))[before, -1]
-    return factors
+        columns["GDP"] = _daily(data, material.factor(data, name))[before, -1]
+    return columns
 
 
 def _networks(task: Task, trial: Trial) -> tuple[dict[str, Array], dict[str, Array]]:

@@ -199,7 +199,7 @@ def _convergence(parts: dict[str, Part]) -> Chart:
     curves = {name: part.search.curve for name, part in parts.items()}
     found = max(int(curve.argmin()) + 1 for curve in curves.values())
     length = len(next(iter(curves.values())))
-    caption = f"The bats had found all three optima after {found:,} of {length:,} evaluations."
+    caption = f"The last improvement came after {found:,} of {length:,} evaluations."
     x = 1 + np.arange(length)
     return Chart(
         "The bats' convergence", "Evaluations", "MAE (scaled)", x, curves, caption, panels=True
@@ -218,12 +218,12 @@ def _decomposition(data: Dataset, way: str) -> tuple[float, list[Chart]]:
         Chart(
             "The week" if way == LEAKY else "The training days",
             "Time", label, times, {"Actual": load},
-            f"The load runs from {figure(load.min())} to {figure(load.max())}.",
+            f"{label} runs from {figure(load.min())} to {figure(load.max())}.",
         ),
         Chart(
             "Centre frequencies at K = 7",
             "Mode", "Cycles a day", np.arange(1, 8), {"Centre": centres},
-            f"Modes 1 to 3 lie {slow:.1f} cycles a day apart, and modes 4 to 7 {fast:.1f}.",
+            f"The mean gap is {slow:.1f} cycles a day in modes 1 to 3, and {fast:.1f} in 4 to 7.",
         ),
         Chart(
             f"Five modes of {of}",

@@ -60,7 +60,7 @@ def prepare(data: Dataset) -> Material:
         and data.first_day == OWN_START
         and abs(np.nanmean(data.load) / OWN_MEAN - 1) < 0.002
     )
-    lacking = material.lacking(data, INPUTS) + ("the day-ahead bid load",) * (not has_bids)
+    lacking = material.lacking(data, INPUTS) + ("day-ahead bid load",) * (not has_bids)
     return Material(data, protocol, bool(own), lacking)
 
 
