@@ -58,7 +58,7 @@ elif view == "C-C curves":
         display.chart(*report.improved_chart(signal, curves), key="improved", title="Improved")
     display.table(report.cc_table(curves), key="embeddings")
 elif view == "Divergence":
-    steps, usual = exploration.divergence_steps(signal, shape)
+    steps, usual = exploration.divergence_steps(signal)
     fitted = widgets.slider("Steps to fit", 1, steps, usual, key="phase.fitted", width=360)
     divergence = shared(rosenstein)(
         series, delay=shape.delay, dimension=shape.dimension, fitted_steps=fitted, steps=steps

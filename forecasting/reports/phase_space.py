@@ -112,7 +112,9 @@ def cc_table(curves: CC) -> pd.DataFrame:
 
 def divergence_chart(signal: Signal, found: Divergence) -> Shown:
     figure = style.figure(
-        x=_steps_axis(signal, "Steps followed"), y="Mean ln distance", height=HEIGHT
+        x=_steps_axis(signal, "Steps followed"),
+        y=with_unit("Mean ln distance", signal.unit and f"ln {signal.unit}"),
+        height=HEIGHT,
     )
     curves = (("Neighbouring paths", found.curve, _line(0)), ("Fitted line", found.line, _line(1)))
     for name, values, line in curves:
@@ -138,13 +140,13 @@ def neighbours_chart(signal: Signal, found: Neighbourhood) -> Shown:
     offsets, future = found.offsets, found.offsets > 0
     actual = signal.values[found.end + offsets]
     dropped = np.setdiff1d(found.plain, found.tracked)
+    kept = {"color": style.translucent(style.BLUE, 0.5), "width": 1}
     bundles = (
-        (1, "Neighbours", np.intersect1d(found.plain, found.tracked), style.BLUE, "solid"),
-        (1, "Dropped by tracking", dropped, style.RED, style.DASHES[2]),
-        (2, "Neighbours", found.tracked, style.BLUE, "solid"),
+        (1, "Neighbours", np.intersect1d(found.plain, found.tracked), kept),
+        (1, "Dropped by tracking", dropped, _line(2) | {"color": style.RED}),
+        (2, "Neighbours", found.tracked, kept),
     )
-    for column, name, ends, colour, dash in bundles:
-        line = {"color": style.translucent(colour, 0.45), "width": 1, "dash": dash}
+    for column, name, ends, line in bundles:
         _add(figure, column, name, *_bundle(signal.values, ends, offsets), line)
     misses = []
     for column, ends in enumerate((found.plain, found.tracked), 1):

@@ -33,7 +33,7 @@ def test_any_sliders_work_on_the_shortest_window(minutes, delay, dimension, neig
     signal = exploration.load_signal(data, range(data.days))
     series, curves = signal.values, cc_method(signal.values)
     shape = Shape(min(delay, signal.longest_delay), dimension, neighbours).within(len(series))
-    steps, fitted = exploration.divergence_steps(signal, shape)
+    steps, fitted = exploration.divergence_steps(signal)
     divergence = rosenstein(
         series, delay=shape.delay, dimension=shape.dimension, fitted_steps=fitted, steps=steps
     )

@@ -106,10 +106,10 @@ def neighbourhood(series: Array, shape: Shape, end: int, ahead: int) -> Neighbou
     return Neighbourhood(end, offsets, chosen[0], chosen[1], (errors[0], errors[1]), trials)
 
 
-def divergence_steps(signal: Signal, shape: Shape) -> tuple[int, int]:
+def divergence_steps(signal: Signal) -> tuple[int, int]:
     """How many steps to follow, and how many of them the curve usually rises in a line for."""
     steps = min((2 if signal.hours else 5) * signal.cycle, len(signal.values) // 4)
-    return steps, min(shape.delay if signal.hours else 2 * signal.cycle, steps)
+    return steps, min((1 if signal.hours else 2) * signal.cycle, steps)
 
 
 def error_by_dimension(series: Array, delay: int, neighbours: int) -> Choice:
