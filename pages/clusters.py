@@ -44,7 +44,7 @@ view = widgets.tabs(["Clusters", "Count and cut-off", "What sets them apart"], k
 if view == "Clusters":
     left, right = st.columns(2)
     with left:
-        shown = report.decision_chart(members, groups)
+        shown = report.decision_chart(data, members, groups)
         clicks = display.chart(*shown, key="decision", title="Decision graph", clickable=True)
     with right:
         display.chart(*report.shapes_chart(data, members, groups), key="shapes", title="Day shapes")

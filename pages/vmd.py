@@ -4,7 +4,7 @@ import streamlit as st
 
 from forecasting.analysis import modes
 from forecasting.analysis.vmd import VmdSettings
-from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
 from forecasting.reports import vmd as report
@@ -15,7 +15,7 @@ display.header(
 )
 
 with st.sidebar:
-    days = widgets.window(data, key="vmd", days=28, most=365)
+    days = widgets.window(data, key="vmd", days=28, most=modes.longest_window(data))
     chosen = widgets.settings(VmdSettings(), key="vmd")
     widgets.use_in_forecast(
         ["vmd-rf", "vmd-ba-rf"], as_stage("decompose", chosen), name=f"vmd K{chosen.modes}"
@@ -44,8 +44,7 @@ elif view == "Edge":
     mode = widgets.choice("Mode", range(1, chosen.modes + 1), 2, key="vmd.mode", width=160)
     edge = shared(modes.edge)(signal, chosen, mode - 1, data.slots)
     display.chart(*report.edge_chart(data, days, edge), key="edge")
-else:
-    race = shared(modes.race_vmdpy)(signal[-modes.VMDPY_MOST_VALUES :], chosen)
+elif race := jobs.run("vmdpy", modes.race_vmdpy, signal, chosen, label="Running vmdpy"):
     display.chart(*report.race_chart(data, days, race), key="vmdpy")
 
 display.how_it_works(

@@ -120,9 +120,10 @@ def scan_cutoffs(members: Members, kernel: Kernel) -> Array:
 
 
 def _percentiles(load: Array) -> Array:
-    """By time of day; NaN at a time when the cluster has no member."""
+    """By time of day; NaN at a time when the cluster has hardly a member."""
     found = np.full((3, load.shape[1]), np.nan)
-    present = ~np.isnan(load).all(axis=0)
+    counts = np.count_nonzero(~np.isnan(load), axis=0)
+    present = counts > counts.max() / 10
     percentile = np.nanpercentile if np.isnan(load).any() else np.percentile
     found[:, present] = percentile(load[:, present], [10, 50, 90], axis=0)
     return found

@@ -20,6 +20,7 @@ SEARCHED_PERCENTILES = (2.0, 10.0)
 SEARCH_EVALUATIONS = 36
 MOST_CLUSTERS = 10
 MOST_POINTS = 750  # time and memory grow with the square of this
+CLOSE_NEIGHBOURS = 16  # nearly every point has a denser one among these, so look there first
 NEGLIGIBLE = 700.0  # exp(-x) is slow where it underflows
 
 
@@ -98,9 +99,14 @@ class Landscape:
             weights = np.maximum(self._squares * (-1 / cutoff**2), -NEGLIGIBLE)
             np.fill_diagonal(np.exp(weights, out=weights), 0)
             density = weights.sum(axis=1)
-        rank = np.argsort(np.argsort(-density, kind="stable")).astype(np.int16)
+        rank = np.argsort(np.argsort(-density, kind="stable"))
         rows, densest = np.arange(len(rank)), rank.argmin()
-        parents = self._nearest[rows, (rank[self._nearest] < rank[:, None]).argmax(axis=1)]
+        parents, orphans = rows.copy(), rows
+        for reach in (CLOSE_NEIGHBOURS, len(rank)):
+            nearest = self._nearest[orphans, :reach]
+            denser = rank[nearest] < rank[orphans, None]
+            parents[orphans] = nearest[np.arange(len(orphans)), denser.argmax(axis=1)]
+            orphans = orphans[~denser.any(axis=1)]
         separation = self.distances[rows, parents]
         parents[densest], separation[densest] = densest, self.distances[densest].max()
         return DecisionGraph(density, separation, parents, cutoff)
@@ -167,7 +173,7 @@ def sample_rows(rows: int, seed: int) -> Indices:
 
 def _count_peaks(gamma: Array, distances: Array, peaks: Indices) -> int:
     """argmax_k omega_k = (gamma_k / gamma_{k+1}) mean_{j<=k} d_{j,k+1}, with gamma falling."""
-    most = min(MOST_CLUSTERS, int(np.sqrt(len(gamma))), np.count_nonzero(gamma))
+    most = min(MOST_CLUSTERS, int(np.sqrt(len(gamma))), int(np.count_nonzero(gamma)))
     if most < 2:
         return 1
     gamma = np.maximum(gamma, gamma[0] * np.finfo(float).eps)

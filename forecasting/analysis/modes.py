@@ -9,6 +9,7 @@ import numpy as np
 from forecasting.analysis.vmd import TOLERANCE, Decomposition, VmdSettings, vmd
 from forecasting.core.arrays import Array
 from forecasting.core.errors import HistoryError, MissingExtraError
+from forecasting.core.progress import Tick, silent
 from forecasting.data.dataset import Dataset
 
 SWEPT_COUNTS = range(2, 11)
@@ -16,6 +17,7 @@ CROWDED = 1.2  # neighbouring centres closer than this ratio describe one wave
 FAINT = 0.01  # a mode with less of the variance describes nothing
 VMDPY_MOST_VALUES = 1344  # it stores every pass: 16 kB a value and mode
 FEWEST_VALUES = 4
+MOST_VALUES = 36_000  # a year of quarter hours; with more, the sliders would lag
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,10 @@ class Race:
     def difference(self) -> float:
         """The largest gap between the two, as a share of the largest value of a mode."""
         return float(np.abs(self.ours - self.theirs).max() / np.abs(self.ours).max())
+
+
+def longest_window(data: Dataset) -> int:
+    return min(365, MOST_VALUES // data.slots)
 
 
 def window_load(data: Dataset, days: range) -> Array:
@@ -105,13 +111,15 @@ def edge(signal: Array, settings: VmdSettings, mode: int, slots: int) -> Edge:
     return Edge(mode, cut, early.modes[same], whole.modes[mode])
 
 
-def race_vmdpy(signal: Array, settings: VmdSettings) -> Race:
+def race_vmdpy(signal: Array, settings: VmdSettings, tick: Tick = silent) -> Race:
     """Run vmdpy to its own stop, then our VMD for the same passes, timing both in CPU seconds."""
     try:
         from vmdpy import VMD
     except ImportError:
         raise MissingExtraError("This comparison needs vmdpy: pip install vmdpy") from None
 
+    tick(0)
+    signal = signal[-VMDPY_MOST_VALUES:]
     signal = signal[len(signal) % 2 :]  # vmdpy would drop the newest value
     started = time.thread_time()
     theirs, _, centres = VMD(signal, settings.alpha, settings.tau, settings.modes, 0, 1, TOLERANCE)

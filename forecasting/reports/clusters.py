@@ -6,7 +6,7 @@ import pandas as pd
 from forecasting.analysis.day_types import SCANNED_PERCENTILES, Groups, Members
 from forecasting.analysis.density_peaks import SEARCHED_PERCENTILES, bonferroni
 from forecasting.analysis.factors import DAY_KINDS
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Indices
 from forecasting.data.calendar import weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
@@ -22,11 +22,14 @@ MOST_DESCRIBED = 4  # clusters in one sentence
 HEIGHT = 290
 
 
-def decision_chart(members: Members, groups: Groups) -> Shown:
+def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     """Each point carries its member's name, so that a click can pick it as a centre."""
     found, graph = groups.clustering, groups.clustering.graph
     figure = style.figure(
-        x="Density, ρ", y="Distance to a denser point, δ", height=HEIGHT, showlegend=False
+        x="Density, ρ",
+        y=with_unit("Separation, δ", "" if members.hourly else data.unit),
+        height=HEIGHT,
+        showlegend=False,
     )
     names = np.array([members.names[row] for row in found.graphed])
     for label, centre in enumerate(found.centres):
@@ -128,8 +131,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         "cluster %{z}<extra></extra>",
     )
     described = "; ".join(
-        f"{label + 1} has {kinds.sum():,} {members.noun}, {kinds.max() / kinds.sum():.0%} of them "
-        f"on a {DAY_KINDS[kinds.argmax()]}"
+        f"{label + 1} has {kinds.sum():,} {members.noun}, {_mostly(kinds)}"
         for label, kinds in enumerate(groups.kind_counts[:MOST_DESCRIBED])
     )
     return figure, f"Cluster {described}.{_against_planted(data, members, groups)}"
@@ -139,7 +141,9 @@ def gamma_chart(groups: Groups) -> Shown:
     found = groups.clustering
     top = np.argsort(-found.graph.gamma, kind="stable")[:RANKS_SHOWN]
     gamma, centre = found.graph.gamma[top], np.isin(found.graphed[top], found.centres)
-    figure = style.figure(x="Rank", y="γ = ρ δ", height=360, yaxis={"type": "log", "dtick": "D2"})
+    figure = style.figure(
+        x="Rank", y="γ = ρ δ", height=360, yaxis={"type": "log", "dtick": "D2", "tickformat": "~s"}
+    )
     for name, shown, marker in (
         ("Centres", centre, {"color": style.BLUE, "size": 13}),
         ("Other points", ~centre, {"color": style.GREY, "size": 7, "symbol": "square"}),
@@ -223,6 +227,14 @@ def _against_planted(data: Dataset, members: Members, groups: Groups) -> str:
     exact = len(set(zip(truth, labels, strict=True))) == len(set(truth)) == len(set(labels))
     verdict = "are exactly" if exact else "differ from"
     return f" These {verdict} the {len(PLANTED.day_types)} planted day types."
+
+
+def _mostly(kinds: Indices) -> str:
+    """The commonest kind of day; a mix of Saturdays and Sundays counts as days off."""
+    shares = kinds / kinds.sum()
+    if shares.max() < 0.8 and shares[0] < 0.5:
+        return f"{1 - shares[0]:.0%} of them on a day off"
+    return f"{shares.max():.0%} of them on a {DAY_KINDS[shares.argmax()]}"
 
 
 def _name(label: int) -> str:

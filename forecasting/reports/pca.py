@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 
 from forecasting.analysis.columns import correlations
 from forecasting.analysis.factors import FactorTable
@@ -34,9 +35,9 @@ def shares_chart(found: Components, wanted: float) -> Shown:
     figure.add_bar(x=numbers[kept:], y=shares[kept:], name="Dropped", marker_color=dropped)
     line = {"color": style.ORANGE}
     style.add_curve(figure, numbers, shares.cumsum(), "Total", line=line, mode="lines+markers")
-    line = {"color": style.GREY, "dash": "dot", "width": 1}
+    dots = {"color": style.GREY, "dash": "dot", "width": 1}
     style.add_curve(
-        figure, [0.5, len(numbers) + 0.5], [100 * wanted] * 2, "Wanted", line=line, showlegend=False
+        figure, [0.5, len(numbers) + 0.5], [100 * wanted] * 2, "Wanted", line=dots, showlegend=False
     )
     return figure, (
         f"{kept} of {len(numbers)} components keep {shares[:kept].sum():.1f}% of the variance of "
@@ -112,26 +113,33 @@ def loadings_chart(table: FactorTable, found: Components) -> Shown:
 def contributions_chart(table: FactorTable, found: Components) -> Shown:
     explained = correlations(np.column_stack([table.load, table.values]))[0, 1:] ** 2
     order = np.argsort(-found.contributions, kind="stable")
-    return _variance_and_effect(
+    figure = _variance_and_effect(
         [table.names[factor] for factor in order],
         found.contributions[order],
         explained[order],
         "Share of the kept variance",
     )
+    return figure, (
+        f"A factor contributes from {found.contributions.min():.0%} to "
+        f"{found.contributions.max():.0%} of the kept variance. Alone, "
+        f"“{table.names[explained.argmax()]}” explains the most load ({explained.max():.0%})."
+    )
 
 
 def effects_chart(table: FactorTable, found: Components) -> Shown:
     effects = found.effects(table.values, table.load)
-    figure, sentence = _variance_and_effect(
+    figure = _variance_and_effect(
         _components(len(effects)), found.shares, effects, "Share of the factors' variance"
     )
     return figure, (
-        f"{sentence} The kept components explain {effects[: found.kept].sum():.0%} of the load's "
-        f"variance, and the dropped ones {effects[found.kept :].sum():.0%}."
+        f"PC 1 holds {found.shares[0]:.0%} of the factors' variance and explains {effects[0]:.0%} "
+        f"of the load's. The dropped components explain {effects[found.kept :].sum():.0%}."
     )
 
 
-def _variance_and_effect(names: Sequence[str], shares: Array, effects: Array, title: str) -> Shown:
+def _variance_and_effect(
+    names: Sequence[str], shares: Array, effects: Array, title: str
+) -> go.Figure:
     figure = style.figure(
         x="Share (%)",
         height=max(25 * len(names), 200) + 100,
@@ -146,10 +154,7 @@ def _variance_and_effect(names: Sequence[str], shares: Array, effects: Array, ti
         orientation="h",
         marker={"color": style.ORANGE},
     )
-    return figure, (
-        f"“{names[shares.argmax()]}” holds the most variance ({shares.max():.0%}); "
-        f"“{names[effects.argmax()]}” explains the most load ({effects.max():.0%})."
-    )
+    return figure
 
 
 def _components(count: int) -> list[str]:

@@ -15,7 +15,6 @@ from forecasting.reports.heat import signed_matrix
 from forecasting.reports.style import Shown, quantity, with_unit
 
 KEPT = "✓"
-MOST_LISTED = 6
 
 
 def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
@@ -30,7 +29,7 @@ def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
         }
     )
     shared = len(set(by_rfe) & set(by_subset))
-    sentence = f"RFE keeps {len(by_rfe)} of {len(order)}: {_listed(by_rfe)}. "
+    sentence = f"RFE keeps {len(by_rfe)} of {len(order)}: {_listed(by_rfe, 6)}. "
     sentence += (
         "The subset keeps the same."
         if shared == len(by_rfe) == len(by_subset)
@@ -81,7 +80,7 @@ def correlations_chart(found: Drivers) -> Shown:
     pairs = [f"{one} and {other} (r = {r:.3f})" for one, other, r in found.redundant]
     if not pairs:
         return figure, f"No two factors are redundant: every |r| between them is under {REDUNDANT}."
-    return figure, f"Redundant pairs, of which one factor is enough: {_listed(pairs)}."
+    return figure, f"Redundant pairs, of which one factor is enough: {_listed(pairs, 3)}."
 
 
 def attention_chart(weights: Mapping[str, float]) -> Shown:
@@ -116,6 +115,6 @@ def attention_chart(weights: Mapping[str, float]) -> Shown:
     )
 
 
-def _listed(items: Sequence[str]) -> str:
-    more = len(items) - MOST_LISTED
-    return "; ".join(items[:MOST_LISTED]) + (f"; and {more} more" if more > 0 else "")
+def _listed(items: Sequence[str], most: int) -> str:
+    more = len(items) - most
+    return "; ".join(items[:most]) + (f"; and {more} more" if more > 0 else "")

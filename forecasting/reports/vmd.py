@@ -49,7 +49,7 @@ def modes_chart(data: Dataset, days: range, found: Decomposition, membership: In
 
 
 def modes_table(data: Dataset, found: Decomposition, membership: Indices) -> pd.DataFrame:
-    periods = period_hours(found, data.slots)
+    periods, spreads = period_hours(found, data.slots), found.modes.std(axis=1)
     return pd.DataFrame(
         {
             "Mode": np.arange(len(periods)) + 1,
@@ -57,7 +57,9 @@ def modes_table(data: Dataset, found: Decomposition, membership: Indices) -> pd.
             "Period": [period_name(period) for period in periods],
             "Centre (cycles a day)": (found.frequencies * data.slots).round(3),
             "Share of variance (%)": (100 * found.shares[:-1]).round(2),
-            with_unit("Standard deviation", data.unit): found.modes.std(axis=1),
+            with_unit("Standard deviation", data.unit): spreads.round(
+                style.decimals(spreads.min())
+            ),
         }
     )
 
@@ -200,7 +202,7 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
         f"Once the future is known, the newest value of mode {edge.mode + 1} moves by "
         f"{quantity(edge.change[-1], data.unit)}, and its last day by up to "
         f"{quantity(edge.change[-data.slots :].max(), data.unit)}; the median over the window is "
-        f"{quantity(np.median(edge.change), data.unit)}. "
+        f"{quantity(float(np.median(edge.change)), data.unit)}. "
         "A forecaster only ever has the dashed curve."
     )
     return figure, sentence
@@ -241,7 +243,7 @@ def _share(share: float) -> str:
 
 
 def _period_axis(*hours: float) -> dict[str, Any]:
-    return {"type": "log", "tickvals": hours, "tickformat": "g", "tickangle": 0}
+    return {"type": "log", "tickvals": hours, "tickformat": "~g", "tickangle": 0}
 
 
 def _two_ticks(values: Array) -> list[float]:

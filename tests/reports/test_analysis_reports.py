@@ -88,7 +88,7 @@ def draw_clusters(data, days, what, chosen):
     groups = day_types.find_groups(members, chosen)
     assert clusters.clusters_table(members, groups).iloc[:, 2].sum() == len(members.points)
     check(
-        clusters.decision_chart(members, groups),
+        clusters.decision_chart(data, members, groups),
         clusters.shapes_chart(data, members, groups),
         clusters.calendar_chart(data, members, groups),
         clusters.gamma_chart(groups),
