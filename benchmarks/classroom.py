@@ -33,6 +33,7 @@ COMPARING_ONE_IN = 6
 COMPARED_DAYS = (3, 7, 14, 21, 28)
 PAUSE_SECONDS = 15.0
 MOVES_A_PAGE = 5
+MEMORY_READINGS = 50
 SILENCE_SECONDS = 60.0  # a rerun that takes longer counts as an error
 FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
@@ -89,7 +90,7 @@ class Tab:
 
     def _ended(self, message: ForwardMsg) -> bool:
         kind, element = message.WhichOneof("type"), message.delta.new_element
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+        if kind == "navigation":  # the whole page is being drawn anew
             self.sliders, self.polled = {}, {}
         elif kind == "auto_rerun":
             self.polled[message.auto_rerun.fragment_id] = message.auto_rerun.interval
@@ -151,7 +152,8 @@ def _megabytes(server: Server) -> float:
     total = 0
     for process in (server.process, *server.process.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.rss)  # shared libraries once, where known
     return total / 2**20
 
 
@@ -159,8 +161,8 @@ async def lesson(server: Server, users: int, seconds: float) -> Log:
     log, until = Log(), time.perf_counter() + seconds
     class_ = [asyncio.create_task(attend(number, server, log)) for number in range(users)]
     while time.perf_counter() < until:
-        await asyncio.sleep(1)
-        log.megabytes.append(_megabytes(server))
+        await asyncio.sleep(seconds / MEMORY_READINGS)
+        log.megabytes.append(await asyncio.to_thread(_megabytes, server))
     for user in class_:
         user.cancel()
     await asyncio.gather(*class_, return_exceptions=True)

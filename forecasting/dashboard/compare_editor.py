@@ -8,32 +8,30 @@ from forecasting.methods.contract import Method
 from forecasting.methods.registry import METHODS
 from forecasting.reports.style import FAMILY_COLOURS
 
-EDIT, MIX = "Change a method's settings", "Mix a pipeline"
+EDIT, MIX = "Edit a method", "Mix a pipeline"
+MIXING = "Put any of the papers' stages in front of any learner, and tune it with any optimiser."
 PLAINEST_PIPELINE = "rf"
 
 
 def show() -> None:
     _saved()
-    st.subheader("New variant", anchor=False)
-    mode = widgets.choice(
-        "Start", (EDIT, MIX), key="compare.new", buttons=True, label_visibility="collapsed"
-    )
-    if mode == MIX:
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        mixing = widgets.choice("New variant", (EDIT, MIX), key="compare.new", buttons=True) == MIX
         base = PLAINEST_PIPELINE
-    else:
-        editable = [name for name, entry in METHODS.items() if any(entry.method.controls())]
-        base = widgets.choice("Method", editable, key="compare.base", width=260)
-        st.caption(display.plain(METHODS[base].summary))
+        if not mixing:
+            editable = [name for name, entry in METHODS.items() if any(entry.method.controls())]
+            base = widgets.choice("Method", editable, key="compare.base", width=190)
+    st.caption(display.plain(MIXING if mixing else METHODS[base].summary))
     diagram = st.container()
-    method = _edited(METHODS[base].method, key="mix" if mode == MIX else base)
-    if _parts(method):
+    method = _edited(METHODS[base].method, key="mix" if mixing else base)
+    if stages := _stages(method):
         with diagram:
-            display.flow(_stages(method), colour=FAMILY_COLOURS[METHODS[base].family])
+            display.flow(["Load", *stages, "Forecast"], colour=FAMILY_COLOURS[METHODS[base].family])
     changes = method.changes_from(METHODS[base].method)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        proposal = _unused("my mix" if mode == MIX else f"my {base}")
-        name = st.text_input("Name", proposal, max_chars=widgets.LONGEST_NAME, width=260)
-        add = st.button("Add to the comparison", type="primary", disabled=not changes)
+    proposal = _unused("my mix" if mixing else f"my {base}")
+    name = bar.text_input("Name", proposal, max_chars=widgets.LONGEST_NAME, width=190)
+    add = bar.button("Add to the comparison", type="primary", disabled=not changes)
     if add and widgets.save_variant(name, base, changes):
         st.rerun()
 
@@ -56,7 +54,7 @@ def _saved() -> None:
 
 
 def _edited(method: Method, key: str) -> Method:
-    """The choices of parts first, then the settings of whichever parts were chosen."""
+    """A column for each part, then the settings that belong to none."""
     parts = _parts(method)
     if parts:
         for column, part in zip(st.columns(len(parts)), parts, strict=True):
@@ -71,10 +69,15 @@ def _parts(method: Method) -> list[str]:
     return [path for path in choices if isinstance(getattr(method, path, ""), Settings | None)]
 
 
-def _stages(method: Method) -> list[display.Box | list[display.Box]]:
+def _stages(method: Method) -> list[display.Box]:
+    """The chosen parts in order. An optimiser is no stage of its own: it tunes the last."""
     kinds = {control.path: str(control.value) for control in method.controls()}
-    stages = [(kinds[part], part) for part in _parts(method) if kinds[part] != NO_PART]
-    return ["Load", *stages, "Forecast"]
+    chosen = {part: kinds[part] for part in _parts(method) if kinds[part] != NO_PART}
+    optimizer = chosen.pop("optimizer", None)
+    stages: list[display.Box] = [(kind, part) for part, kind in chosen.items()]
+    if optimizer and stages:
+        stages[-1] = (stages[-1][0], f"tuned by {optimizer}")
+    return stages
 
 
 def _unused(name: str) -> str:

@@ -67,7 +67,7 @@ def is_loopback(host: str) -> bool:
 
 def user_of(cookies: Mapping[str, str]) -> str | None:
     """The user named by a cookie that this server issued."""
-    user, _, signature = cookies.get(_cookie_name(), "").partition(".")
+    user, _, signature = str(cookies.get(_cookie_name())).partition(".")
     return user if hmac.compare_digest(signature.encode(), _sign(user).encode()) else None
 
 

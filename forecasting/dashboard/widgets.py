@@ -108,7 +108,9 @@ def settings(
         if _under(control.path, skip) or not (only is None or _under(control.path, only)):
             continue
         with place.container() if place else st.container():
-            value = _control(control, f"{key}.{_path_with_kinds(current, control.path)}")
+            # A part's settings follow its choice, so their last word names them well enough.
+            name = control.path.rpartition(".")[2]
+            value = _control(control, name, f"{key}.{_path_with_kinds(current, control.path)}")
             try:
                 current = (
                     current if value == control.value else current.changed({control.path: value})
@@ -202,9 +204,10 @@ def _kept(widget: Callable[..., Any], key: str, default: Any, /, *args: Any, **o
     return value
 
 
-def _control(control: Control, key: str) -> Value:
-    words = control.path.replace("_", " ").split(".")
-    label = with_unit(": ".join(words[-2:]).capitalize(), control.unit)
+def _control(control: Control, name: str, key: str) -> Value:
+    label = with_unit(
+        name.replace("_", " ").replace("optimizer", "optimiser").capitalize(), control.unit
+    )
     value, low, high = control.value, control.low, control.high
     common: dict[str, Any] = {"key": key, "help": control.help}
     if isinstance(value, bool):

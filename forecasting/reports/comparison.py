@@ -82,10 +82,10 @@ def small_multiples(backtest: Backtest, lines: Lines) -> Shown:
         rows,
         columns,
         titles=[f"{name}: MAE {quantity(mae, unit)}" for name, mae in board.MAE.items()],
-        height=170 * rows + 60,
+        height=160 * rows + 70,
         shared_xaxes="all",
         shared_yaxes="all",
-        vertical_spacing=0.2 / rows,
+        vertical_spacing=0.3 / rows,
         horizontal_spacing=0.02,
     )
     curves = dict(list(backtest.curves.groupby("method")))
@@ -95,6 +95,8 @@ def small_multiples(backtest: Backtest, lines: Lines) -> Shown:
         curve, thin_ink = curves[name], ACTUAL | {"width": 1}
         style.add_curve(figure, curve.timestamp, curve.actual, "Actual", line=thin_ink, **panel)
         style.add_curve(figure, curve.timestamp, curve.forecast, name, line=lines[name], **panel)
+        if place + columns >= len(board):  # nothing lies below it
+            figure.update_xaxes(style.TIME_AXIS, showticklabels=True, row=row + 1, col=column + 1)
     figure.update_layout(showlegend=False)
     figure.update_yaxes(title_text=label(with_unit("Load", unit)), col=1)
     return figure, f"{_standing(backtest, backtest.curves)} The thin line is the actual load."

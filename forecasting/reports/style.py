@@ -49,7 +49,8 @@ TIME_AXIS = {
 Shown = tuple[go.Figure, str]  # a figure, and the sentence that says what it shows
 
 _LAYOUT = {
-    "template": {"layout": {"colorway": PALETTE}},  # Plotly's own takes 10 ms to copy
+    # Plotly's own template is slow to copy, and the dashboard lays its theme over this one.
+    "template": {"layout": {"colorway": PALETTE, "yaxis": {"separatethousands": True}}},
     "margin": {"l": 8, "r": 8, "t": 28, "b": 8, "pad": 2},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
     "hoverlabel": {"namelength": -1},

@@ -6,6 +6,14 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driver import Dashboard, launch_chromium, serving
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the browser tests on one pytest-xdist worker, so that they share its server."""
+    for item in items:
+        if item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.xdist_group("browser"))
+
+
 @pytest.fixture(scope="session")
 def server():
     with serving() as running:
