@@ -1,15 +1,29 @@
-"""Bands and error paths, made from a method's own out-of-sample errors."""
+"""Bands and error paths, made from a method's own out-of-sample errors.
+
+An error is taken to be the product of four things: how hard the method thought the step was,
+how large its errors usually are at that lead and time of day, how large they have been lately,
+and a random path. Dividing past errors by the first three leaves the paths; multiplying these
+by today's three gives today's possible errors.
+"""
 
 from dataclasses import dataclass
+from math import ceil
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
 
 LEVELS = (0.1, 0.9)
 KEPT_FORECASTS = 400
+USED_DAYS = 200
+PROFILE_DAYS = 40  # half-life of the usual size at each lead
+RECENT = 10  # forecasts: half-life of the size lately
+STEADINESS = 6  # forecasts' worth of belief that lately is as usual
+FEWEST_PATHS = 60  # before mirroring
+LARGEST = 4.0  # usual sizes; one wild day must not widen a month of bands
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +43,103 @@ class Record:
         return type(self)((*self.issued[-KEPT_FORECASTS:], latest))
 
 
-def error_paths(record: Record, view: View) -> Array:
-    """Equally likely errors (actual minus forecast) of the current forecast, one path a row."""
-    past = [item for item in record.issued if item.origin + view.horizon <= view.origin][-60:]
-    errors = np.array(
-        [(view.load[i.origin : i.origin + view.horizon] - i.forecast) / i.difficulty for i in past]
-    )
-    return np.concatenate([errors, -errors]) * record.issued[-1].difficulty
-
-
 def quantiles(record: Record, view: View, levels: tuple[float, ...] = LEVELS) -> Array:
     """The current forecast's quantiles, one level a row."""
     return record.issued[-1].forecast + np.quantile(error_paths(record, view), levels, axis=0)
+
+
+def error_paths(record: Record, view: View) -> Array:
+    """Equally likely errors (actual minus forecast) of the current forecast, one path a row."""
+    origins, errors, seen = _past_errors(record, view)
+    if not seen.any():
+        return _mirrored(_weekly_changes(view))
+    profile = _profile(view, origins, errors, seen)
+    paths = errors / profile
+    sizes = (np.abs(paths).sum(axis=1) / seen.sum(axis=1)).clip(max=LARGEST)
+    scales = _scales(view, origins, sizes)
+    paths = _filled(paths / scales[:-1, None], seen)
+    paths *= sizes.mean() / max((sizes / scales[:-1]).mean(), 1e-9)
+    overlap = view.horizon / view.stride
+    paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
+    return _mirrored(paths * (scales[-1] * profile * record.issued[-1].difficulty))
+
+
+def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array]:
+    """Errors over difficulty, and where they were observed; zero elsewhere."""
+    issued = record.issued[:-1][-USED_DAYS * view.slots // view.stride :]
+    origins = np.array([item.origin for item in issued], dtype=int)
+    steps = origins[:, None] + np.arange(view.horizon)
+    seen = view.trusted.take(steps, mode="clip") & (steps < view.origin)
+    forecasts = np.reshape([item.forecast for item in issued], steps.shape)
+    difficulties = np.reshape([item.difficulty for item in issued], steps.shape)
+    errors = seen * (view.load.take(steps, mode="clip") - forecasts) / difficulties
+    useful = seen.any(axis=1)
+    return origins[useful], errors[useful], seen[useful]
+
+
+def _profile(view: View, origins: Indices, errors: Array, seen: Array) -> Array:
+    """The usual size of error at each step, smoothed over more hours when there are few."""
+    weights = 0.5 ** ((origins[-1] - origins) / (PROFILE_DAYS * view.slots))
+    sizes = np.abs(errors)
+    typical = np.median(sizes.sum(axis=1) / seen.sum(axis=1))
+    sizes = sizes.clip(max=3 * LARGEST * typical or None)
+    reach = round(view.slots / 24 * max(0.5, 12 / len(origins)))
+    reach = np.minimum(reach, np.arange(view.horizon) + 3 // len(origins))  # errors start small
+    total, count = (_window_sums(weights @ values, reach) for values in (sizes, seen))
+    known = np.flatnonzero(count > 1e-9)
+    profile = np.interp(np.arange(view.horizon), known, total[known] / count[known])
+    return np.maximum(profile, 1e-3 * profile.mean() + 1e-300)
+
+
+def _window_sums(values: Array, reach: Indices) -> Array:
+    sums, steps = np.concatenate([[0], np.cumsum(values)]), np.arange(len(values))
+    return sums.take(steps + reach + 1, mode="clip") - sums.take(steps - reach, mode="clip")
+
+
+def _scales(view: View, origins: Indices, sizes: Array) -> Array:
+    """The size of errors as it seemed before each past forecast, and then before this one."""
+    count = len(sizes)
+    fading = 0.5 ** (np.arange(count) / RECENT)
+    hourly = np.ones(count + 1)
+    if view.stride < view.slots:
+        hours = np.append(origins, view.origin) % view.slots * 24 // view.slots
+        by_hour = np.bincount(hours[:-1], sizes, 24) + STEADINESS / 2
+        hourly = (by_hour / (np.bincount(hours[:-1], minlength=24) + STEADINESS / 2))[hours]
+    totals = np.convolve(sizes / hourly[:-1], fading)[:count]
+    lately = (totals + STEADINESS) / (fading.cumsum() + STEADINESS)
+    return hourly * np.append(1, lately)
+
+
+def _filled(paths: Array, seen: Array) -> Array:
+    """Whole paths: those that were mostly observed, carried across their gaps."""
+    share, steps = seen.mean(axis=1), np.arange(paths.shape[1])
+    kept = share >= min(0.75, share.max())
+    for row in np.flatnonzero(kept & (share < 1)):
+        paths[row] = np.interp(steps, steps[seen[row]], paths[row, seen[row]])
+    return paths[kept]
+
+
+def _widened(paths: Array, independent: float) -> Array:
+    """With few errors, copies at other sizes and leads stand for those not yet seen."""
+    copies = ceil(FEWEST_PATHS / len(paths))
+    doubt = 0.7 / np.sqrt(independent)  # of the logarithm of the errors' size
+    sizes = np.exp([doubt * NormalDist().inv_cdf((k + 0.5) / copies) for k in range(copies)])
+    steps = paths.shape[1]
+    loop = np.hstack([paths, paths[:, ::-1]])
+    shifted = [np.roll(loop, k * steps // copies, axis=1)[:, :steps] for k in range(copies)]
+    return np.vstack([size * copy for size, copy in zip(sizes, shifted, strict=True)]) * (
+        1 + doubt**2
+    )
+
+
+def _weekly_changes(view: View) -> Array:
+    """When no forecast can be scored yet, the load's own weekly changes are a cautious stand-in."""
+    observed = view.load[view.trusted][-USED_DAYS * view.slots :]
+    lag = min(7 * view.slots, len(observed) // 2)
+    sizes = np.abs(observed[lag:] - observed[: len(observed) - lag])
+    levels = (np.arange(FEWEST_PATHS) + 0.5) / FEWEST_PATHS
+    return np.quantile(sizes, levels)[:, None].repeat(view.horizon, axis=1)
+
+
+def _mirrored(paths: Array) -> Array:
+    return np.concatenate([paths, -paths])

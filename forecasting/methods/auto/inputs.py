@@ -1,76 +1,207 @@
-"""Turns a view into one row of inputs for each origin, and a row's answer back into load."""
+"""What is known at an origin about a span of its horizon, as named groups of numbers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
+from forecasting.methods.auto.days import YEAR, calendar_inputs, day_kinds
+from forecasting.methods.auto.layout import Layout, Means, factor_values
 
-MOST_COLUMNS = 168
-LOOKBACK_DAYS = 7
+Groups = dict[str, Array]  # each of shape (origins, spans, inputs)
 
-
-def means(series: Array, starts: Indices, stops: Indices) -> Array:
-    """The mean of a series over each span; spans are pulled inside the series."""
-    starts = np.clip(starts, 0, len(series) - 1)
-    stops = np.clip(stops, starts + 1, len(series))
-    first = starts.min()
-    sums = np.concatenate([[0.0], np.cumsum(series[first : stops.max()])])
-    return (sums[stops - first] - sums[starts - first]) / (stops - starts)
+LAG_DAYS = 21
+DEGREES = 5.0  # the unit of temperature
+MOST_DEVIATIONS = 6.0  # of any other factor
+LEAST_SPREAD = 0.1  # a group that has barely moved is not magnified
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    edges: Indices
-    knee: float
-    weather: bool
+class Table:
+    inputs: Array  # (origins, spans, inputs)
+    special: Array  # (origins, spans)
+    groups: list[str]  # the group of each input
+    measured: list[str]  # the groups that are not calendar
 
-    @classmethod
-    def of(cls, view: View) -> Self:
-        recent = view.load[-365 * view.slots :]
-        size = float(np.abs(recent).mean()) or 1.0
-        knee = size * (0.2 if recent.min() > 0.1 * size else 5)
-        edges = np.linspace(0, view.horizon, min(view.horizon, MOST_COLUMNS) + 1).astype(int)
-        return cls(edges, knee, view.temperature is not None)
+    def scales(self) -> Array:
+        """Divisors that give each measured group a total variance of one, in each span."""
+        variance, groups = self.inputs.var(axis=0), np.array(self.groups)
+        scales = np.ones_like(variance)
+        for name in self.measured:
+            spread = np.sqrt(variance[:, groups == name].sum(axis=1, keepdims=True))
+            scales[:, groups == name] = np.maximum(spread, LEAST_SPREAD)
+        return scales
 
-    def load(self, view: View, starts: Indices, stops: Indices) -> Array:
-        return np.arcsinh(means(view.load, starts, stops) / self.knee)
 
-    def targets(self, view: View, origins: Indices) -> Array:
-        at = origins[:, None]
-        ahead = self.load(view, at + self.edges[:-1], at + self.edges[1:])
-        return ahead - self.load(view, at - 1, at)
+class History:
+    """The series of a view that some origins can draw on, ready to be averaged over spans."""
 
-    def restore(self, view: View, change: Array) -> Array:
-        curve = self.knee * np.sinh(np.clip(change, -3, 3) + np.arcsinh(view.load[-1] / self.knee))
-        return np.interp(np.arange(view.horizon), (self.edges[1:] + self.edges[:-1] - 1) / 2, curve)
+    def __init__(self, layout: Layout, view: View, origins: Indices) -> None:
+        self.layout, self.view, self.at = layout, view, origins[:, None]
+        start = max(origins[0] - (LAG_DAYS + 9) * view.slots, 0)
+        self.load = Means(layout.scaled(view.load[start:]), start)
+        self.trusted = Means(view.trusted[start:], start)
+        self.last = self.load(self.at - 1, self.at)
+        self.factors = {}
+        for name, (mean, deviation) in layout.factors.items():
+            values = (factor_values(view, name, slice(start, None)) - mean) / deviation
+            self.factors[name] = Means(values.clip(-MOST_DEVIATIONS, MOST_DEVIATIONS), start)
+        if layout.comfort and view.temperature is not None:
+            heat, (cool, warm) = view.temperature[start:], layout.comfort
+            raw, now = Means(heat), np.arange(1, len(heat) + 1)
+            felt = (raw(now - self.steps(2), now) + raw(now - self.steps(6), now)) / 2
+            self.heat = Means((heat - cool) / DEGREES, start)
+            self.discomfort = [
+                Means(np.maximum(excess, 0) / DEGREES, start)
+                for excess in (felt - warm, cool - felt)
+            ]
 
-    def inputs(self, view: View, origins: Indices) -> Array:
-        """Shape (origins, columns, inputs)."""
-        slots, at = view.slots, origins[:, None]
-        starts, stops = at + self.edges[:-1], at + self.edges[1:]
-        base = self.load(view, at - 1, at)
-        back = -(-self.edges[1:] // slots)
-        day = starts // slots
-        bins = np.linspace(-slots, 0, min(slots, 12) + 1).astype(int)
-        shared = [base, self.load(view, at + bins[:-1], at + bins[1:]) - base]
-        shared.append(self.load(view, at - np.arange(2, 5), at - np.arange(1, 4)) - base)
-        own = [
-            self.load(view, starts - lag * slots, stops - lag * slots) - base
-            for lag in (back, back + 1, 7 * -(-back // 7))
+    def steps(self, hours: float) -> int:
+        return round(hours * self.view.slots / 24)
+
+    def curve(self, series: Means, start: Indices, bins: int) -> Array:
+        """A day of a series in bins, along a new last axis."""
+        bins = min(bins, self.view.slots)
+        edges = start[..., None] + np.arange(bins + 1) * self.view.slots // bins
+        return series(edges[..., :-1], edges[..., 1:])
+
+
+class Spans:
+    """Inputs for spans of the horizon, given in steps from the origin and at most a day long."""
+
+    def __init__(self, history: History, starts: Indices, stops: Indices) -> None:
+        self.history, self.slots = history, history.view.slots
+        self.starts, self.stops = history.at + starts, history.at + stops
+        self.days = (self.starts + self.stops - 1) // 2 // self.slots
+        self._back = -(-stops // self.slots)  # days to the latest observed span like each
+
+    def mean(self, series: Means, days_back: int | Indices = 0) -> Array:
+        shift = days_back * self.slots
+        return series(self.starts - shift, self.stops - shift)
+
+    @property
+    def yesterday(self) -> Array:
+        """The load in the same span on the latest day that shows it."""
+        return self._earlier[..., 0]
+
+    def table(self) -> Table:
+        """Everything that describes the day and the span."""
+        history = self.history
+        fixed = calendar_inputs(history.view, self.days, history.layout.holidays)
+        special = fixed.pop("special")[..., 0]
+        fixed["time"] = self._stack([self.starts / (self.slots * YEAR)])
+        if history.view.stride < self.slots:
+            angle = 2 * np.pi * self.starts / self.slots
+            fixed["hour"] = self._stack(f(k * angle) for k in (1, 2) for f in (np.sin, np.cos))
+        measured = self._load_groups() | self._factor_groups()
+        if history.layout.comfort:
+            measured |= self._temperature_groups()
+        groups = fixed | measured
+        names = [name for name, group in groups.items() for _ in range(group.shape[-1])]
+        blocks = [np.broadcast_to(g, (*special.shape, g.shape[-1])) for g in groups.values()]
+        return Table(np.concatenate(blocks, axis=-1), special, names, list(measured))
+
+    def own(self) -> Array:
+        """The few inputs that act in proportion on the span's own load."""
+        history, shift = self.history, self._back * self.slots
+        hour = history.steps(1)
+        wide = history.load(self.starts - shift - hour, self._seen(self.stops - shift + hour))
+        levels = (self.yesterday, self._earlier[..., 1], wide, self._recent(3))
+        inputs = [level - history.last for level in levels] + [self._typical(3), self._last_week]
+        known = [series for name, series in history.factors.items() if name in history.view.known]
+        for series in known + (history.discomfort if history.layout.comfort else []):
+            inputs += [self.mean(series), self.mean(series, self._back)]
+        return self._stack(inputs)
+
+    def _load_groups(self) -> Groups:
+        history, slots = self.history, self.slots
+        load, at, last = history.load, history.at, history.last
+        hour = max(history.steps(1), 1)
+        latest = [load(at - lag - 1, at - lag) for lag in (1, 2)]
+        latest += [load(at - (lag + 1) * hour, at - lag * hour) for lag in range(3)]
+        week_ago = np.maximum(at - 7 * slots, at % slots)
+        same_span = [self.yesterday - last, self._recent(7) - last, self._changes[..., 0]]
+        return {
+            "level": last[..., None],
+            "latest": np.stack(latest, axis=-1) - last[..., None],
+            "last day": history.curve(load, at - slots, 12) - last[..., None],
+            "day before": history.curve(load, at - 2 * slots, 4) - last[..., None],
+            "week before": history.curve(load, week_ago, 4) - last[..., None],
+            "same span": self._stack([*same_span, self._last_week, self._typical(2)]),
+        }
+
+    def _temperature_groups(self) -> Groups:
+        history, slots, starts, stops = self.history, self.slots, self.starts, self.stops
+        heat, at, steps, shift = history.heat, history.at, history.steps, self._back * self.slots
+        before = [heat(at - 1, at), heat(at - 2 * slots, at - slots), heat(at - 8 * slots, at)]
+        lead_up = [heat(starts - steps(hours), stops - steps(hours) // 4) for hours in (0, 5, 20)]
+        changes = [
+            self.mean(series) - earlier
+            for series in history.discomfort
+            for earlier in (self.mean(series, self._back), series(at - 1, at))
         ]
-        own += [self.load(view, at - lag * slots - 1, at - lag * slots) - base for lag in (1, 7)]
-        own += [view.weekday[day] == weekday for weekday in range(7)]
-        own += [view.day_off[day - lag] for lag in (-1, 0, 1, 7)]
-        own += [view.holiday[day - lag] for lag in (-1, 0, 1, 7)]
-        own += [f(2 * np.pi * k * day / 365.25) for k in (1, 2) for f in (np.sin, np.cos)]
-        if self.weather and view.temperature is not None:
-            for width in (1, max(slots // 4, 1), slots):
-                for lag in (0, back * slots):
-                    heat = means(view.temperature, stops - lag - width, stops - lag)
-                    own += [heat, *(np.maximum(heat - knot, 0) for knot in (8, 15, 20, 25))]
-        shape = starts.shape
-        common = np.concatenate(shared, axis=1)[:, None].repeat(shape[1], axis=1)
-        return np.dstack([common, *(np.broadcast_to(part, shape) for part in own)])
+        return {
+            "temperature": history.curve(heat, self.days * slots, 8),
+            "temperature before": np.dstack([history.curve(heat, at - slots, 4), *before]),
+            "span temperature": self._stack(
+                [*lead_up, heat(starts, starts + 1), heat(stops - 1, stops)]
+            ),
+            "span temperature before": self._stack(
+                heat(starts - shift - steps(hours), stops - shift) for hours in (0, 8)
+            ),
+            "discomfort": self._stack(changes),
+        }
+
+    def _factor_groups(self) -> Groups:
+        at, midnight, groups = self.history.at, self.days * self.slots, {}
+        for name, series in self.history.factors.items():
+            inputs = [self.mean(series, self._back), series(at - 1, at)]
+            if name in self.history.view.known:
+                inputs += [self.mean(series), series(midnight, midnight + self.slots)]
+            groups[f"factor {name}"] = self._stack(inputs)
+        return groups
+
+    @cached_property
+    def _lags(self) -> Indices:
+        """Days back to each earlier span; the first day of the data stands in for older ones."""
+        lags = self._back[:, None] + np.arange(LAG_DAYS)
+        return np.minimum(lags, self.starts[..., None] // self.slots)
+
+    @cached_property
+    def _earlier(self) -> Array:
+        shifts = self._lags * self.slots
+        return self.history.load(self.starts[..., None] - shifts, self.stops[..., None] - shifts)
+
+    @cached_property
+    def _changes(self) -> Array:
+        """How the load moved from the origin to the span, on each earlier day."""
+        origins = self.history.at[..., None] - self._lags * self.slots
+        return self._earlier - self.history.load(origins - 1, origins)
+
+    @cached_property
+    def _last_week(self) -> Array:
+        return self._changes[:, np.arange(len(self._back)), -self._back % 7]
+
+    @cached_property
+    def _alike(self) -> Array:
+        kinds = day_kinds(self.history.view)
+        return kinds[self.days[..., None] - self._lags] == kinds[self.days][..., None]
+
+    def _recent(self, half_life: float) -> Array:
+        weights = 0.5 ** (np.arange(LAG_DAYS) / half_life)
+        return self._earlier @ (weights / weights.sum())
+
+    def _typical(self, half_life: float) -> Array:
+        """The change on recent days of the same kind."""
+        fading = 0.5 ** (np.arange(LAG_DAYS + 1) / half_life)
+        weights = self._alike * fading[self._alike.cumsum(axis=-1)] + 1e-6
+        return (weights * self._changes).sum(axis=-1) / weights.sum(axis=-1)
+
+    def _seen(self, positions: Indices) -> Indices:
+        return np.minimum(positions, self.history.at)
+
+    def _stack(self, inputs: Iterable[Array]) -> Array:
+        return np.stack(np.broadcast_arrays(self.starts, *inputs)[1:], axis=-1)

@@ -1,0 +1,182 @@
+"""The day kernel: a Gaussian process with one row a day, for each part of the horizon."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, Self
+
+import numpy as np
+
+from forecasting.core.arrays import Array, Indices
+from forecasting.core.progress import portion
+from forecasting.core.settings import setting
+from forecasting.data.view import View
+from forecasting.methods.auto.covariance import Covariance, Rows
+from forecasting.methods.auto.inputs import History, Spans
+from forecasting.methods.auto.layout import (
+    LEAST_DAYS,
+    WINDOW_DAYS,
+    Layout,
+    at_steps,
+    columns,
+    next_fit,
+    training_origins,
+)
+from forecasting.methods.auto.part import Examples, Part, tune_part
+from forecasting.methods.contract import Context, Method, Model, Plain
+
+RETUNE_DAYS = 91
+FADE_HOURS = 4  # neighbouring parts are blended this far either side of their border
+NEAR_HOURS = 2
+DOUBT = 4.0  # the variance added to a row that was wholly filled in
+
+
+class DayKernel(Method):
+    anchor: Literal["level", "yesterday"] = setting(
+        "level", "Learn the change from the last day's mean, or from the same time yesterday."
+    )
+    parts: int = setting(4, "Parts of the day, each with a kernel of its own.", low=1, high=8)
+    tuning_steps: int = setting(20, "Gradient steps on the inputs' weights.", low=0, high=60)
+
+    def days_needed(self) -> int:
+        return LEAST_DAYS
+
+    def window_days(self) -> int:
+        return WINDOW_DAYS
+
+    def fit(self, view: View, context: Context) -> "KernelModel":
+        tuned, origins = context.tuned, training_origins(view, WINDOW_DAYS)
+        layout = Layout(**tuned["layout"]) if tuned else Layout.of(view)
+        cuts = Cuts.of(view, self.parts)
+        history = History(layout, view, origins)
+        table = cuts.spans(history).table()
+        frame = Frame(self.anchor, layout, cuts, table.inputs.mean(axis=0), table.scales())
+        load, doubts, parts = layout.targets(view, origins), cuts.doubts(history), []
+        for k, examples in enumerate(frame.examples(history)):
+            context.tick(k / len(cuts.shares), "Fitting the day kernel")
+            inside = cuts.shares[k] > 0
+            if tuned:
+                covariance = Covariance(*(np.array(values) for values in tuned["parts"][k]))
+            else:
+                tick = portion(context.tick, k / len(cuts.shares), (k + 1) / len(cuts.shares))
+                covariance = tune_part(
+                    examples, load[:, inside], cuts.shares[k, inside], table.groups,
+                    self.tuning_steps, tick,
+                )  # fmt: skip
+            near = _near(view, inside)
+            parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
+        due = tuned["due"] if tuned else next_fit(view, len(origins), RETUNE_DAYS)
+        return KernelModel(self, frame, tuple(parts), view, due)
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """The horizon in parts, none across midnight, and each part's share of each column."""
+
+    edges: Indices
+    shares: Array
+
+    @classmethod
+    def of(cls, view: View, per_day: int) -> Self:
+        slots, horizon, (starts, stops) = view.slots, view.horizon, columns(view)
+        per_day = min(per_day, round(1.6 * per_day * slots / horizon))  # bounds the work
+        midnights = range(-view.origin % slots, horizon, slots) if view.stride == slots else ()
+        wanted = [
+            np.linspace(start, stop, max(round(per_day * (stop - start) / slots), 1) + 1)
+            for start, stop in pairwise(sorted({0, *midnights, horizon}))
+        ]
+        borders = np.append(starts, horizon)
+        edges = np.unique(borders[np.searchsorted(borders, np.concatenate(wanted).round())])
+        lengths = np.diff(edges)
+        fade = np.minimum(np.minimum(lengths[1:], lengths[:-1]), 2 * FADE_HOURS * slots / 24)
+        passed = (((starts + stops) / 2 - edges[1:-1, None]) / fade[:, None] + 0.5).clip(0, 1)
+        return cls(edges, -np.diff(passed, axis=0, prepend=1, append=0))
+
+    def spans(self, history: History) -> Spans:
+        return Spans(history, self.edges[:-1], self.edges[1:])
+
+    def doubts(self, history: History) -> Array:
+        """Extra noise for each origin and part whose load, or last day, was filled in."""
+        last_day = history.trusted(history.at - history.view.slots, history.at)
+        filled = 1 - self.spans(history).mean(history.trusted) + 0.3 * (1 - last_day)
+        return DOUBT * filled**2
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Turns a history into each part's examples, on the scales found when fitting."""
+
+    anchor: str
+    layout: Layout
+    cuts: Cuts
+    centres: Array
+    scales: Array
+
+    def examples(self, history: History) -> Iterator[Examples]:
+        table, each = self.cuts.spans(history).table(), Spans(history, *columns(history.view))
+        inputs, own = (table.inputs - self.centres) / self.scales, each.own()
+        level = history.load(history.at - history.view.slots, history.at)
+        anchor = each.yesterday if self.anchor == "yesterday" else level.repeat(own.shape[1], 1)
+        for k, inside in enumerate(self.cuts.shares > 0):
+            rows = Rows(inputs[:, k].copy(), table.special[:, k])
+            yield Examples(rows, own[:, inside], anchor[:, inside])
+
+
+@dataclass(frozen=True, eq=False)
+class KernelModel(Model):
+    method: DayKernel
+    frame: Frame
+    parts: tuple[Part, ...]
+    view: View  # the last one learnt from
+    due: int  # the origin at which to tune again
+
+    def predict(self, view: View) -> Array:
+        return self._answer(view)[0]
+
+    def difficulty(self, view: View) -> Array:
+        return self._answer(view)[1]
+
+    def update(self, view: View, context: Context) -> Model:
+        if view.origin >= self.due:
+            return self.method.fit(view, replace(context, tuned={}))
+        parts, frame = self.parts, self.frame
+        finished = view.past_origins(0, (view.origin - self.view.origin) // view.stride)
+        for origin in finished[:, None]:
+            history = History(frame.layout, view, origin)
+            load, doubts = frame.layout.targets(view, origin)[0], frame.cuts.doubts(history)[0]
+            lessons = zip(parts, frame.examples(history), frame.cuts.shares, doubts, strict=True)
+            parts = tuple(
+                part.learn(example, load[shares > 0], doubt)
+                for part, example, shares, doubt in lessons
+            )
+        return replace(self, parts=parts, view=view)
+
+    @property
+    def tuned(self) -> Plain:
+        found = [part.process.covariance for part in self.parts]
+        parts = [[covariance.weights.tolist(), covariance.sizes.tolist()] for covariance in found]
+        return {"layout": asdict(self.frame.layout), "parts": parts, "due": self.due}
+
+    def _answer(self, view: View) -> tuple[Array, Array]:
+        return self._latest if view is self.view else self._forecast(view)
+
+    @cached_property
+    def _latest(self) -> tuple[Array, Array]:
+        return self._forecast(self.view)
+
+    def _forecast(self, view: View) -> tuple[Array, Array]:
+        layout, shares = self.frame.layout, self.frame.cuts.shares
+        examples = self.frame.examples(History(layout, view, np.array([view.origin])))
+        answer = np.zeros((2, shares.shape[1]))
+        for part, example, share in zip(self.parts, examples, shares, strict=True):
+            answer[:, share > 0] += share[share > 0] * part.predict(example)
+        load = layout.restored(view, answer[0])
+        return load, at_steps(view, answer[1]) * layout.unit * np.hypot(load, layout.knee)
+
+
+def _near(view: View, inside: Array) -> Array:
+    """Weights that average each of some columns with its neighbours in time."""
+    starts = columns(view)[0][inside]
+    near = np.abs(starts - starts[:, None]) <= NEAR_HOURS * view.slots / 24
+    return near / near.sum(axis=1, keepdims=True)

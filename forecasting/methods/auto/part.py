@@ -1,0 +1,107 @@
+"""One part of the horizon: a regression on each column's own lags, and a process for the rest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from forecasting.core.arrays import Array, Indices
+from forecasting.methods.auto.covariance import Covariance, Rows, tune_covariance
+from forecasting.methods.auto.process import Process, packed, robust_factor, whitened
+
+TUNING_ROWS, TUNING_HOLIDAYS = 420, 80  # the latest rows, and special days before them
+OWN_PENALTY = 50.0  # in days' worth of evidence
+HARDNESS_PENALTY = 40.0
+MOST_HARDNESS = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Some origins as one part sees them."""
+
+    rows: Rows
+    own: Array  # (origins, columns, inputs)
+    anchor: Array  # (origins, columns): what the load is learnt as a change from
+
+    def changes(self, load: Array) -> Array:
+        return load - self.anchor
+
+
+def tune_part(
+    examples: Examples,
+    load: Array,
+    shares: Array,
+    groups: list[str],
+    steps: int,
+    tick: Callable[[float], None],
+) -> Covariance:
+    changes, rows = examples.changes(load), examples.rows
+    older = max(len(changes) - TUNING_ROWS, 0)
+    holidays = np.flatnonzero(rows.special[:older] > 0.5)[-TUNING_HOLIDAYS:]
+    chosen: Indices = np.concatenate([holidays, np.arange(older, len(changes))])
+    targets = (changes - changes.mean(axis=0)) / _spread(changes) * shares
+    return tune_covariance(rows[chosen], targets[chosen], groups, steps, tick)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    offset: Array
+    slopes: Array  # of each column on its own inputs
+    spread: float
+    process: Process
+    typical_error: Array  # of each column, in the process's standard deviations
+    hardness: Array  # slopes of the log error on the inputs
+
+    @classmethod
+    def fit(
+        cls, covariance: Covariance, examples: Examples, load: Array, doubt: Array, near: Array
+    ) -> Self:
+        """The slopes are generalised least squares; columns that are `near` pool their evidence."""
+        changes, rows = examples.changes(load), examples.rows
+        spread, own_mean = _spread(changes), examples.own.mean(axis=0)
+        targets = (changes - changes.mean(axis=0)) / spread
+        factor, squares = robust_factor(covariance, rows, targets, doubt)
+        own_scale = (examples.own - own_mean).std(axis=(0, 1)) + 0.1 * spread
+        own = whitened(factor, (examples.own - own_mean) / own_scale).transpose(1, 0, 2)
+        errors = whitened(factor, targets)
+        penalty = (OWN_PENALTY * np.mean(errors**2) + 1e-9) * np.eye(own.shape[-1])
+        gram, moment = (np.tensordot(near, own.mT @ x, 1) for x in (own, errors.T[..., None]))
+        slopes = np.linalg.solve(gram + penalty, moment)
+        errors -= (own @ slopes)[..., 0].T
+        slopes = slopes[..., 0] * spread / own_scale
+        return cls(
+            offset=changes.mean(axis=0) - (own_mean * slopes).sum(axis=1),
+            slopes=slopes,
+            spread=spread,
+            process=Process(covariance, rows, packed(factor), errors, float(np.median(squares))),
+            typical_error=near @ np.abs(errors).mean(axis=0) + 1e-6,
+            hardness=_hardness(rows.inputs, squares),
+        )
+
+    def predict(self, example: Examples) -> tuple[Array, Array]:
+        """The scaled load in each column, and the size of error to expect."""
+        mean, variance = self.process.predict(example.rows)
+        hardness = np.exp(example.rows.inputs[0] @ self.hardness)
+        size = np.sqrt(variance) * hardness.clip(1 / MOST_HARDNESS, MOST_HARDNESS)
+        return self._regression(
+            example
+        ) + self.spread * mean, self.spread * size * self.typical_error
+
+    def learn(self, example: Examples, load: Array, doubt: float) -> Self:
+        targets = (load - self._regression(example)) / self.spread
+        return replace(self, process=self.process.learn(example.rows, targets, doubt))
+
+    def _regression(self, example: Examples) -> Array:
+        return example.anchor[0] + self.offset + (example.own[0] * self.slopes).sum(axis=1)
+
+
+def _spread(changes: Array) -> float:
+    return max(float(changes.std(axis=0).mean()), 1e-2)
+
+
+def _hardness(inputs: Array, squares: Array) -> Array:
+    """Which days the process is too sure of: hot ones, say, or those of one season."""
+    logs = np.log(squares / np.median(squares)).clip(-4, 4) / 2
+    gram = inputs.T @ inputs + HARDNESS_PENALTY * np.eye(inputs.shape[1])
+    return np.linalg.solve(gram, inputs.T @ logs)
