@@ -11,6 +11,7 @@ from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.operations.briefing import Briefing
 from forecasting.operations.what_if import check_scenario, response
 from forecasting.reports import what_if as charts
+from forecasting.reports.wording import comparison_sentence
 
 DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"
 
@@ -19,11 +20,12 @@ usual = outlook_state.study()
 display.header("What-if", "Change the weather, the day or the load, and see what the peak does.")
 with st.sidebar:
     current = outlook_scenario.scenario(study.data)
-    request = study.request.changed({"day": outlook_parts.past_day(usual)})
-    limit = outlook_parts.limit(usual)
+    day, limit = outlook_parts.past_day(usual), outlook_parts.limit(usual)
     methods = widgets.choices(
         "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
     )
+    with st.expander("Horizon and weather error"):
+        request = outlook_parts.request(usual, day)
     widgets.reset()
 outlook_state.note_choices(study.variant, request, limit)
 
@@ -37,16 +39,12 @@ for scenario in outlook_scenario.shelf(current):
 
 chosen = [variants[name] for name in methods] or [study.variant]
 if ready := outlook_state.outlooks("what-if", chosen, request):
-    briefing, first = Briefing(replace(study, limit=limit), ready, scenarios), ready[0]
+    briefing = Briefing(replace(study, limit=limit), ready, scenarios)
     display.chart(
         *charts.scenarios_chart(briefing), key="scenarios", data=lambda: briefing.forecasts
     )
     outlook_parts.notices([*unsuited, *briefing.warnings])
-    outlook_parts.table(
-        briefing.comparison,
-        f"For {first.days[first.first_whole].label}. Changes are against each method's base.",
-        key="comparison",
-    )
+    outlook_parts.table(briefing.comparison, comparison_sentence(ready[0]), key="comparison")
     view = widgets.tabs([DIFFERENCES, RESPONSE, EDIT], key="what_if.view")
     if view == EDIT:
         outlook_scenario.manual_edit(study.data.unit)

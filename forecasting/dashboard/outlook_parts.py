@@ -15,7 +15,7 @@ from forecasting.data.reading import Upload
 from forecasting.methods.schedule import horizon_steps
 from forecasting.operations.briefing import Briefing
 from forecasting.operations.outlook import Request, last_whole_day
-from forecasting.operations.risk import high_peak
+from forecasting.operations.risk import recent_peak
 from forecasting.operations.study import Study
 from forecasting.operations.weather_error import TYPICAL_ERROR
 from forecasting.reports.html import html_report
@@ -72,14 +72,14 @@ def request(study: Study, day: date | None) -> Request:
 
 
 def limit(study: Study) -> float:
-    usual = high_peak(study.data) if study.limit is None else study.limit
+    usual = recent_peak(study.data) if study.limit is None else study.limit
     return widgets.number(
         display.plain(with_unit("Limit", study.data.unit)),
         usual,
         key="outlook.limit",
         step=float(f"{abs(usual) / 50 or 1:.0e}"),
         format="%.10g",
-        help="A load that must not be passed. It starts at a high peak of the last two months.",
+        help="A load that must not be passed. It starts at the last week's highest.",
     )
 
 

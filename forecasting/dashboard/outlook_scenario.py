@@ -11,7 +11,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
 from forecasting.operations.hours import span
 from forecasting.operations.outlook import last_whole_day
-from forecasting.operations.risk import high_peak
+from forecasting.operations.risk import recent_peak
 from forecasting.operations.scenario import Scenario
 from forecasting.operations.scenario_file import parse_scenarios, scenario_text
 from forecasting.operations.what_if import adjustable
@@ -124,7 +124,7 @@ def _factors(data: Dataset) -> dict[str, Any]:
 
 
 def _added(data: Dataset, usual_growth: int) -> dict[str, Any]:
-    step = float(f"{abs(high_peak(data)) / 200 or 1:.0e}")
+    step = float(f"{abs(recent_peak(data)) / 200 or 1:.0e}")
     growth = widgets.slider("Growth (%)", -20, 50, usual_growth, key="what_if.growth")
     changes: dict[str, Any] = {"growth": growth}
     for part, name in (

@@ -7,12 +7,14 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
+from forecasting.methods.run import Run
 from forecasting.operations.outlook import Outlook
 from forecasting.operations.risk import Day
 from forecasting.operations.weather_error import is_weather
 
 YEAR = 365.25
 SEASON_DAYS = 21  # either side of the date, in every year
+WEATHER_DAYS = 10
 # Each of these differences makes a past day as unlike as any other does.
 UNLIKE_CELSIUS, UNLIKE_SEASON_DAYS, UNLIKE_YEARS = 2.0, 45.0, 2.0
 
@@ -74,21 +76,34 @@ def waterfall(outlook: Outlook, day: Day) -> Waterfall:
     loads, alike = view.load[season * view.slots + slot], _same_kind(view, season, number)
     if not alike.any():
         alike = view.day_off[season] == view.day_off[number]
-    normal = float(loads.mean())
-    typical = float(loads[alike].mean()) if alike.any() else normal
-    usual_weather = {
-        name: np.resize(
-            np.roll(factor.values.reshape(-1, view.slots)[season].mean(axis=0), -view.origin),
-            len(factor.values) - view.origin,
-        )
-        for name, factor in view.known.items()
-        if is_weather(name, factor)
+    alike |= not alike.any()
+    normal, typical = loads.mean(), loads[alike].mean()
+    in_season, in_alike = (_in_the_weather_of(run, days)[step] for days in (season, season[alike]))
+    # The few days of this kind may have had unusual weather, which is no effect of the calendar.
+    calendar = typical - normal - (in_alike - in_season)
+    weather, recent_level = run.forecast[step] - in_season, in_alike - typical
+    return Waterfall(outlook.times[step], normal, calendar, weather, recent_level)
+
+
+def _in_the_weather_of(run: Run, days: Indices) -> Array:
+    """The mean forecast over those days' weather, from their coldest to their hottest.
+
+    Load rises in heat and in cold alike, so the forecast for their mean weather would be too low.
+    """
+    view = run.view
+    weather = {
+        n: f.values.reshape(-1, view.slots) for n, f in view.known.items() if is_weather(n, f)
     }
-    in_usual_weather = float(run.model.predict(view.with_ahead(usual_weather))[step])
-    weather = float(run.forecast[step]) - in_usual_weather
-    return Waterfall(
-        outlook.times[step], normal, typical - normal, weather, in_usual_weather - typical
+    if not weather:
+        return run.forecast
+    if view.temperature is not None:
+        days = days[np.argsort(view.temperature.reshape(-1, view.slots)[days].mean(axis=1))]
+    chosen = days[((np.arange(WEATHER_DAYS) + 0.5) / WEATHER_DAYS * len(days)).astype(int)]
+    slots = np.arange(view.origin, next(iter(weather.values())).size) % view.slots
+    views = (
+        view.with_ahead({n: rows[day, slots] for n, rows in weather.items()}) for day in chosen
     )
+    return np.mean([run.model.predict(other) for other in views], axis=0)
 
 
 def _finished_days(view: View) -> Indices:

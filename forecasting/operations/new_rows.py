@@ -61,7 +61,7 @@ def _check_unit(data: Dataset, new: Array) -> None:
     recent = np.nanmax(np.abs(data.load[: data.end][-RECENT_DAYS * data.slots :]))
     size = np.abs(new).max(initial=0)
     typical = np.median(np.abs(new)) if size else 0
-    if size and recent and (typical > OTHER_UNIT * recent or size * OTHER_UNIT**2 < recent):
+    if size and recent and (typical > OTHER_UNIT * recent or size * OTHER_UNIT * 10 < recent):
         raise DataError(
             f"The new load is about {typical:.4g}, and the recent load reaches {recent:.4g} "
             f"{data.unit}".strip()

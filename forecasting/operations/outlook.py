@@ -59,12 +59,6 @@ class Part:
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
     own_errors: Array
 
-    def quantiles(self, levels: tuple[float, ...]) -> Array:
-        """The method's own band, widened by as much as the weather widens the paths."""
-        widening = np.quantile(self.errors, levels, axis=0)
-        widening -= np.quantile(self.own_errors, levels, axis=0)
-        return np.sort(self.run.quantiles(levels) + widening, axis=0)
-
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
@@ -113,7 +107,7 @@ class Outlook:
         return next((index for index, day in enumerate(self.days) if day.whole), 0)
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
-        return self.joined(part.quantiles(levels) for part in self.parts)
+        return self.joined(widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
 
     def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
         """Columns timestamp, method, forecast, q10, q90 and any further quantiles."""
@@ -165,7 +159,7 @@ def outlook(
         )
         reach = Schedule(int(np.flatnonzero(steps)[-1]) + 1, schedule.stride, schedule.lead_in)
         run, memory = run_to(origin, variant, knowing_only(data, names), reach, context, memories)
-        parts.append(part_of(run, memory, steps, request))
+        parts.append(Part(steps, run, memory, *error_paths(run, request)))
     notices = cover_notices(data, origin, groups)
     notices += [text for part in parts for text in range_notices(part.run.view)]
     return Outlook(data, variant, request, tuple(parts), tuple(dict.fromkeys(notices)))
@@ -190,14 +184,20 @@ def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]
     return origin, schedule_for(data.step, request.horizon, slot)
 
 
-def part_of(run: Run, memory: Memory, steps: Mask, request: Request) -> Part:
-    """Pair each of the method's own error paths with errors that the weather causes."""
+def error_paths(run: Run, request: Request) -> tuple[Array, Array]:
+    """The method's own error paths with errors that the weather causes added, and without."""
     own, weather = run.error_paths(), load_errors(run, request.weather_error, request.seed)
     rng = np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     errors = own + weather[rng.permutation(PATHS) % len(weather)]
     # In order of size, so that a path which runs high in one part runs high in the next.
-    return Part(steps, run, memory, errors[np.argsort(errors.mean(axis=1))], own)
+    return errors[np.argsort(errors.mean(axis=1))], own
+
+
+def widened(run: Run, errors: Array, own_errors: Array, levels: tuple[float, ...]) -> Array:
+    """The method's own quantiles, moved out by as much as the weather widens the paths."""
+    widening = np.quantile(errors, levels, axis=0) - np.quantile(own_errors, levels, axis=0)
+    return np.sort(run.quantiles(levels) + widening, axis=0)
 
 
 def forecast_table(

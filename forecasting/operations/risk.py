@@ -112,10 +112,9 @@ class Day:
         return Estimate(value, min(float(low), value), max(float(high), value), time)
 
 
-def high_peak(data: Dataset) -> float:
-    """A round limit to start from: about the peak that one recent day in ten passed."""
-    days = data.cleaned.values.reshape(-1, data.slots)[: (data.end - 1) // data.slots + 1]
-    return float(f"{np.quantile(days[-60:].max(axis=1), 0.9):.2g}")
+def recent_peak(data: Dataset) -> float:
+    """A round limit to start from: the highest load of the last week."""
+    return float(f"{data.cleaned.values[: data.end][-7 * data.slots :].max():.2g}")
 
 
 def energy_unit(unit: str) -> str:

@@ -71,7 +71,7 @@ def _typed(value: object) -> str:
 
 
 def _scenario(name: str, lines: Iterable[tuple[str, str]]) -> Scenario:
-    scenario = Scenario().changed({"name": name})
+    scenario, paths = Scenario().changed({"name": name}), set()
     for key, typed in lines:
         value = typed.strip("\"'").replace("−", "-")
         head, _, column = key.partition(".")
@@ -91,5 +91,10 @@ def _scenario(name: str, lines: Iterable[tuple[str, str]]) -> Scenario:
             value = re.sub(rf"\s*{unit}$", "", value, flags=re.IGNORECASE)
         if hasattr(getattr(scenario, path, None), "size"):
             path += ".size"
+        if path in paths:
+            raise SettingError(f"'{key}' is given twice.")
+        if path == "weather_from" and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+            raise SettingError(f"'{key}' cannot be {typed}. Give a day as in 2014-01-16.")
+        paths.add(path)
         scenario = scenario.changed({path: value.lower() if path == "day" else value})
     return scenario

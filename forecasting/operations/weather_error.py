@@ -1,5 +1,6 @@
 """A typical error of the weather forecast, and what it does to the load forecast."""
 
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 import numpy as np
@@ -20,23 +21,25 @@ PAIRS = 16  # of equal and opposite errors; each costs two predictions
 
 def load_errors(run: Run, size: float, seed: int) -> Array:
     """How far the load lands from the forecast because the weather differs, one draw a row."""
-    view = run.view
-    weather = {name: f for name, f in view.known.items() if is_weather(name, f)}
-    if not weather or not size:
-        return np.zeros((1, view.horizon))
-    rng, steps = np.random.default_rng(seed), -(view.origin + view.horizon) % view.slots
-    steps += view.horizon
-    noise = {}
-    for kind in dict.fromkeys(factor.kind for factor in weather.values()):
-        draws = unit_noise(rng, PAIRS, steps, view.step)
+    rng = np.random.default_rng(seed)
+
+    def noise(steps: int) -> Array:
+        draws = unit_noise(rng, PAIRS, steps, run.view.step)
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
-        noise[kind] = np.concatenate([draws, -draws])
-    shifted = {name: perturbed(view, f, noise[f.kind], size) for name, f in weather.items()}
-    forecasts = [
-        run.model.predict(view.with_ahead({name: rows[draw] for name, rows in shifted.items()}))
-        for draw in range(2 * PAIRS)
-    ]
-    return np.array(forecasts) - run.forecast
+        return np.concatenate([draws, -draws])
+
+    views = in_other_weather(run.view, noise, size) if size else []
+    return np.array([run.model.predict(view) for view in views] or [run.forecast]) - run.forecast
+
+
+def in_other_weather(view: View, noise: Callable[[int], Array], size: float) -> Iterator[View]:
+    """A view for each row of `noise(steps)`. Columns of one kind share their errors."""
+    weather = {name: f for name, f in view.known.items() if is_weather(name, f)}
+    steps = view.horizon + -(view.origin + view.horizon) % view.slots
+    draws = {kind: noise(steps) for kind in dict.fromkeys(f.kind for f in weather.values())}
+    columns = [_perturbed(view, factor, draws[factor.kind], size) for factor in weather.values()]
+    for values in zip(*columns, strict=True):
+        yield view.with_ahead(dict(zip(weather, values, strict=True)))
 
 
 def is_weather(name: str, factor: Factor) -> bool:
@@ -60,7 +63,7 @@ def unit_noise(rng: np.random.Generator, draws: int, steps: int, step: timedelta
     return noise
 
 
-def perturbed(view: View, factor: Factor, noise: Array, size: float) -> Array:
+def _perturbed(view: View, factor: Factor, noise: Array, size: float) -> Array:
     """A factor from the origin to the end of the horizon's last day, one row for each of noise."""
     positions = view.origin + np.arange(noise.shape[1])
     recent = factor.values.reshape(-1, view.slots)[: view.origin // view.slots][-RECENT_DAYS:]

@@ -12,7 +12,7 @@ from forecasting.reports import outlook as charts
 from forecasting.reports import what_if
 from forecasting.reports.outlook import Chart
 from forecasting.reports.style import quantity
-from forecasting.reports.wording import origin_sentence, scores_sentence
+from forecasting.reports.wording import comparison_sentence, origin_sentence, scores_sentence
 
 # The policy lets the page load nothing from anywhere, whatever its contents.
 PAGE = """<!doctype html>
@@ -61,7 +61,8 @@ def _sections(briefing: Briefing) -> Iterator[str]:
         _figure("The most similar past days", charts.similar_days_chart(first, day)),
     )
     if briefing.scenarios:
-        yield _text("h2", f"Scenarios for {day.label}") + _table(briefing.comparison)
+        yield _text("h2", "What if") + _text("p", comparison_sentence(first))
+        yield _table(briefing.comparison)
         yield _figure("Against the base", what_if.scenarios_chart(briefing))
         mine = [outcome for outcome in briefing.outcomes if outcome.base is first]
         figures = [_figure(o.scenario.name, what_if.differences_chart(o)) for o in mine]

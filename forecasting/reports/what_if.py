@@ -127,5 +127,6 @@ def _effect(outcome: Outcome, limit: float | None) -> str:
     )
     if limit is None:
         return f"{sentence}."
-    chances = (chance(day.chance_above(limit)) for day in (before, after))
-    return f"{sentence}, chance of passing the limit from {' to '.join(chances)}."
+    was, now = (chance(day.chance_above(limit)) for day in (before, after))
+    change = f"stays {now}" if was == now else f"from {was} to {now}"
+    return f"{sentence}, chance of passing the limit {change}."

@@ -6,7 +6,7 @@ import numpy as np
 
 from forecasting.operations.hours import HOUR
 from forecasting.operations.outlook import Outlook
-from forecasting.operations.risk import Estimate
+from forecasting.operations.risk import Estimate, energy_unit
 from forecasting.operations.study import Study
 from forecasting.operations.track_record import Previous
 from forecasting.reports.style import quantity
@@ -38,6 +38,12 @@ def previous_sentence(previous: Previous, unit: str) -> str:
         f"{quantity(previous.mae, unit)} on average, and ran {quantity(abs(previous.bias), unit)} "
         f"{lean}."
     )
+
+
+def comparison_sentence(outlook: Outlook) -> str:
+    unit = outlook.data.unit
+    units = f" Peaks are in {unit} and energy in {energy_unit(unit)}." * bool(unit)
+    return f"Scenarios for {outlook.days[outlook.first_whole].label}, against the base.{units}"
 
 
 def chance(share: float) -> str:

@@ -38,6 +38,8 @@ def run(args: Namespace) -> None:
     inputs = [*args.files, *filter(None, [args.scenario])]
     check_output(args.out, inputs)
     check_output(args.report, inputs)
+    if args.out and args.out == args.report:
+        raise SettingError("--out and --report need two different files.")
     if args.series == "all":
         return _run_fleet(args)
     levels, path = _levels(args.quantiles), args.files[0]
@@ -105,7 +107,7 @@ def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
 
 def _report(briefing: "Briefing") -> None:
     from forecasting.operations.track_record import previous
-    from forecasting.reports.wording import origin_sentence, previous_sentence
+    from forecasting.reports.wording import comparison_sentence, origin_sentence, previous_sentence
     from forecasting.shell.output import say, show_table
 
     first = briefing.outlooks[0]
@@ -117,7 +119,7 @@ def _report(briefing: "Briefing") -> None:
     say("")
     show_table(briefing.risks)
     if briefing.scenarios:
-        say("", f"Scenarios for {first.days[first.first_whole].label}:")
+        say("", comparison_sentence(first))
         show_table(briefing.comparison)
     if briefing.notices:
         say("", *briefing.notices)
