@@ -63,7 +63,7 @@ def figure(value: float, like: float | None = None) -> str:
         return "n/a"
     if 0 < size < 1e-3:
         return f"{value:.2e}"
-    decimals = 3 - int(np.log10(size)) if size >= 1 else 3 + (0 < size < 0.1)
+    decimals = 3 - int(np.log10(size)) if size >= 1 else 4
     return f"{value:,.{max(decimals, 0)}f}"
 
 

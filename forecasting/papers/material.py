@@ -1,6 +1,6 @@
 """Finding the days, the step and the factors that a paper's protocol asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -68,7 +68,7 @@ def named(data: Dataset, *kinds: str) -> list[str]:
     return [n for kind in kinds for n in data.cleaned_factors if data.factors[n].kind == kind]
 
 
-def lacking(data: Dataset, inputs: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+def lacking(data: Dataset, inputs: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
     """Those of a paper's inputs for which the data have no factor of a fitting kind."""
     return tuple(name for name, kinds in inputs.items() if not named(data, *kinds))
 

@@ -79,12 +79,12 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         forecasts[f"VMD-RF, {way}"] = np.sum([part.untuned for part in groups], axis=0)
         forecasts[f"VMD-BA-RF, {way}"] = np.sum([part.tuned for part in groups], axis=0)
 
-    tested, last = steps[-slots:], load[steps - 1]
-    changes = task_for(series["Load"][0] - last[:, None], load[steps] - last)
+    tested, changes = steps[-slots:], np.diff(load, prepend=load[0])
+    on_changes = task_for(_pasts(changes, steps, slots), changes[steps])
+    change, last = on_changes.forecast(_forest(trial), trial.during(1, 1)), load[tested - 1]
     yardsticks = {
-        "RF on changes (not in the paper)": last[-slots:]
-        + changes.forecast(_forest(trial), trial.during(1, 1)),
-        "Last value": last[-slots:],
+        "RF on changes (not in the paper)": last + change,
+        "Last value": last,
         **material.naive_forecasts(load, tested, slots),
     }
     actual, times = data.actual[tested], data.timestamps[tested]
@@ -97,7 +97,9 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         measures[MODES_HELP.format(way)] = gain(mae[untuned], mae["RF"])
         measures[MAPE.format(way)] = mape[system]
 
-    tuned = [(name, *map(int, part.search.x)) for name, part in parts.items()]
+    tuned: list[tuple[Cell, ...]] = [
+        (name, *map(int, part.search.x)) for name, part in parts.items()
+    ]
     tables = [
         error_table("Errors", actual, forecasts | yardsticks, data.unit),
         Table("What the bats chose", ("Series", "Trees", "Inputs tried at a split"), tuned),

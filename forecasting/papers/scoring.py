@@ -5,7 +5,7 @@ from typing import Any
 
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
-from forecasting.papers.exhibits import Chart, Table, figure
+from forecasting.papers.exhibits import Cell, Chart, Table, figure
 
 ERRORS = {"MAE": metrics.mae, "MSE": metrics.mse, "RMSE": metrics.rmse, "MAPE": metrics.mape}
 
@@ -28,7 +28,7 @@ def error_table(
 ) -> Table:
     units = {"MAPE": "%", "MSE": unit and f"{unit}²"}
     columns = ("Model", *(with_unit(name, units.get(name, unit)) for name in names))
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (model, *(ERRORS[name](actual, forecast) for name in names))
         for model, forecast in forecasts.items()
     ]

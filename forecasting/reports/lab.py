@@ -14,7 +14,6 @@ from forecasting.reports import style
 YARDSTICK = TITLES["random"]
 POINTS = 200  # of each curve
 FLOOR = 1e-16  # lower costs are rounding, and a log axis has no place for zero
-BIT_COLOURS = ((0, style.translucent(style.GREY)), (1, style.translucent(style.BLUE, 0.6)))
 
 
 def race_chart(curves: Mapping[str, Array], cost_label: str) -> tuple[go.Figure, str]:
@@ -37,7 +36,7 @@ def race_chart(curves: Mapping[str, Array], cost_label: str) -> tuple[go.Figure,
 
     ends = {name: float(np.median(runs[:, -1])) for name, runs in curves.items()}
     least = min(ends.values())
-    leaders = [name for name, cost in ends.items() if cost <= max(least * (1 + 1e-6), FLOOR)]
+    leaders = [name for name, cost in ends.items() if cost <= max(least * (1 + 1e-4), FLOOR)]
     sentence = (
         f"After {budget:,} evaluations the lowest median cost over {seeds} "
         f"seed{'s' * (seeds > 1)} is {number(least)}, from {' and '.join(leaders)}"
@@ -75,8 +74,8 @@ def bit_swap_chart(masks: Mapping[str, Array], copied: Mask) -> tuple[go.Figure,
     bee, guide, moved = rows = np.array([*masks.values()])
     figure.add_heatmap(
         x=1 + np.arange(len(bee)), y=list(masks), z=rows, name="Kept", texttemplate="%{z}",
-        colorscale=BIT_COLOURS, zmin=0, zmax=1, showscale=False, xgap=4, ygap=8, hoverinfo="skip",
-        textfont={"color": style.INK, "size": 15},
+        colorscale=((0, "#e4e7eb"), (1, style.BLUE)), zmin=0, zmax=1, showscale=False,
+        xgap=4, ygap=8, hoverinfo="skip", textfont={"size": 15},
     )  # fmt: skip
     frame = {"type": "rect", "y0": 0.5, "y1": 2.5, "line": {"color": style.ORANGE, "width": 3}}
     shapes = [frame | {"x0": place + 0.5, "x1": place + 1.5} for place in np.flatnonzero(copied)]

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from forecasting.papers.claims import Verdict
 from forecasting.papers.exhibits import Chart, Diagram
 from forecasting.papers.experiment import Report
 from forecasting.reports import style
 
-MARKS = {"reproduced": "✓", "not reproduced": "✗", "not testable": "–"}
+MARKS: dict[Verdict, str] = {"reproduced": "✓", "not reproduced": "✗", "not testable": "–"}
 FEW_POINTS = 40  # curves this short are drawn with their markers
 HALF_WIDTH, HALF_HEIGHT = 0.39, 0.42  # of a box, in steps and rows
 

@@ -12,7 +12,6 @@ from forecasting.optimizers.search import State
 from forecasting.papers.exhibits import figure as number
 from forecasting.papers.lab import Replay
 from forecasting.reports import style
-from forecasting.reports.lab import BIT_COLOURS
 
 Trace = dict[str, Any]
 
@@ -31,6 +30,7 @@ HEIGHT, PLOT_SHARE = 450, 0.58  # the legend and the controls take the rest of t
 FRAME_MS = 160
 MOST_RINGS = 40
 RING = np.append(np.exp(np.linspace(0, 2j * np.pi, 17)), complex(np.nan, np.nan))
+BIT_COLOURS = ((0, style.translucent(style.GREY)), (1, style.BLUE))
 SHADES = ((0, style.translucent(style.GREY, 0.02)), (1, style.translucent(style.GREY, 0.11)))
 
 

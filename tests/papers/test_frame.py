@@ -48,7 +48,7 @@ def test_a_gain_is_against_the_best_rival():
 def test_tables_are_merged_by_their_rows_labels():
     rows = [("a", 10.0, 2, "x", 0.5)], [("a", 12.0, 5, "y", 0.5)], [("a", 14.0, 3, "y", 0.5)]
     merged = over_seeds([Table("", tuple("vwxyz"), each) for each in rows])
-    assert merged.rows == [("a", "12.00 ± 2.00", "2 to 5", "y (2 of 3 seeds)", "0.500")]
+    assert merged.rows == [("a", "12.00 ± 2.00", "2 to 5", "y (2 of 3 seeds)", "0.5000")]
 
 
 def count_seeds(data, trial):
