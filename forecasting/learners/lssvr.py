@@ -41,7 +41,7 @@ class GaussianExpansion(Fitted):
 
 
 class LSSVR(Learner):
-    """Minimises |w|^2 / 2 + (gamma / 2) sum e^2 (Suykens and Vandewalle 1999)."""
+    """Minimises |w|^2 / 2 + (gamma / 2) sum e^2 (Suykens 1999)."""
 
     kind: Literal["lssvr"] = "lssvr"
     penalty: float = setting(
@@ -93,8 +93,8 @@ class LSSVR(Learner):
 def leave_one_out(distances: Array, targets: Array, swarm: Array) -> Array:
     """Each row's error under a fit to the other rows, for every (penalty, width) of a swarm.
 
-    With H = [[0, 1'], [1, K + I / gamma]] and H [b; a] = [0; y], the error is a_i / (H^-1)_ii
-    (Cawley and Talbot 2004), so nothing is refitted. The result is (swarm, rows, outputs).
+    With H = [[0, 1'], [1, K + I / gamma]] and H [b; a] = [0; y], the error is a_i / (H^-1)_ii,
+    so nothing is refitted. The result is (swarm, rows, outputs).
     """
     inverse = np.linalg.inv(_systems(distances, swarm))[:, 1:, 1:]
     return inverse @ targets / np.diagonal(inverse, axis1=1, axis2=2)[..., None]

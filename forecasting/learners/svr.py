@@ -25,7 +25,7 @@ FOLDS = 3
 
 
 class SVR(Learner):
-    """Minimises |w|^2 / 2 + C sum max(|e| - epsilon, 0) (Vapnik 1995), once for each output."""
+    """Minimises |w|^2 / 2 + C sum max(|e| - epsilon, 0), once for each output."""
 
     kind: Literal["svr"] = "svr"
     penalty: float = setting(

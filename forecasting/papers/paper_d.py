@@ -164,7 +164,7 @@ def _forecast_day(
 def _dimension_errors(series: _Series, shape: Shape, days: range, trial: Trial) -> Choice:
     """Tuned by the grid, so that the choice favours no swarm and is the same for every seed."""
     actual = series.data.actual[series.positions(days)]
-    scores = []
+    scores: list[float] = []
     for dimension in DIMENSIONS:
         trial.tick(len(scores) / len(DIMENSIONS), f"Validating dimension {dimension}")
         tried = replace(shape, dimension=dimension)
@@ -190,7 +190,7 @@ def _race(
     series.attractor(days.start, shape).forecast(SVR(), 1)  # loading a library is not SVR's cost
     forecasts, seconds, evaluations = dict[str, Array](), {}, {}
     for name, model in models.items():
-        started, issued = time.process_time(), []
+        started, issued = time.process_time(), list[Array]()
         for day in days:
             trial.tick((len(forecasts) + len(issued) / len(days)) / len(models), name)
             forecast, evaluations[name] = _forecast_day(series, day, *model, trial.seed)

@@ -33,7 +33,7 @@ def lags(*, delay: int, dimension: int) -> Indices:
 
 
 def embed(series: Array, *, delay: int, dimension: int) -> Array:
-    """One state a row: X_i = (x[i - (m-1) tau], ..., x[i - tau], x[i]), after Takens (1981).
+    """One state a row: X_i = (x[i - (m-1) tau], ..., x[i - tau], x[i]).
 
     Row 0 is the state at i = (m-1) tau, the first that has all its coordinates.
     """

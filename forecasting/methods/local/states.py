@@ -16,7 +16,9 @@ WEEKLY_FROM = 35  # days of history; with fewer, looking a week back would cost 
 FARTHEST = 4.0  # standard deviations, so that one odd coordinate cannot decide a distance
 MOST_KEPT = 0.9  # of the library: however short the history, the worst matches are dropped
 FEWEST_NEIGHBOURS = 2  # one to leave out, one to learn from
-FEWEST_ROWS = 5
+FEWEST_ROWS = 5  # observed ones; with fewer, filled values are learnt from too
+
+Group = tuple[float, list[np.ndarray]]  # a weight, and the coordinates that share it
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +89,8 @@ class Path:
         standard = np.clip((values - centre) / spread, -FARTHEST, FARTHEST)
         return standard.T * np.sqrt(shares / shares.sum() / 2)
 
-    def _groups(
-        self, now: Indices, then: Indices, back: Indices
-    ) -> list[tuple[float, list[np.ndarray]]]:
-        """Weights and coordinates of the state at `now`, about to move on to `then`."""
+    def _groups(self, now: Indices, then: Indices, back: Indices) -> list[Group]:
+        """The state at `now`, about to move on to `then`."""
         load, slots, day = self.load, self.slots, then // self.slots
         level, weekday, day_off = load[now], self._weekday[day], self._day_off
 
@@ -98,7 +98,7 @@ class Path:
             """How far the load is from that long ago, and where it went next that time."""
             return [level - load[now - lag], load[then - lag] - load[now - lag]]
 
-        groups = [
+        groups: list[Group] = [
             (1.5, [level - load[now - lag] for lag in (self.hop, *back)]),
             (1.0, [level]),
             (0.8, against(slots)),
