@@ -52,9 +52,10 @@ def test_the_examples_run(page, capsys):
 
 
 ON_THE_COMPARE_PAGE = """
+from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
-page = AppTest.from_file("pages/compare.py", default_timeout=120)
+page = AppTest.from_file(Path("pages/compare.py").resolve(), default_timeout=120)
 page.query_params["compare.methods"] = "recent-weeks"
 assert page.run().multiselect(key="compare.methods").value == ["recent-weeks"]
 assert not page.exception
