@@ -64,8 +64,9 @@ def span_text(data: Dataset, start: int, stop: int) -> str:
 
 
 def named(data: Dataset, *kinds: str) -> list[str]:
-    """The numeric factors of these kinds, in the order of the kinds."""
-    return [n for kind in kinds for n in data.cleaned_factors if data.factors[n].kind == kind]
+    """The observed numeric factors of these kinds, in the order of the kinds."""
+    observed = [name for name, cleaned in data.cleaned_factors.items() if cleaned.trusted.any()]
+    return [name for kind in kinds for name in observed if data.factors[name].kind == kind]
 
 
 def lacking(data: Dataset, inputs: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import pytest
 
 from forecasting.core.backends import Serial
 from forecasting.core.errors import DataError, HistoryError, SettingError
+from forecasting.data.dataset import Factor
 from forecasting.papers import material
 from forecasting.papers.claims import Claim, gain, judge
 from forecasting.papers.exhibits import Table, over_seeds
@@ -95,6 +96,12 @@ def test_a_span_may_not_end_in_a_missing_day():
     data = town(23)
     load = np.where(np.arange(len(data.load)) // 24 == 21, np.nan, data.load)
     assert material.usable_starts(replace(data, load=load), 19, lead=1, test=1) == [1, 2, 4]
+
+
+def test_an_empty_column_is_lacking():
+    data = town(3).with_factors({"damp": Factor(np.full(72, np.nan), kind="humidity")})
+    wanted = {"humidity": ("humidity",), "price": ("price",)}
+    assert material.lacking(data, wanted) == ("humidity",)
 
 
 def test_gaps_among_the_test_steps_repeat_the_past():
