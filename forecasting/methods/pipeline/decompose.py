@@ -61,7 +61,7 @@ class Vmd(VmdSettings):
     kind: Literal["vmd"] = "vmd"
 
     def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
-        past, targets = self.split(_trail(rows)), self.targets(rows)
+        past, targets = self.past(rows), self.targets(rows)
         contexts = branches(context, "groups", len(past))
         parts = tuple(
             inner.fit(Examples(_with_group(rows.inputs, group), target), branch)
@@ -69,8 +69,12 @@ class Vmd(VmdSettings):
         )
         return Decomposed(self, parts, self._modes(rows))
 
-    def split(self, windows: Array) -> Array:
-        """Each row decomposed on its own: (groups, rows, window)."""
+    def past(self, rows: Rows) -> Array:
+        """The groups of the window before each origin: (groups, rows, window)."""
+        return self._split(_trail(rows))
+
+    def _split(self, windows: Array) -> Array:
+        """Each row decomposed on its own."""
         rows, length = windows.shape
         ends = length * np.arange(1, rows + 1)
         return trailing_groups(windows.ravel(), ends, self, window=length, keep=length).swapaxes(
@@ -85,7 +89,7 @@ class Vmd(VmdSettings):
         middles = (ahead.starts + ahead.stops - 1) / 2
         slower = [
             np.array([np.interp(np.arange(horizon), middles, row) for row in group])
-            for group in self.split(windows)[:-1, :, trail.shape[1] :]
+            for group in self._split(windows)[:-1, :, trail.shape[1] :]
         ]
         return [*slower, rows.changes - sum(slower)]
 
@@ -106,7 +110,7 @@ class Decomposed:
     modes: list[Plain]
 
     def predict(self, rows: Rows) -> Array:
-        pairs = zip(self.parts, self.settings.split(_trail(rows)), strict=True)
+        pairs = zip(self.parts, self.settings.past(rows), strict=True)
         return np.sum([part.predict(_with_group(rows.inputs, g)) for part, g in pairs], axis=0)
 
     @property

@@ -1,6 +1,6 @@
 """The pipeline as a forecasting method: any parts, chosen by their settings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -29,7 +29,7 @@ class Pipeline(Method):
     cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
     reduce: Pca | Rfe | Subset | None = setting(None, "Give the learner fewer factors.")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
-    budget: int = setting(100, "Candidates that each search scores.", low=4, high=5000, log=True)
+    budget: int = setting(100, "Candidates that each search scores.", low=4, high=10_000, log=True)
     learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")
     window: int = setting(
         1095, "The most recent days to learn from.", low=14, high=3650, unit="days", log=True
@@ -37,14 +37,12 @@ class Pipeline(Method):
     refit: int = setting(28, "Days between fits.", low=1, high=91, unit="days", log=True)
 
     def fit(self, view: View, context: Context) -> "PipelineModel":
-        if context.tuned.get("settings") != self._signature(view) or not all(
-            name in view.factors for name in context.tuned["factors"]
-        ):
+        factors = context.tuned.get("factors", [])
+        if context.tuned.get("signature") != self._signature(view, factors):
             context = replace(context, tuned={})
         origins = training_origins(view, self.window)
         rows = Rows(view, origins, Baseline.fit(view, origins), [*view.factors])
-        factors = context.tuned["factors"] if context.tuned else rows.telling_factors()
-        rows = replace(rows, factors=factors)
+        rows = replace(rows, factors=factors if context.tuned else rows.telling_factors())
         stage: Stage = Learn(self.learner, self.optimizer, self.budget)
         for outer in (self.reduce, self.cluster):
             stage = outer.wrap(stage) if outer else stage
@@ -54,7 +52,7 @@ class Pipeline(Method):
             rows.baseline,
             forecaster,
             view.origin,
-            kept={"settings": self._signature(view), "factors": factors},
+            kept={"signature": self._signature(view, rows.factors), "factors": rows.factors},
             found={"rows": len(origins), "inputs": [*rows.inputs.names]},
         )
 
@@ -85,9 +83,10 @@ class Pipeline(Method):
         idle = dict.fromkeys(paths, "the optimizer chooses it, unless that is set to none")
         return idle | {"optimizer.iterations": "'budget' sets the length of the search"}
 
-    def _signature(self, view: View) -> str:
+    def _signature(self, view: View, factors: Sequence[str]) -> str:
         """Tuned values fit only the settings and the shape of rows that they were found for."""
-        return f"{view.slots} {view.horizon} {view.stride} {self.model_dump_json()}"
+        columns = [f and (f.kind, f.known_ahead) for f in map(view.factors.get, factors)]
+        return f"{view.slots} {view.horizon} {view.stride} {columns} {self.model_dump_json()}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +98,12 @@ class PipelineModel(Model):
     kept: Plain
     found: Plain
 
+    def rows(self, view: View) -> Rows:
+        """The one row at the view's origin."""
+        return Rows(view, np.array([view.origin]), self.baseline, self.kept["factors"])
+
     def predict(self, view: View) -> Array:
-        rows = Rows(view, np.array([view.origin]), self.baseline, self.kept["factors"])
+        rows = self.rows(view)
         return (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
 
     def update(self, view: View, context: Context) -> "PipelineModel":

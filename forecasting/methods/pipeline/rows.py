@@ -22,7 +22,7 @@ FEWEST_ROWS = 4
 MOST_FACTORS = 12  # of the file's columns, temperatures aside
 HEATING_BELOW, COOLING_ABOVE = 16.0, 19.0  # °C
 PRIOR_ROWS = 10  # the weight of the first guess at how a departure fades
-ROUNDING = 12  # decimals kept, so that a constant load has no changes at all
+ROUNDING = 10  # decimals kept, so that a constant load has no changes at all
 
 
 def training_origins(view: View, window_days: int) -> Indices:

@@ -38,7 +38,7 @@ class Scaler:
     @classmethod
     def fit(cls, inputs: Inputs) -> Self:
         spread = np.sqrt(inputs.series.var(axis=0).mean(axis=1, keepdims=True))
-        varies = spread > 1e-9 * np.maximum(np.abs(inputs.series).max(axis=(0, 2))[:, None], 1)
+        varies = spread > 1e-9 * np.abs(inputs.series).max(axis=(0, 2))[:, None]
         gain = 1 / np.where(varies, spread, np.inf)
         return cls(inputs.series.mean(axis=0), gain, inputs.plain.mean(axis=0))
 

@@ -93,7 +93,10 @@ class SimilarDays:
         return usual
 
     def departures(self, values: Array, spans: Spans) -> Array:
-        return self.means(values, spans) - self.usual(values, spans)
+        """The series less its usual value: exactly zero if it repeats, not rounding error."""
+        means = self.means(values, spans)
+        departures = means - self.usual(values, spans)
+        return np.where(np.abs(departures) > 1e-9 * np.abs(means).max(), departures, 0)
 
 
 class _Totals:

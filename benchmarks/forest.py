@@ -1,0 +1,71 @@
+"""Paper C's bat search, against a scikit-learn fit for each candidate.
+
+python -m benchmarks.forest
+"""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from sklearn.ensemble import RandomForestRegressor
+
+from benchmarks.report import Measurement, show
+from forecasting.core.arrays import Array
+from forecasting.data.samples import load_sample
+from forecasting.learners.base import Examples, Inputs
+from forecasting.learners.forest import Forest
+from forecasting.optimizers.bats import Bats
+from forecasting.optimizers.search import minimize
+from forecasting.optimizers.space import Space
+
+ROWS, CHECKED, LAGS, SAMPLED = 480, 96, 10, 20
+
+
+class Watched(Space):
+    """Keeps every point that a search decodes: its candidates, then its answer."""
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space.dimensions)
+        self.points: list[Array] = []
+
+    def decode(self, unit: Array) -> Array:
+        self.points.append(super().decode(unit))
+        return self.points[-1]
+
+
+def paper_sized_rows() -> tuple[Examples, Examples]:
+    windows = sliding_window_view(load_sample("victoria").cleaned.values, LAGS + 1)[-ROWS:]
+    examples = Examples(Inputs.of(windows[:, :-1]), windows[:, -1:])
+    return examples[:-CHECKED], examples[-CHECKED:]
+
+
+def scikit_learn_cost(train: Examples, check: Examples, point: Array) -> float:
+    forest = RandomForestRegressor(int(point[0]), max_features=int(point[1]), random_state=0)
+    forest.fit(train.inputs.table, train.targets[:, 0])
+    return float(np.abs(forest.predict(check.inputs.table) - check.targets[:, 0]).mean())
+
+
+def measure() -> Iterator[Measurement]:
+    train, check = paper_sized_rows()
+    space, objective = Forest().space(train), Forest().objective(train, check)
+    started = time.process_time()
+    minimize(Bats(), objective, space, seed=0)
+    ours = time.process_time() - started
+
+    tried = Watched(space)
+    minimize(Bats(), objective, tried, seed=0)  # the same search again, now free
+    candidates = np.vstack(tried.points[:-1])
+    sample = np.random.default_rng(0).permutation(candidates)[:SAMPLED]
+    started = time.process_time()
+    costs = np.array([scikit_learn_cost(train, check, point) for point in sample])
+    theirs = (time.process_time() - started) * len(candidates) / SAMPLED
+    counts = f"{len(candidates)} candidates, {len(np.unique(candidates, axis=0))} of them distinct"
+    detail = f"{ours:.1f} CPU s against {theirs:.0f}; {counts}"
+    yield Measurement("Bat search over a forest", theirs / ours, "x", at_least=50, detail=detail)
+    gap = np.abs(objective(sample) / costs - 1).max()
+    yield Measurement("Largest relative difference in a candidate's MAE", gap, at_most=1e-9)
+
+
+if __name__ == "__main__":
+    show(measure())
