@@ -51,6 +51,7 @@ class Tab:
 
     def __init__(self, socket: ClientConnection, page: str, query: str, log: Log) -> None:
         self.socket, self.page, self.query, self.log = socket, page, query, log
+        self.page_hash = ""
         self.sliders: dict[str, Any] = {}
         self.moved: dict[str, WidgetState] = {}
         self.polled: dict[str, float] = {}
@@ -60,6 +61,7 @@ class Tab:
         request, started = BackMsg(), time.perf_counter()
         rerun = request.rerun_script
         rerun.page_name, rerun.query_string = self.page, self.query
+        rerun.page_script_hash = self.page_hash
         rerun.fragment_id, rerun.is_auto_rerun = fragment, bool(fragment)
         rerun.widget_states.widgets.extend(self.moved.values())
         await self.socket.send(request.SerializeToString())
@@ -92,6 +94,7 @@ class Tab:
         kind, element = message.WhichOneof("type"), message.delta.new_element
         if kind == "navigation":  # the whole page is being drawn anew
             self.sliders, self.polled = {}, {}
+            self.page_hash = message.navigation.page_script_hash
         elif kind == "auto_rerun":
             self.polled[message.auto_rerun.fragment_id] = message.auto_rerun.interval
         elif element.HasField("slider") and not element.slider.disabled:

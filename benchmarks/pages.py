@@ -81,7 +81,7 @@ def measure(
             for name in data:
                 if name == TENFOLD:
                     app.open("data")
-                    app.upload(_tenfold(Path(folder)))
+                    app.upload(tenfold(Path(folder)))
                 app.open("studies" if name == TENFOLD else f"studies?sample={name}")
                 yield from _visit(app, pages, name)
 
@@ -130,7 +130,10 @@ def _sliders(app: Dashboard, page: str, data: str) -> Measurement:
 
 def _drags(app: Dashboard, slider: Locator) -> Iterator[float]:
     slider.scroll_into_view_if_needed()
-    thumb, track = slider.get_by_role("slider").first, slider.bounding_box()
+    thumb, track = (
+        slider.get_by_test_id("stSliderThumbValue").first.locator(".."),
+        slider.bounding_box(),
+    )
     start = thumb.bounding_box()
     assert track and start
     towards = 1 if start["x"] < track["x"] + track["width"] / 2 else -1
@@ -154,7 +157,7 @@ def _reading(app: Dashboard) -> float:
     return float(app.page.evaluate("(stopwatch.drawn - stopwatch.released) / 1000"))
 
 
-def _tenfold(folder: Path) -> Path:
+def tenfold(folder: Path) -> Path:
     """Victoria's three years ten times over, in whole weeks and with fresh noise."""
     sample = tidy(load_sample("victoria")).dropna(subset="load").tail(156 * 7 * 48)
     table = pd.concat([sample] * 10, ignore_index=True)

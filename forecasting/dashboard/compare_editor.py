@@ -48,9 +48,13 @@ def _saved() -> None:
                 key=f"remove-{number}",
                 icon=":material/delete:",
                 type="tertiary",
-                on_click=variants.pop,
-                args=(variant.name, None),
+                on_click=_remove,
+                args=[variant.name],
             )
+
+
+def _remove(name: str) -> None:
+    state.workspace().variants.pop(name, None)
 
 
 def _edited(method: Method, key: str) -> Method:

@@ -1,15 +1,27 @@
 """A backtest from a page: whatever has finished so far, while the rest runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
+
+from forecasting.core.errors import DataError
 from forecasting.dashboard import jobs
 from forecasting.dashboard.cache import shared
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import Backtest, MethodResult, backtest_method, rival_result
 from forecasting.evaluation.plan import Plan
-from forecasting.methods.registry import NAIVE, Variant
+from forecasting.methods.registry import BASELINE, NAIVE, Variant
+
+QUICK_ORIGINS = 100
+
+
+class Run(NamedTuple):
+    title: str
+    call: Callable[..., MethodResult]
+    quick: bool  # answered in the page's own thread
 
 
 def usual_plan(data: Dataset) -> Plan:
@@ -27,41 +39,42 @@ def backtests(
     rivals: Sequence[str] = (),
 ) -> list[Backtest]:
     """One backtest for each seed, from the plan's own on. Draws the progress bar."""
+    days = plan.test_days(data)
+    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
+        raise DataError("The test period holds no observed load to score against.")
     plans = [replace(plan, seed=plan.seed + offset) for offset in range(seeds)]
-
-    def title(variant: Variant, seeded: Plan) -> str:
-        return variant.name if seeded == plans[0] else f"{variant.name}, seed {seeded.seed}"
-
-    # The name is left out of a job, so that users who chose other names still share it.
-    calls = {
-        title(variant, seeded): partial(
-            backtest_method, data, seeded, replace(variant, name=variant.base)
-        )
+    runs = {
+        (variant.name, seeded): _run(data, plan if variant.base in NAIVE else seeded, variant)
         for seeded in plans
-        for variant in variants
+        for variant in (*variants, Variant(BASELINE, BASELINE))
     }
-    quick = {title(v, seeded) for seeded in plans for v in variants if _quick(v)}
-    outcomes = jobs.run_all(slot, {name: call for name, call in calls.items() if name not in quick})
-    results = outcomes.results | {name: shared(calls[name])() for name in quick}
-    results |= {name: MethodResult(name, error=error) for name, error in outcomes.errors.items()}
+    slow = {run.title: run.call for run in runs.values() if not run.quick}
+    outcomes = jobs.run_all(slot, slow)
+    by_title = outcomes.results | {r.title: shared(r.call)() for r in runs.values() if r.quick}
+    by_title |= {title: MethodResult(title, error=why) for title, why in outcomes.errors.items()}
+    results = {key: by_title[run.title] for key, run in runs.items() if run.title in by_title}
+    baseline = results.get((BASELINE, plan), MethodResult(BASELINE))
     published = {name: shared(rival_result)(data, plan, name) for name in rivals}
-    return [
-        _assembled(
-            data,
-            seeded,
-            published
-            | {v.name: results[title(v, seeded)] for v in variants if title(v, seeded) in results},
-        )
-        for seeded in plans
-    ]
+
+    def so_far(seeded: Plan) -> Backtest:
+        mine = {v.name: results[v.name, seeded] for v in variants if (v.name, seeded) in results}
+        return _assembled(data, seeded, mine | published, baseline)
+
+    return [so_far(seeded) for seeded in plans]
 
 
-def _quick(variant: Variant) -> bool:
-    return variant.base in NAIVE or bool(variant.method.missing_extra())
+def _run(data: Dataset, plan: Plan, variant: Variant) -> Run:
+    # The name is left out of the call, so that users who chose other names still share it.
+    call = partial(backtest_method, data, plan, replace(variant, name=variant.base))
+    naive = variant.base in NAIVE and len(plan.origins(data)) <= QUICK_ORIGINS
+    title = f"{variant.name}, seed {plan.seed}" if plan.seed else variant.name
+    return Run(title, call, naive or bool(variant.method.missing_extra()))
 
 
 @shared  # and with it the leaderboard, once that has been worked out
-def _assembled(data: Dataset, plan: Plan, results: dict[str, MethodResult]) -> Backtest:
+def _assembled(
+    data: Dataset, plan: Plan, results: dict[str, MethodResult], baseline: MethodResult
+) -> Backtest:
     named = [
         replace(result, name=name, table=result.table.assign(method=name))
         for name, result in results.items()

@@ -93,8 +93,8 @@ def table(
     with st.container(key=f"table-{key}", gap="xsmall"):
         if title:
             st.subheader(plain(title), anchor=False)
-        options = {"hide_index": True, "placeholder": "–", "alt": title or key} | options
-        event = st.dataframe(frame, key=f"grid-{key}", **options)
+        usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
+        event = st.dataframe(frame, key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
             _download("CSV", lambda: to_csv(frame), f"{name}.csv", key)
             _download("LaTeX", lambda: latex(frame), f"{name}.tex", key)

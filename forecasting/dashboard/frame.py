@@ -22,7 +22,7 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
     page = st.navigation(groups, position="top")
     st.set_page_config(page_title=f"{page.title} · Loadscope")
-    workspace = state.workspace()
+    workspace = state.open_workspace()
     if "page" not in st.session_state:
         _resume(workspace, page.url_path)
     st.session_state["page"] = page.url_path
@@ -33,10 +33,13 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
         with st.container(key="frame-script"):
             st.html(f"<script>{_asset('export.js')}</script>", unsafe_allow_javascript=True)
         _choose_data(workspace)
+    described = workspace.dataset
     try:
         page.run()
     except LoadscopeError as error:
         st.warning(plain(error), icon=":material/info:")
+    if workspace.dataset.digest != described.digest:  # the sidebar and the URL must follow
+        st.rerun()
     warm_up.start(jobs.scheduler().pool, jobs.scheduler().is_idle)
 
 

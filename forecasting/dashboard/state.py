@@ -27,9 +27,14 @@ def user() -> str:
     return st.session_state["user"]
 
 
-def workspace() -> Workspace:
+def open_workspace() -> Workspace:
+    """Fetch the workspace from the store, which counts as a use. Once a run is enough."""
     st.session_state["workspace"] = _WORKSPACES.open(user(), st.session_state.get("workspace"))
     return st.session_state["workspace"]
+
+
+def workspace() -> Workspace:
+    return st.session_state.get("workspace") or open_workspace()
 
 
 def dataset() -> Dataset:

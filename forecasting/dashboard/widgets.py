@@ -59,7 +59,7 @@ def choice(
     if buttons:
         options |= {"default": default, "required": True, "format_func": format_func}
         return _kept(st.segmented_control, key, default, label, values, **options)
-    index = values.index(default)  # type: ignore[arg-type]
+    index = values.index(default)
     return _kept(st.selectbox, key, default, label, values, index, format_func, **options)
 
 
@@ -136,13 +136,11 @@ def window(
     until = slider("Ending on", first, last, usual, key=f"{key}.until", format="D MMM YYYY")
     stop = (until - data.first_day).days + 1
     chosen = range(max(stop - days, 0), stop)
-    span = f"{data.first_day + chosen.start * DAY:%d %b %Y} to {until:%d %b %Y}"
+    start = f"From {data.first_day + chosen.start * DAY:%d %b %Y}"
     if stop > test_day:
-        st.caption(
-            f"{span}. :orange[This looks into the test period, which flatters later scores.]"
-        )
+        st.caption(f"{start}. :orange[Tuning by eye on test days flatters later scores.]")
     else:
-        st.caption(f"{span}, before the test period.")
+        st.caption(f"{start}, before the test days")
     return chosen
 
 
@@ -242,7 +240,7 @@ def _under(path: str, roots: Collection[str]) -> bool:
 def _path_with_kinds(form: Settings, path: str) -> str:
     """`tuner.population` as `tuner.bat.population`, so each part keeps its own values."""
     *parents, last = path.split(".")
-    words = []
+    words: list[str] = []
     for name in parents:
         form = getattr(form, name)
         kind = getattr(form, "kind", name)

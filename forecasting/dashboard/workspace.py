@@ -5,12 +5,16 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import ReadOptions, Upload
 from forecasting.data.samples import load_sample
 from forecasting.methods.registry import Variant
+
+if TYPE_CHECKING:
+    from forecasting.operations.scenario import Scenario
+    from forecasting.operations.study import Study
 
 FIRST_SAMPLE = "victoria"
 MOST_WORKSPACES = 200
@@ -25,8 +29,8 @@ class Workspace:
     files: tuple[Upload, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
     variants: dict[str, Variant] = field(default_factory=dict)
-    scenarios: dict[str, Any] = field(default_factory=dict)
-    study: Any = None
+    scenarios: dict[str, "Scenario"] = field(default_factory=dict)
+    study: dict[str, "Study"] = field(default_factory=dict)  # by the digest of their data
     results: dict[str, Any] = field(default_factory=dict)  # whatever else a page keeps, by name
     controls: dict[str, dict[str, Any]] = field(default_factory=dict)  # by page, then by key
 
@@ -42,13 +46,13 @@ class Workspace:
 
     @property
     def holds_work(self) -> bool:
-        return bool(self.own or self.files or self.variants or self.scenarios or self.study)
+        return bool(self.own or self.files or self.variants or self.scenarios)
 
     @property
     def size(self) -> int:
         """Bytes of files and data, which dwarf the rest. Cleaning about triples a column."""
-        own = self.own
-        columns = own.load.nbytes * (1 + len(own.factors) + len(own.rivals)) if own else 0
+        held = {self.own, *(study.data for study in self.study.values())}
+        columns = sum(d.load.nbytes * (1 + len(d.factors) + len(d.rivals)) for d in held if d)
         return 3 * columns + sum(len(file.content) for file in self.files)
 
 

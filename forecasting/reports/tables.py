@@ -48,7 +48,7 @@ def latex(table: pd.DataFrame) -> str:
 
 def _points(trace: Any) -> dict[str, Any]:
     axes = {a: trace[a] for a in ("x", "y", "z") if a in trace and trace[a] is not None}
-    if np.ndim(axes.get("z")) == 2:
+    if np.ndim(axes.get("z", 0)) == 2:
         z = np.asarray(axes["z"])
         x, y = axes.get("x", range(z.shape[1])), axes.get("y", range(z.shape[0]))
         x, y = np.meshgrid(np.asarray(x)[: z.shape[1]], np.asarray(y)[: z.shape[0]])
@@ -63,7 +63,7 @@ def _unescaped(values: Any) -> pd.Series:
     return series.map(lambda value: html.unescape(value) if isinstance(value, str) else value)
 
 
-def _cell(value: object) -> str:
+def _cell(value: Any) -> str:
     if np.ndim(value) == 0 and pd.isna(value):
         return "--"
     return (quantity(value) if isinstance(value, float) else str(value)).translate(_LATEX)

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, Locator, Playwright
 from forecasting.data.samples import APP_ROOT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
 PATIENCE_MS = 120_000
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
@@ -45,14 +46,14 @@ class Server:
 
 
 @contextmanager
-def serving(*options: str, stdout: Any = subprocess.DEVNULL) -> Iterator[Server]:
-    """`streamlit run app.py` on a free loopback port, until the block ends."""
+def serving(command: Sequence[str | Path] = STREAMLIT_RUN, **options: Any) -> Iterator[Server]:
+    """The dashboard on a free loopback port, until the block ends. The options are Popen's."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py")]
-    command += [f"--server.port={port}", "--server.headless=true", *options]
-    process = psutil.Popen(command, stdout=stdout, env=os.environ | {"PYTHONUNBUFFERED": "1"})
+    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    options["env"] = options.get("env", os.environ) | settings
+    process = psutil.Popen(command, **{"stdout": subprocess.DEVNULL} | options)
     try:
         while not _listens(port):
             if process.poll() is not None:

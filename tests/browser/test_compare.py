@@ -78,3 +78,14 @@ def test_a_comparison_can_be_cancelled_and_run_again(app):
     app.click("Cancelled. Run again", jobs=False)
     assert "0 of 9 done" in app.text
     app.click("Cancel")
+
+
+def test_use_in_forecast_adds_a_curve_of_its_own(app):
+    app.open("pca?pca.share=0.6")
+    app.click("Use in forecast")
+    app.click("Save variant")
+    app.open("compare?compare.methods=bp&compare.days=2&compare.seeds=2")
+    curves = {trace["name"]: trace["y"] for trace in app.traces("curves")}
+    assert curves["pca 60%"] != curves["bp"]
+    app.choose("compare.view", "Seeds")
+    assert [len(set(trace["x"])) for trace in app.traces("seeds")] == [2, 2]

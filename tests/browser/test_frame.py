@@ -62,3 +62,15 @@ def test_a_class_enters_with_the_passphrase_and_nothing_leaves_the_server(chromi
         assert "loadscope" not in app.page.evaluate("document.cookie")
         assert [url for url in asked if not url.startswith((server.url, "data:", "blob:"))] == []
         app.page.context.close()
+
+
+def test_dates_chosen_on_one_dataset_do_no_harm_on_another(app):
+    app.open(f"{QUICK}&compare.to=2013-05-05")
+    app.go("VMD modes")
+    app.slide("vmd.until", -1)
+    app.choose("source", "Sample: Synthetic city")
+    assert "sample=synthetic" in app.page.url
+    assert "2022, before the test days" in app.text
+    app.go("Compare")
+    assert "31 Dec 2022" in app.sentence("curves")
+    assert not app.errors
