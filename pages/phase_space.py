@@ -11,6 +11,7 @@ from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.cache import shared
 from forecasting.methods.local.presets import ENTRIES
 from forecasting.reports import phase_space as report
+from forecasting.reports.attractor import attractor_chart, states_table
 
 data = state.dataset()
 display.header("Phase space", "Rebuild the load as a path through states, and look for its echoes.")
@@ -47,7 +48,13 @@ view = widgets.tabs(
 if view == "Attractor":
     left, right = st.columns([3, 2])
     with left:
-        display.chart(*report.attractor_chart(signal, shape), key="attractor", title="The path")
+        place = st.container()
+        turnable = widgets.toggle("Turn it by dragging", key="phase.turn", help="Needs WebGL.")
+        with place:
+            shown = attractor_chart(signal, shape, turnable=turnable)
+            display.chart(
+                *shown, key="attractor", title="The path", data=states_table(signal, shape)
+            )
     with right:
         display.chart(*report.state_chart(signal, shape), key="state", title="One state")
 elif view == "C-C curves":

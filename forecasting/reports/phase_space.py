@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.analysis.phase_space.cc import CC, Embedding
-from forecasting.analysis.phase_space.embedding import Shape, embed, lags
+from forecasting.analysis.phase_space.embedding import Shape, lags
 from forecasting.analysis.phase_space.exploration import Neighbourhood, Signal
 from forecasting.analysis.phase_space.lyapunov import Divergence
 from forecasting.analysis.phase_space.neighbours import Choice
@@ -17,52 +17,11 @@ from forecasting.reports import style
 from forecasting.reports.style import Shown, quantity, with_unit
 
 HEIGHT = 380
-CLOCK = (
-    (0, style.BLUE),
-    (0.25, style.GREEN),
-    (0.5, style.ORANGE),
-    (0.75, style.RED),
-    (1, style.BLUE),
-)
 
 
 def steps_text(signal: Signal, steps: int) -> str:
     text = f"{steps} step{'s' * (steps != 1)}"
     return f"{text} ({steps * signal.hours:.3g} h)" if signal.hours else text
-
-
-def attractor_chart(signal: Signal, shape: Shape) -> Shown:
-    """The newest three coordinates, whatever the dimension."""
-    delay = min(shape.delay, len(signal.values) // 3)
-    states = embed(signal.values, delay=delay, dimension=3)
-    line: dict[str, Any] = {"color": style.BLUE, "width": 2}
-    if signal.hours and signal.hours < 24:
-        times = signal.times[2 * delay :]
-        hour = (times - times.astype("datetime64[D]")) / np.timedelta64(1, "h")
-        bar = {"title": {"text": "Hour"}, "thickness": 10, "len": 0.7, "dtick": 6}
-        line |= {"color": hour, "colorscale": CLOCK, "cmin": 0, "cmax": 24, "colorbar": bar}
-    scene: dict[str, Any] = {
-        f"{axis}axis": {
-            "title": {"text": style.label(with_unit(name, signal.unit)), "font": {"size": 12}},
-            "tickfont": {"size": 10},
-            "nticks": 5,
-        }
-        for axis, name in zip("xyz", ("x(t − 2τ)", "x(t − τ)", "x(t)"), strict=True)
-    }
-    scene |= {
-        "aspectmode": "cube",
-        "camera": {"eye": {"x": 1.75, "y": -1.25, "z": 0.6}, "center": {"z": -0.15}},
-    }
-    figure = style.figure(
-        height=HEIGHT, scene=scene, uirevision=signal.name, margin={"t": 0, "b": 0}
-    )
-    x, y, z = states.T.astype(np.float32)
-    figure.add_scatter3d(x=x, y=y, z=z, mode="lines", line=line, name=signal.name)
-    spreads = np.linalg.eigvalsh(np.cov(states.T))
-    share = spreads[-1] / (spreads.sum() or 1)
-    verdict = "it is squashed on to a line" if share > 0.9 else "it is opened out"
-    sentence = f"At a delay of {steps_text(signal, delay)}, {share:.0%} of the path's variance lies"
-    return figure, f"{sentence} along one direction: {verdict}. Drag to turn it."
 
 
 def state_chart(signal: Signal, shape: Shape) -> Shown:

@@ -5,11 +5,12 @@ pytestmark = pytest.mark.browser
 
 def test_the_sliders_reshape_the_attractor_and_lorenz_shows_its_exponent(app):
     app.open("phase_space?sample=synthetic")
-    before = app.traces("attractor")[0]
+    before = app.traces("attractor")
     app.slide("phase.delay", +2)
-    after = app.traces("attractor")[0]
-    assert after["z"] == before["z"][4:]
-    assert after["x"] == before["x"][:-4]
+    assert app.traces("attractor") != before
+    assert "delay of 5 steps" in app.sentence("attractor")
+    app.click("Turn it by dragging")
+    assert {trace["type"] for trace in app.traces("attractor")} == {"scatter3d"}
     app.choose("phase.view", "C-C curves")
     assert "repeats every 24 steps" in app.sentence("improved")
     app.open("phase_space?phase.series=Lorenz&phase.view=Divergence")

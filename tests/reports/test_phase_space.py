@@ -13,6 +13,7 @@ from forecasting.core.errors import HistoryError
 from forecasting.data.samples import load_sample
 from forecasting.methods.local.model import LocalMethod
 from forecasting.reports import phase_space as report
+from forecasting.reports.attractor import attractor_chart
 from tests.made_up import town
 
 
@@ -41,7 +42,8 @@ def test_any_sliders_work_on_the_shortest_window(minutes, delay, dimension, neig
     near = exploration.neighbourhood(series, shape, end, signal.ahead)
     assert max(*near.plain, *near.tracked) + signal.ahead <= end
     for figure, sentence in (
-        report.attractor_chart(signal, shape),
+        attractor_chart(signal, shape),
+        attractor_chart(signal, shape, turnable=True),
         report.state_chart(signal, shape),
         report.classic_chart(signal, curves),
         report.improved_chart(signal, curves),
@@ -67,8 +69,8 @@ def test_the_synthetic_sample_shows_its_daily_period():
 
 def test_a_short_delay_squashes_the_lorenz_attractor():
     signal = exploration.lorenz_signal()
-    assert "squashed" in report.attractor_chart(signal, Shape(1, 3))[1]
-    assert "opened out" in report.attractor_chart(signal, Shape(17, 3))[1]
+    assert "squashed" in attractor_chart(signal, Shape(1, 3))[1]
+    assert "opened out" in attractor_chart(signal, Shape(17, 3))[1]
 
 
 def test_fine_data_are_averaged_to_half_hours():
