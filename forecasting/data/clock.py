@@ -1,21 +1,76 @@
 """Between the wall clock, on which every day has the same slots, and real time."""
 
+import re
+from datetime import timedelta, tzinfo
+from datetime import timezone as fixed_zone
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import SettingError
 
+HOUR = 3600
+DAY_SECONDS = 24 * HOUR
+ABBREVIATIONS = {
+    "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "MEZ": 1, "CEST": 2,
+    "MESZ": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12,
+    "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
+# One zone for each widespread rule of summer time.
+SUMMER_TIME_ZONES = (
+    "CET", "Europe/London", "EET", "America/New_York", "America/Chicago", "America/Denver",
+    "America/Los_Angeles", "America/Halifax", "Australia/Sydney", "Australia/Adelaide",
+    "Pacific/Auckland",
+)  # fmt: skip
 
-def zone_named(name: str) -> ZoneInfo:
+
+def offset_named(text: str) -> float | None:
+    """Seconds ahead of UTC, for text such as `+05:30`, `UTC-8` or `EDT`."""
+    if text in ABBREVIATIONS:
+        return ABBREVIATIONS[text] * HOUR
+    found = re.fullmatch(r"(?:UTC|GMT)? ?([-+])(0?\d|1[0-4])(?::?([0-5]\d))?", text)
+    return int(f"{found[1]}1") * (int(found[2]) * HOUR + int(found[3] or 0) * 60) if found else None
+
+
+def zone_named(name: str) -> tzinfo:
+    """A zone of the IANA database, or a fixed offset such as `UTC+10`."""
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
+        offset = offset_named(name.upper())
+    if offset is None:
         raise SettingError(
             f"There is no time zone '{name}'. Give a name such as Europe/London, Asia/Shanghai "
-            "or UTC."
-        ) from None
+            "or UTC+10."
+        )
+    return fixed_zone(timedelta(seconds=offset))
+
+
+def wall_clock(utc: Indices, zone: str) -> Indices:
+    """What the zone's clocks show at these moments; both in seconds since 1970."""
+    local = pd.DatetimeIndex(utc.astype("datetime64[s]"), tz="UTC").tz_convert(zone_named(zone))
+    return np.asarray(local.tz_localize(None).as_unit("s").asi8)
+
+
+def utc_offsets(wall: Indices, zone: str) -> Array:
+    """A wall time that the clocks repeat is summer time when first met, and winter time after."""
+    stamps = pd.DatetimeIndex(wall.astype("datetime64[s]"))
+    local = stamps.tz_localize(zone_named(zone), ~stamps.duplicated(), "shift_forward")
+    return np.asarray(local.tz_localize(None).as_unit("s").asi8 - local.as_unit("s").asi8, float)
+
+
+def zone_fitting(wall: Indices, offsets: Array) -> str | None:
+    """A zone whose clocks give every one of these stamps its offset."""
+    if (offsets == offsets[0]).all():
+        hours, minutes = divmod(abs(int(offsets[0])) // 60, 60)
+        return (
+            f"UTC{'-' if offsets[0] < 0 else '+'}{hours:02}:{minutes:02}" if offsets[0] else "UTC"
+        )
+    utc = wall - offsets.astype(np.int64)
+    plausible = (z for z in SUMMER_TIME_ZONES if wall_clock(utc[:1], z)[0] == wall[0])
+    return next((zone for zone in plausible if (wall_clock(utc, zone) == wall).all()), None)
 
 
 def to_zone(table: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
@@ -52,6 +107,6 @@ def to_zone(table: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
 
 
 def _localized(
-    wall: pd.DatetimeIndex, zone: ZoneInfo, *, summer: bool, skipped: str
+    wall: pd.DatetimeIndex, zone: tzinfo, *, summer: bool, skipped: str
 ) -> pd.DatetimeIndex:
     return wall.tz_localize(zone, ambiguous=np.full(len(wall), summer), nonexistent=skipped)

@@ -1,5 +1,6 @@
 """The file options that every command shares."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,9 @@ def add_file_options(parser: ArgumentParser, *, required: bool = True) -> None:
     add("--stamps", choices=["start", "end"], help="which end of its interval a stamp marks")
     add("--step", type=int, metavar="MINUTES", help="the grid's step")
     add("--timezone", metavar="ZONE", help="the local clock, such as Europe/London")
+    add(
+        "--file-timezone", metavar="ZONE", help="the clock of the load's stamps, if it is not local"
+    )
     add("--weather-timezone", metavar="ZONE", help="the clock of files that hold no load")
     add(
         "--meter",
@@ -53,10 +57,15 @@ def read_options(args: Namespace) -> "ReadOptions":
     from forecasting.data.reading import ReadOptions
 
     given = {name: getattr(args, name, None) for name in ReadOptions.model_fields}
-    return ReadOptions().changed(**{k: v for k, v in given.items() if v is not None})
+    return ReadOptions(**{k: v for k, v in given.items() if v is not None})
 
 
 def read_files(args: Namespace) -> "Reading":
+    """Values that reading changed, dropped or overruled are reported on standard error."""
+    from forecasting.core.text import printable
     from forecasting.data.reading import read
 
-    return read(args.files, read_options(args))
+    reading = read(args.files, read_options(args))
+    for alert in reading.alerts:
+        print(printable(f"Note: {alert}"), file=sys.stderr)
+    return reading

@@ -1,0 +1,210 @@
+"""Find the tables in a sheet: below titles, under one or more rows of names and units."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from forecasting.core.errors import DataError
+from forecasting.data.reading.cells import Sheet, Table, as_text, filled, matches, sample
+from forecasting.data.reading.dates import shape_of
+from forecasting.data.reading.journal import NoTable, quoted
+from forecasting.data.reading.numbers import NUMBER
+from forecasting.data.reading.text import HEAD_LINES
+from forecasting.data.reading.units import unit_named
+from forecasting.data.reading.vocabulary import TIME, says, time_part
+
+Row = list[str]
+NOT_A_NAME = re.compile(
+    r"(?i)[(\[].*[)\]]|[-/]|units?|单位|[ymdhs]{2,4}([-/:. ][ymdhs]{2,4})+|.*[$€£].*"
+)
+WITNESSES = 8
+
+
+def tables_in(sheet: Sheet) -> list[Table]:
+    """Usually one. A further row of other names, part-way down, starts another."""
+    anchor, witnesses = _landmarks(sheet)
+    start = _body_start(sheet, anchor, witnesses)
+    cuts = [0, *_later_headers(sheet, anchor, start), len(sheet.columns[0])]
+    tables = [_table(sheet, anchor, start, cuts[1])]
+    for first, stop in pairwise(cuts[1:]):
+        rest = Sheet(sheet.origin, [cells[first:stop] for cells in sheet.columns], sheet.separator)
+        tables.append(_table(rest, anchor, 1, stop - first))
+    return tables
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        base = name = " ".join(name.split()) or f"column {position}"
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{base} ({copy})"
+        taken[name] = None
+    return list(taken)
+
+
+def _landmarks(sheet: Sheet) -> tuple[int, list[int]]:
+    """The column that best tells data rows from others, and some that hold numbers."""
+    found: dict[str, list[int]] = {"date": [], "clock": [], "number": []}
+    rows = len(sheet.columns[0]) if sheet.columns else 0
+    for position, cells in enumerate(sheet.columns):
+        shapes = Counter(map(_shape, sample(cells[rows // 3 :], 18)))
+        for shape, positions in found.items():
+            if (
+                shapes[shape] * 2 >= max(shapes.total(), 1)
+                and len(cells) - cells.null_count > rows // 300
+            ):
+                positions.append(position)
+        if found["date"] and len(found["number"]) >= WITNESSES:
+            break
+    anchors = found["date"] + found["clock"] + found["number"]
+    if not anchors or len(sheet.columns) < 2:
+        if rows > 3:
+            raise NoTable(f"{sheet.origin} has no table with a column of times and one of numbers.")
+        raise NoTable(f"{sheet.origin} has no rows of data under a header.")
+    return anchors[0], [
+        position for position in found["number"][:WITNESSES] if position != anchors[0]
+    ]
+
+
+def _shape(cell: str | None) -> str | None:
+    shape = shape_of(cell) if cell else None
+    if shape is None and cell and NUMBER.fullmatch(cell):
+        return "number"
+    return "date" if shape == "datetime" else shape
+
+
+def _body_start(sheet: Sheet, anchor: int, witnesses: list[int]) -> int:
+    """The first row with a time and a number, and any timed rows just above it."""
+    cells = as_text(sheet.columns[anchor][:HEAD_LINES]).to_pylist()
+    wanted = Counter(map(_shape, sample(sheet.columns[anchor], 18)))
+    shape = max(("date", "clock", "number"), key=lambda shape: wanted[shape])
+    numbered = np.zeros(len(cells), bool)
+    for position in witnesses:
+        numbered |= matches(sheet.columns[position][:HEAD_LINES], r"^\W*\d")
+
+    def timed(row: int) -> bool:
+        return _shape(cells[row]) == shape
+
+    rows = range(len(cells))
+    start = next((row for row in rows if numbered[row] and timed(row)), None)
+    if start is None:
+        start = next(
+            (row for row in rows if timed(row) and sum(map(bool, _row(sheet, row))) > 1), None
+        )
+    if start is None:
+        start = next(filter(timed, rows), None)
+    if start is None:
+        raise NoTable(f"{sheet.origin} has no rows of data in its first {HEAD_LINES} lines.")
+    for row in reversed(range(start)):
+        if timed(row):
+            start = row
+        elif any(_row(sheet, row)) and not (numbered[row] and _mistyped(sheet, row, anchor)):
+            break
+    return start
+
+
+def _mistyped(sheet: Sheet, row: int, anchor: int) -> bool:
+    """A data row whose time is blank or garbled. Names that are numbers count upwards."""
+    cells = _row(sheet, row)
+    others = [cell for position, cell in enumerate(cells) if cell and position != anchor]
+    above = row > 0 and sum(map(bool, _row(sheet, row - 1))) >= len(others)
+    slots = len(others) >= 12 and sum(not re.search(r"\d[.,]\d", cell) for cell in others) >= 12
+    return above and not slots and not says(TIME, cells[anchor])
+
+
+def _row(sheet: Sheet, row: int) -> Row:
+    return [(cells[row].as_py() or "").strip(' \t"\ufeff') for cells in sheet.columns]
+
+
+def _later_headers(sheet: Sheet, anchor: int, start: int) -> list[int]:
+    cells = sheet.columns[anchor]
+    above = [_row(sheet, row) for row in range(max(start - 4, 0), start)]
+    cuts = []
+    for row in (start + np.flatnonzero(matches(cells[start:-1], r"^\D+$"))).tolist():
+        if says(TIME, cells[row].as_py()) and _shape(cells[row + 1].as_py()):
+            names = _row(sheet, row)
+            if names not in above and sum(map(bool, names)) > 1 and not any(map(_shape, names)):
+                cuts.append(row)
+                above = [names]
+    return cuts
+
+
+def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
+    body = [cells[start:stop] for cells in sheet.columns]
+    used = [position for position, cells in enumerate(body) if cells.null_count < len(cells)]
+    above = {row: _row(sheet, row) for row in range(max(start - 6, 0), start)}
+    above = {row: cells for row, cells in above.items() if re.search(r"[\w%]", "".join(cells))}
+    at, names, units = _names(above, anchor, used)
+    if at is None:
+        names = units = [""] * len(body)
+    elif at < len(sheet.widths):
+        names = _aligned(sheet, names, sheet.widths[at], start, stop)
+    kept = sorted({*used, *(position for position, name in enumerate(names) if name)})
+    labels = distinct_names(names)
+    return Table(
+        sheet.origin,
+        {labels[position]: body[position] for position in kept},
+        {labels[position]: unit for position in kept if (unit := unit_named(units[position]))},
+        sheet.separator,
+    )
+
+
+def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | None, Row, Row]:
+    """Which row holds the names; the names, completed from a row of groups; and the units."""
+    rows = list(above.values())
+    units = [""] * len(rows[0]) if rows else []
+    while len(rows) > 1 and _is_under_names(rows[-1], rows[-2], anchor):
+        units = [
+            new if unit_named(new) else old for new, old in zip(rows.pop(), units, strict=True)
+        ]
+    if not rows or sum(bool(rows[-1][position]) for position in used) * 2 < len(used):
+        return None, [], []
+    names = rows[-1]
+    if not any(names[position] for position in used if position != anchor):  # a title
+        return None, [], []
+    groups = rows[-2] if len(rows) > 1 and sum(map(bool, rows[-2])) > 1 else [""] * len(names)
+    repeats = Counter(filter(None, names))
+    spread = accumulate(groups, lambda left, group: group or left)
+    names = [
+        f"{wide} {name}" if repeats[name] > 1 and not _shape(name) else name or group
+        for name, group, wide in zip(names, groups, spread, strict=True)
+    ]
+    names[anchor] = names[anchor].lstrip("#% ")
+    return list(above)[len(rows) - 1], names, units
+
+
+def _is_under_names(row: Row, upper: Row, anchor: int) -> bool:
+    """True for a row of units or remarks between the names and the data."""
+    cells = [cell for cell in row if cell]
+    if sum(map(bool, upper)) < max(len(cells), 2):
+        return False
+    if len(cells) == 1 and row[anchor]:
+        return True
+    names_time = [says(TIME, line[anchor]) or time_part(line[anchor]) for line in (upper, row)]
+    plain_units = sum(bool(unit_named(cell) or NOT_A_NAME.fullmatch(cell)) for cell in cells)
+    if any(map(_shape, upper)) and not all(map(_shape, upper[anchor + 1 : anchor + 3])):
+        return False  # "Exported, 2024-01-31" names nothing
+    if names_time[0] and not names_time[1] and (plain_units or row[anchor]):
+        return True
+    return plain_units == len(cells) or (bool(names_time[0]) and plain_units * 2 >= len(cells) > 2)
+
+
+def _aligned(sheet: Sheet, names: Row, width: int, start: int, stop: int) -> Row:
+    """Refuse rows with more numbers than names: a comma in a number has split it in two."""
+    extra = [cells[start:stop] for cells in sheet.columns[width:]]
+    spilt = np.logical_or.reduce([matches(cells, r"^\s*-?[\d.]+\s*$") for cells in extra])
+    if not spilt.any():
+        return names
+    counter = sheet.columns[0][start : start + 2].to_pylist()
+    if len(extra) == 1 and counter in (["1", "2"], ["0", "1"]) and filled(extra[0]).mean() > 0.5:
+        return ["row", *names[:-1]]  # R leaves its row numbers without a name
+    line = sheet.separator.join(filter(None, _row(sheet, start + int(spilt.argmax()))))
+    raise DataError(
+        f"{sheet.origin} has more fields than names in the line {quoted(line)}. If its numbers "
+        "hold commas, put them in quotes or separate the fields with semicolons."
+    )

@@ -1,0 +1,189 @@
+"""Columns of cells into numbers or categories, whatever their decimal marks and units."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.reading.cells import (
+    Cells,
+    Table,
+    as_text,
+    encoded,
+    filled,
+    floats,
+    is_text,
+    looked_up,
+    matches,
+    sample,
+)
+from forecasting.data.reading.journal import Journal, Question, counted, listed, quoted
+from forecasting.data.reading.units import conversion, unit_in, unit_named
+
+_PARTS = (
+    r"(?P<sign>[-+−–(]?) ?[$€£¥]? ?(?P<digits>-?[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:[eE][-+]?\d+)?)"
+    r" ?(?P<after>[^\d:]{0,12}|W/m2)"
+)
+NUMBER = re.compile(_PARTS)
+PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+EITHER = r"^-?[1-9]\d{0,2}[.,]\d{3}$"  # the mark may be decimal, or may group thousands
+POINT = r"^-?(\d*|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?$"
+COMMA = r"^-?(\d*|\d{1,3}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?$"
+MARKER = r"(?i)^([^\pL\pN]*|#.*|n[/.]?[aedv]\.?|nan|null|none|nil|missing|empty|[-+]?inf(inity)?|无|缺失|空)$"
+HARMLESS_AFTER = re.compile(r"[-)*°$€£元度]?|[AE]|[$€£]/\w+")  # signs, footnotes and quality marks
+TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "是": 1, "否": 0}
+
+
+@dataclass(frozen=True)
+class Column:
+    values: Array
+    unit: str = ""
+    categories: tuple[str, ...] = ()  # if any, the values are positions in this tuple
+
+    def take(self, rows: Indices | Mask) -> Self:
+        return replace(self, values=self.values[rows])
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(np.isnan(self.values).all())
+
+
+class ColumnReader:
+    """Reads one table's columns. Each cell is read by its own shape where that settles it."""
+
+    def __init__(self, table: Table, journal: Journal) -> None:
+        self.table, self.journal = table, journal
+
+    def read(self, name: str) -> Column:
+        cells = self.table.columns[name]
+        unit = self.table.units.get(name) or unit_in(name)
+        values = self._plain(cells)
+        if values is None:
+            column = self._written(name, as_text(cells))
+            return replace(column, unit=column.unit or unit)
+        return Column(np.where(np.isinf(values), np.nan, values), unit)
+
+    def _plain(self, cells: Cells) -> Array | None:
+        """The quick way, for columns that hold nothing but numbers as programs write them."""
+        try:
+            values = floats(cells)
+        except pa.ArrowInvalid:
+            return None
+        if is_text(cells) and (self.table.separator != "," or self.journal.options.decimal):
+            dotted = [cell for cell in sample(cells) if "." in cell]
+            if all(re.match(EITHER, cell) for cell in dotted) and (values % 1 > 0).any():
+                return None
+        return values
+
+    def _written(self, name: str, text: Cells) -> Column:
+        text = pc.if_else(matches(text, MARKER), None, text)
+        examples = sample(text)
+        if sum(bool(NUMBER.fullmatch(cell)) for cell in examples) * 2 < len(examples):
+            return _categories(text)
+        parts = pc.extract_regex(text, f"^{_PARTS}$")
+        sign, digits, after = (pc.struct_field(parts, at) for at in range(3))
+        digits = pc.replace_substring_regex(digits, "['’ ]", "")
+        values = self._numbers(name, digits)
+        codes, endings = encoded(after)
+        scales, unit = _scales(endings, codes)
+        negative = matches(sign, "[-−–(]") | matches(after, "^-$")
+        values = np.where(negative, -values, values) * looked_up(codes, scales)
+        unread = filled(text) & ~np.isfinite(values)
+        if unread.sum() * 2 > filled(text).sum():
+            return _categories(text)
+        if unread.any():
+            self.journal.alert(
+                f"{quoted(name)} has {counted(int(unread.sum()), 'cell')} with no clear number, "
+                f"left empty: {listed(text.filter(unread)[:50].unique().to_pylist(), 3)}."
+            )
+        return Column(np.where(unread, np.nan, values), unit)
+
+    def _numbers(self, name: str, digits: Cells) -> Array:
+        point, comma = matches(digits, POINT), matches(digits, COMMA)
+        either = matches(digits, EITHER)
+        only_point, only_comma = point & ~comma, comma & ~point
+        as_point = _cast(pc.replace_substring(digits, ",", ""), point)
+        swapped = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
+        as_comma = _cast(swapped, comma)
+        # 0.125 and 0,125 fit both patterns, but no thousands start with a zero.
+        only_point |= matches(digits, r"^-?0\d*\.\d+$")
+        only_comma |= matches(digits, r"^-?0\d*,\d+$")
+        mark = self.journal.options.decimal or _majority(only_point.sum(), only_comma.sum())
+        if mark is None and either.any():
+            clear = as_point[point & ~either]
+            mark = self._table_mark or _nearer(clear, as_point[either], as_comma[either])
+            mark = mark or self._customary_mark(name, digits.filter(either)[0].as_py())
+        if mark == "comma":
+            self.journal.note("Numbers have a decimal comma (--decimal).")
+        elif matches(digits, ",").any():
+            self.journal.note("Commas inside numbers mark thousands (--decimal).")
+        return np.where(only_comma | (either & (mark == "comma")), as_comma, as_point)
+
+    @cached_property
+    def _table_mark(self) -> str | None:
+        marks: Counter[str] = Counter()
+        for cells in list(filter(is_text, self.table.columns.values()))[:40]:
+            for cell in sample(cells):
+                point, comma = (bool(re.match(form, cell)) for form in (POINT, COMMA))
+                if re.match(r"-?0[.,]\d+$", cell):
+                    point, comma = "." in cell, "," in cell
+                marks.update(point=point and not comma, comma=comma and not point)
+        return _majority(marks["point"], marks["comma"])
+
+    def _customary_mark(self, name: str, example: str) -> str:
+        separator = self.table.separator
+        if separator == "," or ("." in example and separator != ";"):
+            return "point"
+        raise Question(
+            f"In {self.table.origin}, {quoted(example)} under {quoted(name)} may have a decimal "
+            "mark or a thousands mark.",
+            "decimal",
+            ("point", "comma"),
+        )
+
+
+def _cast(digits: Cells, valid: Mask) -> Array:
+    return floats(pc.if_else(valid & matches(digits, PLAIN), digits, None))
+
+
+def _majority(points: int, commas: int) -> str | None:
+    return None if points == commas else "point" if points > commas else "comma"
+
+
+def _nearer(clear: Array, as_point: Array, as_comma: Array) -> str | None:
+    """Beside 987, the cell 1.012 is a thousand and twelve; beside 2, it is about one."""
+    clear = np.abs(clear[np.abs(clear) > 0])
+    if len(clear) < 3:
+        return None
+    point, comma = (
+        abs(np.log10(np.median(np.abs(values)) / np.median(clear)))
+        for values in (as_point, as_comma)
+    )
+    return None if min(point, comma) > 1 else _majority(int(point < comma), int(comma < point))
+
+
+def _scales(endings: list[str], codes: Indices) -> tuple[list[float], str]:
+    """What follows the digits: a factor into the commonest unit, or NaN if not understood."""
+    units = [unit_named(ending) if ending.lower() != "k" else "" for ending in endings]
+    counts = np.bincount(codes[codes >= 0], minlength=len(units))
+    unit = max(zip(counts * [bool(u) for u in units], units, strict=True), default=(0, ""))[1]
+
+    def scale(ending: str, own: str) -> float:
+        if not own:
+            return 1.0 if HARMLESS_AFTER.fullmatch(ending) else np.nan
+        return conversion(own, unit)
+
+    return [scale(ending, own) for ending, own in zip(endings, units, strict=True)], unit
+
+
+def _categories(text: Cells) -> Column:
+    codes, names = encoded(text)
+    if all(name.lower() in TRUTH for name in names):
+        return Column(looked_up(codes, (TRUTH[name.lower()] for name in names)))
+    return Column(looked_up(codes, range(len(names))), categories=tuple(names))

@@ -1,0 +1,223 @@
+"""Tables into pieces: timed columns of numbers, one piece for each series."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forecasting.core.arrays import Indices, Mask
+from forecasting.data.clock import DAY_SECONDS
+from forecasting.data.dataset import WEATHER_KINDS
+from forecasting.data.reading.cells import Origin, Table, as_text, encoded, sample
+from forecasting.data.reading.journal import Journal, listed
+from forecasting.data.reading.layouts import one_row_a_time
+from forecasting.data.reading.numbers import Column, ColumnReader
+from forecasting.data.reading.stamps import Context, Stamps, read_stamps
+from forecasting.data.reading.units import conversion, unit_in, unit_named
+from forecasting.data.reading.vocabulary import (
+    IDENTIFIER,
+    SERIES,
+    UNIT,
+    find_name,
+    meaning,
+    says,
+    words,
+)
+
+MOST_KEYS_TRIED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    stamps: Stamps
+    ranks: Indices  # the file or sheet that each row came from; the higher wins
+    columns: Mapping[str, Column]
+    series: str | None = None
+    is_settled: bool = False  # made from a Dataset, whose load is the first column
+
+    def take(self, rows: Indices | Mask) -> Self:
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, stamps=self.stamps.take(rows), ranks=self.ranks[rows], columns=columns)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        return int(self.stamps.wall.min()), int(self.stamps.wall.max())
+
+
+def alike(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
+    """Tables with the same columns are read as one, so that each helps to explain the others."""
+    groups: dict[object, dict[int, Table]] = defaultdict(dict)
+    for rank, table in tables.items():
+        columns = tuple((name, cells.type) for name, cells in table.columns.items())
+        is_grid = len(columns) > 23 and meaning(table.origin.name)  # named after its file
+        groups[columns, tuple(table.units.items()), table.separator, is_grid][rank] = table
+    return list(groups.values())
+
+
+def pieces_of(
+    tables: Mapping[int, Table], journal: Journal, context: Context
+) -> tuple[list[Piece], list[str]]:
+    """The pieces in tables that are alike, and the names of the columns that gave the time."""
+    table, found = one_row_a_time(_joined(tables), journal)
+    stamps, valid = read_stamps(table, found, journal, context)
+    ranks = np.repeat(list(tables), [len(part) for part in tables.values()])
+    ranks = (ranks if table.rows is None else ranks[table.rows])[valid]
+    ignored = {find_name(name, table.columns) for name in journal.options.ignore}
+    names = [n for n in table.columns if n not in {*found.used, *found.spare, *ignored}]
+    cells = {n: table.columns[n] if valid.all() else table.columns[n].filter(valid) for n in names}
+    if not cells:
+        return [], found.used
+    table = replace(table, columns=cells)
+    keys = _keys(table, stamps, ranks, journal)
+    reader = ColumnReader(table, journal)
+    numbered = (
+        name for name in names if name not in keys and not IDENTIFIER.fullmatch(words(name))
+    )
+    wanted = find_name(journal.options.load or "", names)
+    whole = Piece(stamps, ranks, {name: reader.read(name) for name in (*numbered, wanted) if name})
+    if repeats := [name for name in found.spare if name != found.zone]:
+        journal.note(f"Left out, since they tell the time again: {listed(repeats)}.")
+    return [_with_stated_unit(piece) for piece in _split(whole, table, keys, journal)], found.used
+
+
+def _joined(tables: Mapping[int, Table]) -> Table:
+    first, *rest = tables.values()
+    if not rest:
+        return first
+    columns = {n: pa.concat_arrays([t.columns[n] for t in tables.values()]) for n in first.columns}
+    return replace(first, columns=columns)
+
+
+def _keys(table: Table, stamps: Stamps, ranks: Indices, journal: Journal) -> list[str]:
+    """The one or two columns that say which series a row belongs to."""
+    moments = stamps.wall * (ranks.max() + 1) + ranks
+    is_long = not (np.diff(moments) > 0).all() and len(pd.unique(moments)) < 0.8 * len(moments)
+    named = [n for n in table.columns if says(SERIES, n) and meaning(n) in ("other", "load")]
+    named = [name for name in named if not unit_in(name)][:MOST_KEYS_TRIED]
+    if not is_long:
+        # Series may also follow one another, or come one to a file.
+        wordy = (n for n in named if meaning(n) == "other" or words(n).endswith(("zone", "area")))
+        return [name for name in wordy if _in_blocks(table, name)][:1]
+    others = [n for n in table.columns if n not in named and meaning(n) == "other"]
+    codes = {}
+    for name in (*named, *others[:MOST_KEYS_TRIED]):
+        code, labels = encoded(as_text(table.columns[name]))
+        if len(labels) * 2 <= len(code) or name in named:
+            codes[name] = code + 1, labels
+    wanted = journal.options.series or ""
+
+    def merit(name: str) -> tuple[bool, ...]:
+        labels = codes[name][1]
+        is_text = not all(label.isdecimal() for label in labels[:20])
+        return wanted in labels, not UNIT.fullmatch(words(name)), is_text, name in named
+
+    ranked = sorted(codes, key=merit, reverse=True)
+    instants = pd.factorize(moments)[0]
+    for keys in (*combinations(ranked, 1), *combinations(ranked, 2)):
+        rows = instants
+        for name in keys:
+            rows = rows * (len(codes[name][1]) + 1) + codes[name][0]
+        if len(pd.unique(rows)) > 0.9 * len(rows):
+            return list(keys)
+    return [name for name in ranked if name in named and _is_label(codes[name][1])][:1]
+
+
+def _is_label(labels: Sequence[str]) -> bool:
+    return not any("." in label and label.replace(".", "").isdecimal() for label in labels[:50])
+
+
+def _in_blocks(table: Table, name: str) -> bool:
+    cells = sample(table.columns[name])
+    if len(set(cells[:20])) > 1 or not _is_label(cells) or not cells:
+        return False
+    if cells[0].isdecimal() and not IDENTIFIER.fullmatch(words(name)):
+        return False
+    codes, labels = encoded(table.columns[name])
+    return (codes >= 0).all() and np.count_nonzero(np.diff(codes)) < 50 * len(labels)
+
+
+def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Iterator[Piece]:
+    if not keys:
+        yield whole
+        return
+    parts = [as_text(table.columns[key]).fill_null("") for key in keys]
+    codes, names = encoded(pc.binary_join_element_wise(*parts, " / "))
+    order = np.argsort(codes, kind="stable")
+    measured = [n for n, column in whole.columns.items() if not column.categories]
+    # Rows named "load" and "temperature" beside one column of values are columns on their side.
+    labels = [name.split(" / ") if len(keys) > 1 else [name] for name in names]
+    quantity = next(
+        (at for at in range(len(keys)) if _are_quantities([x[at] for x in labels])), None
+    )
+    if len(names) > 1:
+        journal.note(f"{listed(keys)} tells {len(names):,} series apart.")
+    for name, label, rows in zip(
+        names, labels, np.split(order, np.cumsum(np.bincount(codes))), strict=False
+    ):
+        piece = replace(whole.take(rows), series=name)
+        if quantity is not None and len(measured) == 1:
+            what, value = label.pop(quantity), piece.columns[measured[0]]
+            units = {n: c for n, c in piece.columns.items() if UNIT.fullmatch(words(n))}
+            columns = {what: replace(value, unit=unit_in(what) or value.unit), **units}
+            piece = replace(piece, columns=columns, series=" / ".join(label) or None)
+        yield piece
+
+
+def _are_quantities(labels: list[str]) -> bool:
+    kinds = {meaning(label) for label in set(labels)}
+    return len(kinds) > 1 and bool(kinds & {*WEATHER_KINDS, "price", "rival", "unrelated"})
+
+
+def _with_stated_unit(piece: Piece) -> Piece:
+    """A column of units describes the column of values."""
+    name = next((name for name in piece.columns if UNIT.fullmatch(words(name))), None)
+    if name is None or not piece.columns[name].categories:
+        return piece
+    columns = dict(piece.columns)
+    stated = columns.pop(name)
+    measured = [n for n, column in columns.items() if not column.categories and not column.unit]
+    measured = [n for n in measured if len(measured) == 1 or meaning(n) in ("load", "power")]
+    used = np.unique(stated.values[~np.isnan(stated.values)]).astype(int)
+    units = [unit_named(text) for text in stated.categories]
+    if not len(used):
+        return replace(piece, columns=columns)
+    unit = units[used[0]]
+    scales = np.array([*(conversion(own, unit) for own in units), 1.0])
+    scale = scales[np.nan_to_num(stated.values, nan=-1).astype(int)]
+    columns |= {n: Column(columns[n].values * scale, unit) for n in measured}
+    return replace(piece, columns=columns)
+
+
+def sheets_as_series(pieces: list[Piece], origins: Mapping[int, Origin]) -> list[Piece]:
+    """Sheets or zip members with the same columns over the same time are different series."""
+    extents: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
+    for piece in pieces:
+        if piece.series is None and not piece.is_settled and origins[piece.ranks[0]].container:
+            spans = pd.Series(piece.stamps.wall).groupby(piece.ranks).agg(["min", "max"])
+            for rank, first, last in spans.itertuples():
+                for name in list(piece.columns)[:MOST_KEYS_TRIED]:
+                    if meaning(name) not in ("holiday", "workday", "day_type"):
+                        extents[origins[rank].container, words(name)].append((first, last, rank))
+    apart: set[int] = set()
+    for found in extents.values():
+        for (first, last, one), (start, stop, other) in pairwise(sorted(found)):
+            shorter = min(last - first, stop - start)
+            same = origins[one] == origins[other]
+            if not same and min(last, stop) - start >= 0.9 * shorter > DAY_SECONDS / 2:
+                apart |= {rank for _, _, rank in found}
+    result = []
+    for piece in pieces:
+        ranks = [rank for rank in np.unique(piece.ranks) if rank in apart] if apart else []
+        if piece.series is not None or not ranks:
+            result.append(piece)
+            continue
+        result += [replace(piece.take(piece.ranks == r), series=origins[r].name) for r in ranks]
+        if (rest := ~np.isin(piece.ranks, ranks)).any():
+            result.append(piece.take(rest))
+    return result

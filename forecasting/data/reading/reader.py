@@ -1,0 +1,257 @@
+"""The whole way from sources to Datasets."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.errors import DataError
+from forecasting.data.clock import DAY_SECONDS
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import roles
+from forecasting.data.reading.assembly import Assembly, Wishes
+from forecasting.data.reading.cells import Origin, Table
+from forecasting.data.reading.days_off import MEANINGS
+from forecasting.data.reading.journal import Journal, NoTable, Question, listed, quoted
+from forecasting.data.reading.layouts import side_by_side
+from forecasting.data.reading.options import ReadOptions
+from forecasting.data.reading.pieces import Piece, alike, pieces_of, sheets_as_series
+from forecasting.data.reading.sources import Opener, Upload
+from forecasting.data.reading.stamps import Context
+from forecasting.data.reading.tidy_table import piece_of
+from forecasting.data.reading.vocabulary import find_name, meaning
+
+Source = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
+Sources = Source | Sequence[Source]
+NO_OPTIONS = ReadOptions()
+PREVIEW_ROWS, PREVIEW_TABLES = 8, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What the files hold, for choosing among."""
+
+    previews: Mapping[str, Table] = field(default_factory=dict)  # the first rows, as written
+    columns: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    series: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    dataset: Dataset
+    options: ReadOptions  # those given, with what was settled that holds for later files too
+    time: tuple[str, ...]  # the columns that gave the time
+    load: str
+    notes: tuple[str, ...]
+    alerts: tuple[str, ...]  # the notes that tell of values changed, dropped or overruled
+    contents: Contents
+
+
+def read(sources: Sources, options: ReadOptions = NO_OPTIONS) -> Reading:
+    """Read files, DataFrames or uploads as one series. Where they overlap, the later one wins.
+
+    A Dataset may be a source too: the others are then laid over it. A choice that cannot be
+    made safely raises Question, which names the option that settles it.
+    """
+    return Files(sources, options).reading()
+
+
+def read_each(
+    sources: Sources, options: ReadOptions = NO_OPTIONS
+) -> Iterator[tuple[str, Dataset | DataError]]:
+    """Every series of a wide or long table, parsed once. One that fails gives its error."""
+    files = Files(sources, options.changed(series=None))
+    for name, pieces, load in files.each():
+        try:
+            yield name, files.assemble(pieces, load, name, Journal(files.journal.options))
+        except DataError as error:
+            yield name, error
+
+
+class Files:
+    """Sources, opened and parsed, before any choice of series."""
+
+    def __init__(self, sources: Sources, options: ReadOptions) -> None:
+        self.journal = Journal(options)
+        self.earlier: Dataset | None = None
+        self.time: list[str] = []
+        opener, tables, pieces = Opener(self.journal), dict[int, Table](), list[Piece]()
+        for source in _listed(sources):
+            rank = len(tables) + len(pieces)
+            if isinstance(source, Dataset):
+                self.earlier = self.earlier or source
+                pieces.append(piece_of(source, rank))
+            else:
+                found = (part for table in opener.tables(source) for part in side_by_side(table))
+                tables.update(enumerate(found, rank))
+        opener.check_sheet_found()
+        self.origins: dict[int, Origin] = {rank: table.origin for rank, table in tables.items()}
+        names = tuple(dict.fromkeys(name for table in tables.values() for name in table.columns))
+        if self.earlier is None:
+            self._check_names(names)
+        for group in alike(tables):
+            pieces += self._parse(group, pieces)
+        if not pieces:
+            raise DataError("The files hold times, but no column of numbers beside them.")
+        pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
+        self.pieces, self.aliases = roles.under_common_names(pieces, self.journal)
+        previews = {
+            str(t.origin): t.head(PREVIEW_ROWS) for t in list(tables.values())[:PREVIEW_TABLES]
+        }
+        self.contents = Contents(previews, names, tuple(opener.sheet_names))
+
+    def _check_names(self, names: Sequence[str]) -> None:
+        options = self.journal.options
+        for option in ("time", "ignore"):
+            for name in getattr(options, option) or ():
+                if not find_name(name, names):
+                    raise Question(f"There is no column {quoted(name)}.", option, names)
+
+    def _parse(self, group: Mapping[int, Table], before: Sequence[Piece]) -> list[Piece]:
+        extents = [np.array(piece.extent) // DAY_SECONDS for piece in before[:50]]
+        days = np.concatenate(
+            [np.zeros(0), *(np.arange(first, last + 1) for first, last in extents)]
+        )
+        step = next((piece.stamps.step for piece in before if piece.is_settled), None)
+        try:
+            pieces, time = pieces_of(group, self.journal, Context(days, step))
+        except NoTable as error:
+            origin = next(iter(group.values())).origin
+            if not origin.container or len(group) == len(self.origins):
+                raise
+            self.journal.note(f"Passed over: {error}")
+            return []
+        self.time += [name for name in time if name not in self.time]
+        return pieces
+
+    def reading(self) -> Reading:
+        journal, options = self.journal, self.journal.options
+        load = roles.choose_load(self.pieces, journal)
+        names = self._series(load)
+        series = self._chosen(names)
+        pieces = roles.one_series(self.pieces, load, series)
+        if options.series and not names:
+            pieces = _alone(pieces, load, roles.candidates(roles.columns_in(pieces)))
+        for piece in pieces:
+            loads = [name for name in piece.columns if meaning(name) == "load"]
+            if loads and load not in piece.columns and not self.earlier:
+                journal.alert(
+                    f"{self.origins[piece.ranks[0]]} has no {quoted(load)}. If {listed(loads, 3)} "
+                    "is the same load, list both names after --load, with a comma between."
+                )
+        dataset = self.assemble(pieces, load, series or load, journal)
+        settled = journal.settled | _described(dataset, load, self.earlier)
+        settled = {name: value for name, value in settled.items() if not getattr(options, name)}
+        return Reading(
+            dataset,
+            options.changed(**settled),
+            tuple(self.time),
+            load,
+            tuple(journal.notes),
+            tuple(journal.alerts),
+            replace(self.contents, series=tuple(names)),
+        )
+
+    def each(self) -> Iterator[tuple[str, list[Piece], str]]:
+        """Each series' name, pieces and load column."""
+        wide = roles.candidates(roles.columns_in(self.pieces))
+        named = {p.series for p in self.pieces if p.series and set(wide) & set(p.columns)}
+        if len(named) < 2 and len(wide) > 1 and not self.journal.options.load:
+            known = self._named("known") or frozenset()
+            columns = roles.columns_in(self.pieces)
+            loads = [
+                n
+                for n, c in columns.items()
+                if n in wide or (c.is_empty and meaning(n) in roles.LIKELIHOOD)
+            ]
+            loads = [name for name in loads if name not in known]
+            pieces = roles.one_series(self.pieces, loads[0], next(iter(named), None))
+            yield from ((load, _alone(pieces, load, loads), load) for load in loads)
+            return
+        load = roles.choose_load(self.pieces, self.journal)
+        own: dict[str | None, list[Piece]] = defaultdict(list)
+        for piece in self.pieces:
+            own[piece.series].append(piece)
+        shared = roles.one_series(self.pieces, load, None)
+        for name in self._series(load):
+            yield name, sorted([*shared, *own[name]], key=lambda piece: piece.ranks[0]), load
+        if not self._series(load):
+            yield load, shared, load
+
+    def assemble(self, pieces: Sequence[Piece], load: str, name: str, journal: Journal) -> Dataset:
+        known = self._named("known")
+        if known and load in known:
+            raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
+        wishes = Wishes(known, self._named("rivals"), self.earlier)
+        return Assembly(pieces, load, wishes, journal).dataset(name)
+
+    def _series(self, load: str) -> list[str]:
+        holders = (piece.series for piece in self.pieces if load in piece.columns)
+        return list(dict.fromkeys(name for name in holders if name is not None))
+
+    def _chosen(self, names: list[str]) -> str | None:
+        options = self.journal.options
+        wanted = options.series or (options.load and find_name(options.load, names))
+        if wanted and names:
+            found = find_name(wanted, names) or find_name(f"{wanted}.csv", names)
+            if found is None:
+                raise Question(f"There is no series {quoted(wanted)}.", "series", names)
+            return found
+        if len(names) < 2:
+            return names[0] if names else None
+        if set(names) <= set(self.contents.sheets):
+            raise Question("Several sheets hold load for the same times.", "sheet", names)
+        raise Question(f"The files hold {len(names):,} series.", "series", names)
+
+    def _named(self, option: str) -> frozenset[str] | None:
+        """The columns that an option lists. Calendar columns need no listing, and may be absent."""
+        wanted: tuple[str, ...] | None = getattr(self.journal.options, option)
+        if wanted is None:
+            return None
+        found = set()
+        for name in wanted:
+            if match := find_name(name, self.aliases):
+                found.add(self.aliases[match])
+                found |= {f"{self.aliases[match]} ({piece.series})" for piece in self.pieces[:500]}
+            elif not (
+                self.earlier
+                or meaning(name) in MEANINGS
+                or name.lower() == "none"
+                or find_name(name, self.contents.columns)
+            ):
+                raise Question(f"There is no column {quoted(name)}.", option, list(self.aliases))
+        return frozenset(found)
+
+
+def _listed(sources: Sources) -> Sequence[Source]:
+    found = [sources] if isinstance(sources, Source) else sources
+    if not isinstance(found, Sequence) or not all(isinstance(each, Source) for each in found):
+        raise DataError("Give a path or a DataFrame, or a list of them.")
+    if not found:
+        raise DataError("No file was given.")
+    return found
+
+
+def _alone(pieces: Sequence[Piece], load: str, loads: Sequence[str]) -> list[Piece]:
+    """One series of a wide table, without the others."""
+    others = set(loads) - {load}
+    kept = (
+        replace(p, columns={n: c for n, c in p.columns.items() if n not in others}) for p in pieces
+    )
+    return [piece for piece in kept if piece.columns]
+
+
+def _described(dataset: Dataset, load: str, earlier: Dataset | None) -> dict[str, str]:
+    """What a tidy table, or a short file added later, would not show by itself."""
+    scales = {f.unit[1:] for f in dataset.factors.values() if f.unit in ("°C", "°F")}
+    described = {
+        "load": None if earlier else load,
+        "unit": dataset.unit,
+        "timezone": dataset.timezone,
+        "temperature_unit": scales.pop() if len(scales) == 1 else None,
+    }
+    return {name: value for name, value in described.items() if value}

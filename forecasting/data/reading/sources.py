@@ -1,0 +1,223 @@
+"""Paths, uploads and DataFrames into tables. A file's kind is told from its first bytes."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import pyarrow as pa
+
+from forecasting.core.errors import DataError
+from forecasting.data.reading.cells import Cells, Origin, Sheet, Table, cell_text, text_columns
+from forecasting.data.reading.header import distinct_names, tables_in
+from forecasting.data.reading.journal import Journal, NoTable, Question, quoted
+from forecasting.data.reading.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, Allowance
+from forecasting.data.reading.text import decode, text_sheet
+from forecasting.data.reading.vocabulary import find_name
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
+
+PACKERS = {b"\x1f\x8b": gzip.open, b"BZh91": bz2.open, b"\xfd7zXZ": lzma.open}
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+MAX_NESTING = 3
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+class Opener:
+    """Opens the sources of one reading, within the limits that they share."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.allowance = Allowance()
+        self.sheet_names: list[str] = []
+        self.sheet_found = False
+
+    def tables(self, source: str | Path | pd.DataFrame | pd.Series | Upload) -> list[Table]:
+        if isinstance(source, pd.DataFrame | pd.Series):
+            return [self._frame(Origin("The DataFrame"), pd.DataFrame(source))]
+        if isinstance(source, Upload):
+            return self._file(Origin(source.name), source.content)
+        path = Path(source).expanduser()
+        try:
+            self.allowance.check_bytes(path.name, path.stat().st_size)
+            with path.open("rb") as file:
+                content = file.read() if path.is_file() else file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
+        return self._file(Origin(path.name), content)
+
+    def check_sheet_found(self) -> None:
+        wanted = self.journal.options.sheet
+        if wanted and self.sheet_names and not self.sheet_found:
+            raise Question(f"There is no sheet {quoted(wanted)}.", "sheet", self.sheet_names)
+
+    def _file(self, origin: Origin, content: bytes, depth: int = 0) -> list[Table]:
+        if depth > MAX_NESTING:
+            raise DataError(f"{origin} is packed more than {MAX_NESTING} deep. Unpack it first.")
+        for magic, unpack in PACKERS.items():
+            if content.startswith(magic):
+                with _damage(origin, "archive"), unpack(BytesIO(content)) as file:
+                    content = file.read(MAX_BYTES + 1)
+                return self._file(origin, content, depth + 1)
+        if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return self._zip(origin, content, depth)
+        self.allowance.take_file(str(origin), len(content))
+        if content.startswith(OLD_WORKBOOK):
+            return self._workbook(origin, content)
+        if content.startswith(b"PAR1"):
+            return [self._parquet(origin, content)]
+        return tables_in(text_sheet(origin, decode(origin, content, self.journal), self.allowance))
+
+    def _zip(self, origin: Origin, content: bytes, depth: int) -> list[Table]:
+        with _damage(origin, "workbook or zip"):
+            archive = zipfile.ZipFile(BytesIO(content))
+        size = sum(member.file_size for member in archive.infolist())
+        self.allowance.check_bytes(str(origin), size)
+        if WORKBOOK_PARTS & set(archive.namelist()):
+            self.allowance.take_file(str(origin), size)
+            with _damage(origin, "workbook"):
+                self._check_extents(origin, archive)
+            return self._workbook(origin, content)
+        tables: list[Table] = []
+        for name in sorted(archive.namelist()):
+            if name.endswith("/") or PurePosixPath(name).name.startswith((".", "~$")):
+                continue
+            with _damage(origin, "zip"):
+                packed = archive.read(name)
+            with self._passing_over():
+                tables += self._file(Origin(name, str(origin)), packed, depth + 1)
+        if not tables:
+            raise NoTable(f"{origin} holds no table of times and numbers.")
+        return tables
+
+    def _check_extents(self, origin: Origin, archive: zipfile.ZipFile) -> None:
+        """A sheet is loaded as a full rectangle, so one far-flung cell could take all memory."""
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                with archive.open(name) as sheet:
+                    stated = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)', sheet.read(4096))
+                rows, columns = _extent(iter(stated))
+                if not stated or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+                    cells = re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
+                    extent = _extent((cell[1], cell[2]) for cell in cells)
+                    self.allowance.check_cells(str(origin), *extent)
+
+    def _workbook(self, origin: Origin, content: bytes) -> list[Table]:
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+        with _damage(origin, "workbook"):
+            book = CalamineWorkbook.from_filelike(BytesIO(content))
+        self.sheet_names += book.sheet_names
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = self._chosen_sheets(book.sheet_names) or shown
+        if len(names) == 1:
+            return self._sheet(origin, names[0], book)
+        tables: list[Table] = []
+        for name in names:
+            with self._passing_over():
+                tables += self._sheet(origin, name, book)
+        if not tables:
+            raise NoTable(f"{origin} has no sheet with a table of times and numbers.")
+        return tables
+
+    def _chosen_sheets(self, names: list[str]) -> list[str]:
+        wanted = self.journal.options.sheet or ""
+        parts = [wanted] if find_name(wanted, names) else wanted.split(",")
+        found = [name for part in parts if part and (name := find_name(part, names))]
+        self.sheet_found |= len(found) == len(parts)
+        return found
+
+    def _sheet(self, workbook: Origin, name: str, book: "CalamineWorkbook") -> list[Table]:
+        origin = Origin(name, str(workbook), is_sheet=True)
+        with _damage(workbook, "workbook"):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if not sheet.height:
+            raise NoTable(f"{origin} is empty.")
+        if sheet.width == 1:  # lines of a CSV file, pasted into one column
+            text = "\n".join(str(row[0]) for row in sheet.to_python())
+            return tables_in(text_sheet(origin, text, self.allowance))
+        self.allowance.take_cells(str(origin), sheet.height, sheet.width)
+        rows = ([cell_text(cell) for cell in row[-sheet.width :]] for row in sheet.iter_rows())
+        return tables_in(Sheet(origin, text_columns(rows, sheet.width)))
+
+    def _parquet(self, origin: Origin, content: bytes) -> Table:
+        import pyarrow.parquet
+
+        with _damage(origin, "Parquet file"):
+            file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
+            self.allowance.check_cells(str(origin), file.metadata.num_rows, len(file.schema))
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            unpacked = sum(group.total_byte_size for group in groups)
+            self.allowance.check_bytes(str(origin), unpacked - len(content))
+            frame = file.read().to_pandas()
+        return self._frame(origin, frame)
+
+    def _frame(self, origin: Origin, frame: pd.DataFrame) -> Table:
+        self.allowance.take_cells(str(origin), *frame.shape)
+        if frame.empty:
+            raise NoTable(f"{origin} has no rows of data.")
+        if any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index):
+            names = [name or "index" for name in frame.index.names]
+            frame = frame.reset_index(names=names, allow_duplicates=True)
+        labels = (label if isinstance(label, tuple) else (label,) for label in frame.columns)
+        names = distinct_names([" ".join(cell_text(part) or "" for part in x) for x in labels])
+        columns = {name: _cells(frame.iloc[:, at]) for at, name in enumerate(names)}
+        return Table(origin, columns)
+
+    @contextmanager
+    def _passing_over(self) -> Iterator[None]:
+        try:
+            yield
+        except NoTable as error:
+            self.journal.note(f"Passed over: {error}")
+
+
+@contextmanager
+def _damage(origin: Origin, kind: str) -> Iterator[None]:
+    from python_calamine import CalamineError
+
+    faults = (CalamineError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException)
+    try:
+        yield
+    except (*faults, OSError, EOFError, RuntimeError, ValueError):
+        raise DataError(
+            f"{origin} cannot be opened: the {kind} is cut short, damaged or locked with a "
+            "password. Save or download it again."
+        ) from None
+
+
+def _extent(references: Iterator[tuple[bytes, bytes]]) -> tuple[int, int]:
+    """The rows and columns that reach every cell, from references such as (b"AB", b"12")."""
+    rows, last = 0, b""
+    for letters, row in references:
+        rows = max(rows, int(row))
+        if (len(letters), letters) > (len(last), last):
+            last = letters
+    return rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
+
+
+def _cells(column: pd.Series) -> Cells:
+    """Numbers and times keep their type; all else becomes text."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.start_time
+    if column.dtype.kind not in "iufM" and not isinstance(column.dtype, pd.StringDtype):
+        values = column.astype(object).where(column.notna(), None)
+        return pa.array([cell_text(value) for value in values], pa.string())
+    cells = pa.table({"cells": column})["cells"].combine_chunks()
+    return cells.cast(pa.string()) if pa.types.is_large_string(cells.type) else cells

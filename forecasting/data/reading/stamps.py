@@ -1,0 +1,251 @@
+"""Which columns give the time, and the moment that each row stands for."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.errors import DataError
+from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
+from forecasting.data.reading import periods
+from forecasting.data.reading.cells import Table, as_text, encoded, filled, looked_up, sample
+from forecasting.data.reading.dates import (
+    Moments,
+    read_clocks,
+    read_counts,
+    read_dates,
+    read_offsets,
+)
+from forecasting.data.reading.journal import Journal, Question, counted, listed, moment, quoted
+from forecasting.data.reading.numbers import ColumnReader
+from forecasting.data.reading.time_columns import TimeColumns
+from forecasting.data.reading.vocabulary import END, START, says, words
+
+EARLIEST, LATEST = (np.datetime64(year, "s").astype(np.int64) for year in ("1900", "2200"))
+ZONES_IN_NAMES = {
+    "cet": "CET", "cest": "CET", "mez": "CET", "eet": "EET", "wet": "WET",
+    "ept": "America/New_York", "cpt": "America/Chicago", "mpt": "America/Denver",
+    "ppt": "America/Los_Angeles",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Stamps:
+    wall: Indices  # seconds since 1970, as written
+    offsets: Array | None = None  # from UTC; NaN for a row without one
+    zone: str | None = None  # if the table names one
+    marks: Literal["start", "end"] | None = None  # which end of the interval, if the table says
+    is_certain: bool = False  # an interval or a period leaves nothing for --stamps to say
+    step: int | None = None  # if the layout gives it
+
+    def take(self, rows: Indices | Mask | slice) -> Self:
+        offsets = None if self.offsets is None else self.offsets[rows]
+        return replace(self, wall=self.wall[rows], offsets=offsets)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What earlier files have shown, for a file too short to show it."""
+
+    days: Array  # since 1970
+    step: int | None = None
+
+
+def read_stamps(
+    table: Table, found: TimeColumns, journal: Journal, context: Context
+) -> tuple[Stamps, Mask]:
+    """The stamps, and which rows have one."""
+    dates = _dates(table, found, journal, context)
+    stamps, days, clock = (
+        Stamps(np.zeros(0, np.int64), dates.offsets, dates.zone),
+        dates.days,
+        dates.clock,
+    )
+    if found.clock or found.hour or found.period:
+        days = _filled_down(days, table, found)
+    if found.clock:
+        clocks = _clocks(table, found.clock, journal)
+        clock, dates = clocks.clock, replace(dates, is_interval=clocks.is_interval)
+        stamps = replace(stamps, offsets=clocks.offsets)
+    elif found.hour or found.period:
+        clock, stamps = _numbered(table, found, days, journal, context)
+    if dates.is_interval or found.is_interval:
+        stamps = replace(stamps, marks="start", is_certain=True)
+    clock = _closing_midnights(days, clock)
+    wall = days + clock
+    valid = ~np.isnan(wall)
+    _check(table, found, wall, valid, journal)
+    if stamps.marks is None:
+        stamps = replace(stamps, marks=_marks(found, clock[valid]))
+    stamps = _with_zone(replace(stamps, wall=np.nan_to_num(wall).astype(np.int64)), table, found)
+    return stamps if valid.all() else stamps.take(valid), valid
+
+
+def _dates(table: Table, found: TimeColumns, journal: Journal, context: Context) -> Moments:
+    numbers = ColumnReader(table, journal)
+    if found.date and found.is_count:
+        counts = read_counts(numbers.read(found.date).values)
+        assert counts is not None
+        kind = "a spreadsheet's day numbers" if counts.offsets is None else "Unix time, in UTC"
+        journal.note(f"{quoted(found.date)} holds {kind}.")
+        return counts
+    if found.date:
+        return read_dates(table.columns[found.date], journal, context.days)
+    # Year, month and day apart: joined as text, they are read like any other date.
+    parts = {part: as_text(table.columns[name]) for part, name in found.parts.items()}
+    if "day_of_year" in parts:
+        years, ordinal = (periods.numbers_in(parts[part]) for part in ("year", "day_of_year"))
+        starts = (np.nan_to_num(years) - 1970).astype("datetime64[Y]").astype("datetime64[s]")
+        days = starts.astype(float) + (ordinal - 1) * DAY_SECONDS + 0 * years
+        return Moments(days, np.zeros(len(days)))
+    joined = pc.binary_join_element_wise(parts["year"], parts["month"], parts["day"], "-")
+    year_first = Journal(journal.options.changed(dates="year-first"))
+    return read_dates(joined, year_first, context.days)
+
+
+def _filled_down(days: Array, table: Table, found: TimeColumns) -> Array:
+    """A date written once, or in a merged cell, stands for the rows below it."""
+    if found.date is None or not table.columns[found.date].null_count:
+        return days
+    written = filled(table.columns[found.date])
+    return days[np.maximum.accumulate(np.where(written, np.arange(len(days)), 0))]
+
+
+def _clocks(table: Table, name: str, journal: Journal) -> Moments:
+    cells = table.columns[name]
+    if pa.types.is_timestamp(cells.type):
+        return read_dates(cells, journal, np.zeros(0))
+    if not all(re.fullmatch(r"[\d.,e-]+", cell) for cell in sample(cells)):
+        return read_clocks(cells)
+    numbers = ColumnReader(table, Journal(journal.options)).read(name).values
+    if np.isnan(numbers).all() or any(re.search(r"\d-", cell) for cell in sample(cells)):
+        return read_clocks(cells)
+    highest = np.nanmax(numbers)
+    if highest <= 1:  # a spreadsheet's fraction of a day
+        seconds = numbers * DAY_SECONDS
+    elif highest > 25:  # 930 is 09:30
+        numbers = numbers / 100 if highest > 2500 else numbers
+        seconds = numbers // 100 * HOUR + numbers % 100 * 60
+    elif np.nanmax(numbers % 1) > 0.59 or np.allclose(numbers[numbers >= 0] * 2 % 1, 0):
+        seconds = numbers * HOUR  # 9.5
+    else:
+        seconds = numbers // 1 * HOUR + numbers % 1 * 6000  # 9.30
+    return Moments(np.zeros(len(numbers)), np.round(seconds))
+
+
+def _numbered(
+    table: Table, found: TimeColumns, days: Array, journal: Journal, context: Context
+) -> tuple[Array, Stamps]:
+    """Times of day from numbered hours, from periods, or from hours with minutes or periods."""
+    name = found.hour or found.period or ""
+    numbers = periods.numbers_in(table.columns[name])
+    stamps = Stamps(np.zeros(0, np.int64))
+    if np.isnan(numbers).all():
+        return numbers, stamps
+    lowest, highest = np.nanmin(numbers), np.nanmax(numbers)
+    if not found.hour:
+        step = periods.period_length(name, numbers, journal, context.step)
+        journal.note(f"{quoted(name)} numbers periods of {step // 60} minutes from midnight.")
+        clock = periods.period_starts(days, numbers - (lowest > 0), step, journal)
+        return clock, replace(stamps, marks="start", is_certain=True, step=step)
+    is_ending = bool(lowest == 1 or (lowest > 0 and highest >= 24) or says(END, name))
+    if found.minute or found.period:
+        within = periods.numbers_in(table.columns[found.minute or found.period or ""])
+        if found.period:
+            clock = (numbers - is_ending + (within - 1) / np.nanmax(within)) * HOUR
+            return np.round(clock), replace(stamps, marks="start", is_certain=True)
+        late = (within[numbers == 24] > 0).any()  # 24:15 can only lie within the hour ending 24
+        marks: Literal["end"] | None = "end" if np.nanmax(within) == 60 else None
+        return (numbers - late) * HOUR + within * 60, replace(stamps, marks=marks)
+    if not (is_ending or lowest == 0 or says(START, name) or journal.options.stamps):
+        doubt = (
+            f"{quoted(name)} has no hour 0, 1 or 24 to show whether an hour starts or ends there."
+        )
+        raise Question(doubt, "stamps", ("start", "end"))
+    clock = periods.period_starts(days, numbers - is_ending, HOUR, journal) + HOUR * is_ending
+    return clock, replace(stamps, marks="end" if is_ending else None)
+
+
+def _closing_midnights(days: Array, clock: Array) -> Array:
+    """00:00 straight after the last time of the same date, day after day, is 24:00."""
+    midnights = np.flatnonzero(clock[1:] == 0) + 1
+    closing = (days[midnights] == days[midnights - 1]) & (clock[midnights - 1] >= 22 * HOUR)
+    in_order = clock[np.maximum(midnights - 2, 0)] < clock[midnights - 1]
+    if (closing & in_order).sum() * 2 <= max(len(midnights), 1) or clock[0] == 0:
+        return clock
+    return np.where(clock == 0, DAY_SECONDS, clock)
+
+
+def _marks(found: TimeColumns, clock: Array) -> Literal["start", "end"] | None:
+    name = found.clock or found.hour or found.date or ""
+    if says(END, name) and not says(START, name):
+        return "end"
+    if (
+        clock.max() >= DAY_SECONDS
+        and clock.min() > 0
+        and (clock == DAY_SECONDS).sum() * 1500 > len(clock)
+    ):
+        return "end"
+    return "start" if says(START, name) else None
+
+
+def _with_zone(stamps: Stamps, table: Table, found: TimeColumns) -> Stamps:
+    """A zone may stand in a column of its own, or in the name of the time column."""
+    if stamps.offsets is not None:
+        return stamps
+    if found.zone:
+        codes, zones = encoded(as_text(table.columns[found.zone]))
+        return replace(stamps, offsets=looked_up(codes, read_offsets(zones)))
+    name = " ".join(filter(None, (found.date, found.clock, found.hour)))
+    for word in words(name).split():
+        if word in ZONES_IN_NAMES and not re.search(r"(?i)utc ?[-+]", name):
+            return replace(stamps, zone=ZONES_IN_NAMES[word])
+    written = re.findall(r"(?:UTC|GMT) ?[-+][\d:]+", name.upper()) or words(name).upper().split()
+    offsets = {
+        offset for word in written if len(word) > 1 and (offset := offset_named(word)) is not None
+    }
+    if len(offsets) == 1:
+        return replace(stamps, offsets=np.full(len(stamps.wall), float(offsets.pop())))
+    return stamps
+
+
+def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: Journal) -> None:
+    """A few rows without a time are footers. Many mean that the time was misread."""
+    if not valid.all():
+        cells = pd.DataFrame(
+            {n: as_text(table.columns[n].filter(~valid)).to_pandas() for n in found.used}
+        )
+        written = cells.dropna(how="all").fillna("")
+        garbled = written[written.iloc[:, 0].str.contains(r"\d")]
+        if found.clock or found.hour or found.period:
+            garbled = garbled[garbled.iloc[:, -1].str.contains(r"\d") | (garbled.iloc[:, -1] == "")]
+        examples = [
+            " ".join(row).strip() for row in (garbled if len(garbled) else written)[:3].to_numpy()
+        ]
+        if not valid.any() or len(garbled) > max(5, 0.05 * len(valid)):
+            raise DataError(
+                f"In {table.origin}, the time cannot be read in {counted(len(written), 'row')}, such "
+                f"as {listed(examples)}. Check --time and --dates."
+            )
+        if len(written):
+            journal.alert(
+                f"Skipped {counted(len(written), 'row')} with no time: {listed(examples)}."
+            )
+        _note_blank(table, found, ~valid & ~filled(table.columns[found.used[0]]), journal)
+    stray = (wall < EARLIEST) | (wall > LATEST)
+    if stray.any():
+        raise DataError(
+            f"{table.origin} has a stray date, {moment(wall[stray][0])}. Correct or delete that row."
+        )
+
+
+def _note_blank(table: Table, found: TimeColumns, blank: Mask, journal: Journal) -> None:
+    others = (cells for name, cells in table.columns.items() if name not in found.used)
+    count = max((len(cells.filter(blank).drop_null()) for cells in others), default=0)
+    if count:
+        journal.alert(f"Skipped {counted(count, 'row')} with values and a blank time.")

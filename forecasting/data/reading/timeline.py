@@ -1,0 +1,189 @@
+"""From stamps as written to the starts of intervals on the local wall clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.clock import (
+    DAY_SECONDS,
+    HOUR,
+    utc_offsets,
+    wall_clock,
+    zone_fitting,
+    zone_named,
+)
+from forecasting.data.reading.journal import Journal, Question, counted
+from forecasting.data.reading.periods import CHANGE_MONTHS
+from forecasting.data.reading.pieces import Piece
+from forecasting.data.reading.spacing import FEW, duration, spans_between
+
+REPEATS = 1024  # ranks within one file, for rows that repeat a stamp
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """A piece's rows in order of time. All times are in seconds."""
+
+    rows: Indices | slice
+    times: Indices
+    spans: Indices  # the length of each row's interval
+    ranks: Indices  # of two rows for one time the higher wins; equals are averaged
+    is_labelled: bool  # the stamps named intervals, and not instants
+
+
+def local_zone(loads: Sequence[Piece], pieces: Sequence[Piece], journal: Journal) -> str | None:
+    """The zone that was given, or else the one that the load's own stamps show."""
+    options = journal.options
+    for name in (options.timezone, options.file_timezone, options.weather_timezone):
+        if name:
+            zone_named(name)
+    zone = options.timezone or next((p.stamps.zone for p in loads if p.stamps.zone), None)
+    if zone:
+        return zone
+    wall = np.concatenate([piece.stamps.wall for piece in loads])
+    offsets = np.concatenate([_offsets(piece) for piece in loads])
+    aware = ~np.isnan(offsets)
+    zone = zone_fitting(wall[aware], offsets[aware]) if aware.any() else options.file_timezone
+    timed = [p for p in pieces if (p.stamps.wall % DAY_SECONDS).any() and not p.is_settled]
+    in_utc = any(np.nanmax(np.abs(o)) == 0 for p in timed if not np.isnan(o := _offsets(p)).all())
+    plain = [p for p in timed if np.isnan(_offsets(p)).any() and not p.stamps.zone]
+    plain = [p for p in plain if not _stated_zone(p, p in loads, journal)]
+    if (options.weather_timezone and zone is None) or (in_utc and zone in (None, "UTC") and plain):
+        raise Question(
+            "The files are on different clocks. What is the load's local zone?", "timezone"
+        )
+    if zone == "UTC":
+        journal.note(
+            "Stamps are in UTC and were kept so. Load follows local time: give --timezone."
+        )
+    return zone
+
+
+def _offsets(piece: Piece) -> Array:
+    offsets = piece.stamps.offsets
+    return np.full(len(piece.ranks), np.nan) if offsets is None else offsets
+
+
+def _stated_zone(piece: Piece, holds_load: bool, journal: Journal) -> str | None:
+    if piece.is_settled:
+        return None
+    options = journal.options
+    return (options.file_timezone if holds_load else options.weather_timezone) or piece.stamps.zone
+
+
+def timeline_of(
+    piece: Piece, zone: str | None, journal: Journal, *, holds_load: bool, usual: int | None
+) -> Timeline:
+    """`usual` is the step of the longest file, which a file of a few rows cannot show."""
+    stamps, offsets = piece.stamps, piece.stamps.offsets
+    wall = stamps.wall
+    real = wall if offsets is None else wall - np.nan_to_num(offsets).astype(np.int64)
+    is_daily = not (wall % DAY_SECONDS).any()
+    is_ending = _is_ending(piece, journal, holds_load=holds_load)
+    spans = np.empty(len(wall), np.int64)
+    for rows in _by_file(piece.ranks):
+        times = -real[rows] if is_ending else real[rows]
+        few = len(times) < FEW and (holds_load or (len(times) == 1 and not is_daily))
+        given = stamps.step or (usual if few and usual and not np.ptp(times % usual) else None)
+        spans[rows] = given or spans_between(times)
+    is_daily = is_daily and bool(spans.min() >= DAY_SECONDS)
+    if is_ending and not (is_daily and stamps.marks != "end" and not journal.options.stamps):
+        # 00:14:59 and 00:14 both end the first quarter of an hour.
+        short = -wall % spans
+        wall = wall + np.where(short <= 60, short, 0) * (spans > 60) - spans * (not is_daily)
+        if not is_daily and holds_load:
+            journal.note(
+                "Stamps mark the ends of intervals, and were moved to their starts (--stamps)."
+            )
+    own_zone = _stated_zone(piece, holds_load, journal)
+    if zone and not is_daily:
+        if own_zone and own_zone != zone:
+            known = _offsets(piece)
+            offsets = np.where(np.isnan(known), utc_offsets(wall, own_zone), known)
+        if offsets is not None:
+            moved = wall_clock(wall - np.nan_to_num(offsets).astype(np.int64), zone)
+            moved = np.where(np.isnan(offsets), wall, moved)
+            if (moved != wall).any():
+                journal.note(f"Stamps were converted to the wall clock of {zone}.")
+            wall = moved
+    return _ordered(piece, wall, spans, journal, is_labelled=is_ending or stamps.marks == "start")
+
+
+def _by_file(ranks: Indices) -> list[slice]:
+    edges = [0, *(np.flatnonzero(np.diff(ranks)) + 1), len(ranks)]
+    return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+
+
+def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool) -> bool:
+    stamps, said = piece.stamps, journal.options.stamps
+    if stamps.is_certain:
+        return False
+    if said and (holds_load or stamps.marks):
+        return said == "end" if holds_load else stamps.marks == "end"
+    if stamps.marks or not holds_load:
+        return stamps.marks == "end"
+    # Whole days that start one step after midnight and finish on a midnight.
+    first, last = piece.extent
+    if last % DAY_SECONDS or not 0 < first % DAY_SECONDS <= HOUR or last - first < 20 * HOUR:
+        return False
+    is_utc = stamps.offsets is not None and not stamps.offsets.any()
+    if is_utc or spans_between(stamps.wall)[stamps.wall.argmin()] != first % DAY_SECONDS:
+        return False
+    journal.settled["stamps"] = "end"
+    journal.alert(
+        "The stamps run from one step after midnight to a midnight, so they were taken for the "
+        "ends of intervals. If they are starts, give --stamps start."
+    )
+    return True
+
+
+def _ordered(
+    piece: Piece, wall: Indices, spans: Indices, journal: Journal, *, is_labelled: bool
+) -> Timeline:
+    times, exact = _snapped(wall, spans)
+    ranks = piece.ranks * REPEATS
+    if (np.diff(times) > 0).all():
+        return Timeline(slice(None), times, spans, ranks, is_labelled)
+    rows = np.lexsort((piece.ranks, times))
+    times, ranks, exact = times[rows], ranks[rows], exact[rows]
+    opens = (np.diff(times, prepend=times[0] - 1) != 0) | (np.diff(ranks, prepend=-1) != 0)
+    group = np.cumsum(opens) - 1
+    extra = ~exact & (np.bincount(group, exact) > 0)[group]
+    if extra.any():
+        step = duration(int(np.median(spans)))
+        journal.note(
+            f"Left out {counted(int(extra.sum()), 'reading')} between the steps of {step}."
+        )
+    repeat = np.arange(len(times)) - np.flatnonzero(opens)[group]
+    repeat[~exact | (repeat == 1) & _may_be_doubled(times, repeat == 1)] = 0
+    ranks = ranks + np.minimum(repeat, REPEATS - 1)
+    return Timeline(rows[~extra], times[~extra], spans[rows[~extra]], ranks[~extra], is_labelled)
+
+
+def _snapped(wall: Indices, spans: Indices) -> tuple[Indices, Mask]:
+    """Each stamp moved to the nearest whole step, and whether it was there already."""
+    spans = np.minimum(spans, DAY_SECONDS)
+    late = wall % spans
+    if not late.any():
+        return wall, np.ones(len(wall), bool)
+    minutes = np.bincount(late // 60)
+    common = int(minutes.argmax()) * 60
+    # Readings that all fall at five past keep their place; those that scatter are rounded.
+    steady = minutes.max() > 0.9 * len(wall) and spans.min() > 60
+    phase = np.where(spans == DAY_SECONDS, late, (common + 30 * (common > 0)) * steady % spans)
+    phase = np.where((spans == DAY_SECONDS) & (late >= DAY_SECONDS - 60) & ~steady, 0, phase)
+    times = (wall - phase + spans // 2) // spans * spans + phase // 60 * 60 * (spans < DAY_SECONDS)
+    return times, np.abs(times - wall) <= np.where(spans == DAY_SECONDS, spans, 1)
+
+
+def _may_be_doubled(times: Indices, repeated: Mask) -> Mask:
+    """Whether each repeated stamp lies in the small hours of a weekend when clocks may go back."""
+    stamps = pd.DatetimeIndex((times[repeated] + HOUR).astype("datetime64[s]"))
+    doubled = np.zeros(len(times), bool)
+    doubled[repeated] = (
+        (stamps.hour < 5) & (stamps.day_of_week >= 4) & stamps.month.isin(CHANGE_MONTHS)
+    )
+    return doubled

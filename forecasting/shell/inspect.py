@@ -1,0 +1,49 @@
+"""Say how the files were read, and what is wrong with the data."""
+
+from argparse import ArgumentParser, Namespace
+
+from forecasting.shell.files import add_file_options, read_options
+
+MOST_LINES = 40  # of columns, and of findings
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 7
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_options(parser)
+    parser.add_argument("--out", metavar="CSV", help="write timestamp, load and the factors")
+
+
+def run(args: Namespace) -> None:
+    from forecasting.core.files import write_atomically
+    from forecasting.core.text import to_csv
+    from forecasting.data.quality import findings
+    from forecasting.data.reading import read, tidy
+    from forecasting.data.reading.summary import column_table, facts
+    from forecasting.shell.options import check_output
+    from forecasting.shell.output import say, show_table
+
+    check_output(args.out, args.files)
+    reading = read(args.files, read_options(args))
+    data = reading.dataset
+    described = {"Time": ", ".join(reading.time), **facts(data)}
+    say(*(f"{label:<12}{text}" for label, text in described.items()), "")
+    columns = column_table(data)
+    show_table(columns[:MOST_LINES])
+    say(*_more(len(columns)))
+    found = [finding.message for finding in findings(data)] or ["No faults were found."]
+    for title, lines in (("How it was read", reading.notes), ("Quality", found)):
+        if lines:
+            say("", title, *(f"- {line}" for line in lines[:MOST_LINES]), *_more(len(lines)))
+    first_day = tidy(data.between(0, 1)).dropna(subset="load")
+    say(
+        "",
+        "First rows",
+        first_day.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].to_string(index=False, na_rep=""),
+    )
+    if args.out:
+        write_atomically(args.out, to_csv(tidy(data)))
+        say("", f"Wrote {args.out}")
+
+
+def _more(count: int) -> list[str]:
+    return [f"and {count - MOST_LINES:,} more"] * (count > MOST_LINES)
