@@ -9,7 +9,7 @@ from forecasting.core.errors import SettingError
 from forecasting.dashboard import display, outlook_parts, state, widgets
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
-from forecasting.operations.hours import span
+from forecasting.operations.hours import ALL_DAY, span
 from forecasting.operations.outlook import last_whole_day
 from forecasting.operations.risk import recent_peak
 from forecasting.operations.scenario import Scenario
@@ -58,10 +58,15 @@ def shelf(current: Scenario) -> list[Scenario]:
             text = scenario_text(kept.values() or [current])
             st.download_button("Download scenarios", text, "scenarios.ini", on_click="ignore")
         for place, name in enumerate(list(kept)):
-            icon, label = ":material/close:", display.plain(name)
-            options: dict[str, Any] = {"icon_position": "right", "type": "tertiary", "help": "Drop"}
             st.button(
-                label, f"drop-{place}", icon=icon, on_click=kept.pop, args=(name, None), **options
+                display.plain(name),
+                key=f"drop-{place}",
+                help="Drop this scenario",
+                on_click=_drop,
+                args=(name,),
+                type="tertiary",
+                icon=":material/close:",
+                icon_position="right",
             )
     shown = list(kept.values())
     if current == Scenario(name=current.name):
@@ -97,6 +102,10 @@ def _keep(scenarios: list[Scenario]) -> None:
     kept |= new
 
 
+def _drop(name: str) -> None:
+    state.workspace().scenarios.pop(name, None)
+
+
 def _read(files: list[Upload]) -> list[str]:
     found = parse_scenarios(files[0].content, files[0].name)
     _keep(list(found))
@@ -114,7 +123,7 @@ def _factors(data: Dataset) -> dict[str, Any]:
             "shift": {name: shift} if shift else {},
             "scale": {name: scale} if scale != 1 else {},
         }
-    changes |= _hours("Hours of these changes", "hours", Scenario().hours)
+    changes |= _hours("Hours of these changes", "hours", ALL_DAY)
     if widgets.toggle("Borrow a day's weather", key="what_if.borrow"):
         last = last_whole_day(data)
         changes["weather_from"] = widgets.day(
@@ -149,14 +158,12 @@ def _hours(label: str, path: str, usual: str) -> dict[str, str]:
     """A range of hours, on a dial that runs past midnight if the usual hours do."""
     start, length = map(int, span(usual))
     first = 12 if start + length > 24 else 0
-    begin, end = widgets.steps(
+    chosen: Any = widgets.steps(
         label,
         range(first, first + 25),
         (start, start + length),
         key=f"what_if.{path}",
-        format_func=lambda hour: f"{hour - 24 * (hour > 24)}:00" + " next day" * (hour > 24),
-    )  # type: ignore[misc]
-    begin = min(begin, end - 1) if end > first else begin  # at least an hour
-    return {
-        path: f"{begin % 24}-{(max(end, begin + 1) - 1) % 24 + 1}" if end - begin < 24 else "0-24"
-    }
+        format_func=lambda hour: f"{hour - 24}:00 next day" if hour > 24 else f"{hour}:00",
+    )
+    start, length = chosen[0], max(chosen[1] - chosen[0], 1)
+    return {path: ALL_DAY if length == 24 else f"{start % 24}-{(start + length) % 24 or 24}"}

@@ -72,7 +72,9 @@ def open_study(opened: Study) -> None:
     workspace = state.workspace()
     keep(whole_study())
     work_on(opened)
-    workspace.variants |= {v.name: v for v in opened.variants if v != Variant(v.base, v.base)}
+    # An earlier study's own `auto` must not stand in for this one's.
+    own = {name: variant for name, variant in workspace.variants.items() if name not in METHODS}
+    workspace.variants = own | {v.name: v for v in opened.variants if v != Variant(v.base, v.base)}
     workspace.scenarios = {scenario.name: scenario for scenario in opened.scenarios}
     workspace.results.pop("choices", None)
     for page in ("outlook", "what_if"):
@@ -83,6 +85,7 @@ def open_study(opened: Study) -> None:
 
 def variants() -> dict[str, Variant]:
     usable = [name for name, entry in METHODS.items() if not entry.method.missing_extra()]
+    usable += [variant.base for variant in study().variants]
     return {name: Variant(name, name) for name in usable} | state.workspace().variants
 
 

@@ -14,6 +14,7 @@ from forecasting.data.view import View
 BRIDGED_GAP = timedelta(hours=6)  # between two values, as in a six-hourly weather forecast
 LOOSE_END = timedelta(hours=3)  # of a day, as when its last value is for 21:00
 UNREMARKED_GAP = timedelta(hours=1)
+LEAST_HISTORY_DAYS = 14
 
 Cover = dict[tuple[str, ...], Mask]
 
@@ -26,9 +27,8 @@ def day_spans(origin: int, horizon: int, slots: int) -> list[slice]:
 
 def cover(data: Dataset, origin: int, horizon: int) -> Cover:
     """The steps of the horizon, grouped day by day by the factors that are known for them."""
-    unknown = {
-        name: _long_gaps(data, _missing(data, name, origin, horizon)) for name in known(data)
-    }
+    usable = [name for name in known(data) if has_history(data, name, origin)]
+    unknown = {name: _long_gaps(data, _missing(data, name, origin, horizon)) for name in usable}
     groups: Cover = {}
     for span in day_spans(origin, horizon, data.slots):
         names = tuple(
@@ -44,6 +44,14 @@ def known(data: Dataset) -> list[str]:
     return [name for name, factor in data.factors.items() if factor.known_ahead]
 
 
+def has_history(data: Dataset, name: str, origin: int) -> bool:
+    """Whether a factor has been seen beside the load on enough days to learn its effect."""
+    loaded = np.flatnonzero(~np.isnan(data.load[:origin]))
+    both = loaded[~np.isnan(data.factors[name].values[loaded])]
+    days, load_days = (np.count_nonzero(np.bincount(seen // data.slots)) for seen in (both, loaded))
+    return bool(days and days >= min(LEAST_HISTORY_DAYS, load_days / 2))
+
+
 def knowing_only(data: Dataset, names: tuple[str, ...]) -> Dataset:
     """The same data, with every other factor known only for the past."""
     others = [name for name in known(data) if name not in names]
@@ -53,12 +61,19 @@ def knowing_only(data: Dataset, names: tuple[str, ...]) -> Dataset:
 
 
 def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
-    """What a reader of the forecast must know about missing weather and holidays."""
+    """What a reader of the forecast must know about missing weather, load and holidays."""
     notices, horizon = [], len(next(iter(groups.values())))
     if not any(data.factors[name].kind in WEATHER_KINDS for name in known(data)):
         notices.append("The data hold no weather forecast, so the method was fitted without one.")
+    if young := [name for name in known(data) if not has_history(data, name, origin)]:
+        notices.append(f"Too little history to learn from, and so not used: {', '.join(young)}.")
+    if patched := int((~data.trusted[:origin][-data.slots :]).sum()):
+        notices.append(
+            f"{patched} of the last {data.slots} load values were missing or looked faulty, and "
+            "were filled in."
+        )
     for names, steps in groups.items():
-        if absent := [name for name in known(data) if name not in names]:
+        if absent := [name for name in known(data) if name not in (*names, *young)]:
             days = data.times(origin, origin + horizon)[steps].strftime("%a %d %b").unique()
             notices.append(
                 f"No forecast of {', '.join(absent)} for {', '.join(days)}: the method was fitted "

@@ -3,6 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from forecasting.data.dataset import Dataset
@@ -43,13 +44,21 @@ def run_to(
         if memory.key == key
         and memory.origin <= origin < memory.tuned_at + RETUNE_DAYS * data.slots
     ]
-    first, record, tuned_at = origin, None, origin
+
+    def advance(first: int, tuned: Plain, record: Record | None) -> Run:
+        lent = replace(context, tuned=tuned)
+        return deque(run_method(variant.method, data, schedule, first, origin, lent, record), 1)[0]
+
     if memory := max(reversed(fitting), key=lambda memory: memory.origin, default=None):
-        # Its last forecast is made again: by now the weather may have been observed.
-        first, record, tuned_at = memory.origin, Record(memory.record.issued[:-1]), memory.tuned_at
-        context = replace(context, tuned=memory.tuned)
-    (run,) = deque(run_method(variant.method, data, schedule, first, origin, context, record), 1)
-    return run, Memory(key, tuned_at, run.model.tuned, run.record)
+        # Forecasts that were still open are made again, as by now their weather may be observed.
+        # The record then holds the method's own errors, and the weather's are not counted twice.
+        issued = memory.record.issued
+        closed = tuple(item for item in issued if item.origin + schedule.horizon <= memory.origin)
+        with suppress(LookupError, TypeError, ValueError):  # another release's values may not fit
+            run = advance(issued[len(closed)].origin, memory.tuned, Record(closed))
+            return run, Memory(key, memory.tuned_at, run.model.tuned, run.record)
+    run = advance(origin, {}, None)
+    return run, Memory(key, origin, run.model.tuned, run.record)
 
 
 def _key(variant: Variant, data: Dataset, schedule: Schedule, origin: int, seed: int) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import ReadOptions, Source, Sources, read, tidy
+from forecasting.data.reading import ReadOptions, Source, Sources, read
+from forecasting.operations.coverage import has_history
 
 OTHER_UNIT = 30  # load this many times larger or smaller than of late is in another unit
 RECENT_DAYS = 28
@@ -17,6 +18,7 @@ RECENT_DAYS = 28
 @dataclass(frozen=True, eq=False)
 class Addition:
     data: Dataset
+    options: ReadOptions
     revised: int  # load values that were there before and are now different
     notes: tuple[str, ...]
 
@@ -24,9 +26,16 @@ class Addition:
 def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
     """Where old and new overlap, the new value wins; an empty cell erases nothing."""
     files: Sequence[Source] = [sources] if isinstance(sources, Source) else sources
-    merged = read([tidy(data), *files], options).dataset
+    reading = read([data, *files], options)
+    merged = reading.dataset
     if merged.step != data.step:
         raise DataError(f"The new rows would change the step from {data.step} to {merged.step}.")
+    strays = [
+        n
+        for n in merged.factors
+        if n not in data.factors and not has_history(merged, n, merged.end)
+    ]
+    merged = replace(merged, factors={n: f for n, f in merged.factors.items() if n not in strays})
     before = _aligned(data, data.load, merged)
     changed = ~np.isnan(merged.load) & ~np.isclose(merged.load, before, rtol=1e-9, atol=0)
     _check_unit(data, merged.load[changed])
@@ -38,12 +47,18 @@ def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
         notes.append(f"Replaced {revised} load values that were already there.")
     for name, factor in merged.factors.items():
         if name not in data.factors:
-            notes.append(f"{name} is a new column, with no history to learn from.")
+            notes.append(f"Added the column {name}.")
             continue
         old = _aligned(data, data.factors[name].values, merged)
         if (new := np.flatnonzero(~np.isnan(factor.values) & ~np.isclose(factor.values, old))).size:
             notes.append(f"Took {new.size} values of {name}, up to {_end(merged, new[-1])}.")
-    return Addition(_described_as(data, merged, options), revised, tuple(notes or ["Nothing new."]))
+    if strays:
+        notes.append(
+            f"Left out {', '.join(strays)}, for want of a history to learn from. The columns that "
+            f"have one are: {', '.join(['load', *data.factors])}."
+        )
+    notes += [alert for alert in reading.alerts if not alert.startswith("Overlapping files")]
+    return Addition(merged, reading.options, revised, tuple(notes or ["Nothing new."]))
 
 
 def _aligned(data: Dataset, values: Array, merged: Dataset) -> Array:
@@ -67,22 +82,3 @@ def _check_unit(data: Dataset, new: Array) -> None:
             f"{data.unit}".strip()
             + ". Is it in another unit? Nothing was added."
         )
-
-
-def _described_as(data: Dataset, merged: Dataset, options: ReadOptions) -> Dataset:
-    """A tidy table holds values only: give the merged data back what was known about them."""
-    factors = dict(merged.factors)
-    for name in set(factors) & set(data.factors):
-        old = data.factors[name]
-        known_ahead = old.known_ahead if options.known is None else factors[name].known_ahead
-        factors[name] = replace(
-            factors[name], known_ahead=known_ahead, kind=old.kind, unit=old.unit
-        )
-    return replace(
-        merged,
-        factors=factors,
-        name=data.name,
-        unit=options.unit or data.unit,
-        timezone=merged.timezone or data.timezone,
-        synthetic=data.synthetic,
-    )

@@ -97,7 +97,7 @@ class Study:
         """Add new load or weather, read as the study's own files were unless `options` differ."""
         options = self.options.changed(**options.model_dump(exclude_unset=True) if options else {})
         addition = add_rows(self.data, sources, options)
-        return replace(self, data=addition.data, options=options), addition
+        return replace(self, data=addition.data, options=addition.options), addition
 
     def with_outlook(self, issued: Outlook) -> Self:
         """Keep a forecast to be scored later, and what makes the next one quick.
@@ -112,12 +112,8 @@ class Study:
         bulletins = self.bulletins
         if not same or np.isnan(issued.actual).all():
             # A shorter forecast leaves the later days of a longer one standing.
-            longest = max([new, *same], key=lambda bulletin: len(bulletin.forecast))
-            curves = {
-                name: np.concatenate([getattr(new, name), getattr(longest, name)[issued.horizon :]])
-                for name in ("forecast", "q10", "q90")
-            }
-            bulletins = (*(b for b in bulletins if b not in same), replace(new, **curves))
+            new = new.continued_by(same[0]) if same else new
+            bulletins = (*(bulletin for bulletin in bulletins if bulletin not in same), new)
         fresh = {part.memory.key: part.memory for part in issued.parts}
         memories = (*(m for m in self.memories if m.key not in fresh), *fresh.values())
         return replace(self, bulletins=bulletins, memories=memories[-KEPT_MEMORIES:])

@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -85,7 +84,7 @@ class _Data(_Entry):
 
     def restored(self) -> Dataset:
         factors = {name: Factor(**dict(factor)) for name, factor in self.factors.items()}
-        parts = {"factors": factors, "calendar": Calendar(**dict(self.calendar))}
+        parts: dict[str, Any] = {"factors": factors, "calendar": Calendar(**dict(self.calendar))}
         return Dataset(**dict(self) | parts)
 
 
@@ -144,7 +143,7 @@ class _Manifest(_Entry):
     version: int = VERSION
     data: _Data
     options: dict[str, Any]
-    variants: list[dict[str, Any]]
+    variants: tuple[Variant, ...]
     request: Request
     limit: float | None
     scenarios: tuple[Scenario, ...]
@@ -157,7 +156,6 @@ class _Manifest(_Entry):
 def pack(study: Any) -> bytes:
     converted = {
         "options": study.options.model_dump(mode="json", exclude_unset=True),
-        "variants": [asdict(variant) for variant in study.variants],
         "results": [_Result.of(result) for result in study.results],
         "memories": [_Memory.of(memory) for memory in study.memories],
     }
@@ -203,8 +201,8 @@ def recognises(path: Path) -> bool:
 def _restored(manifest: _Manifest) -> dict[str, Any]:
     return {
         "data": manifest.data.restored(),
-        "options": ReadOptions.model_validate(manifest.options),
-        "variants": tuple(Variant(**variant) for variant in manifest.variants),
+        "options": ReadOptions(**manifest.options),
+        "variants": manifest.variants,
         "request": manifest.request,
         "limit": manifest.limit,
         "scenarios": manifest.scenarios,

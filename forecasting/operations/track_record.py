@@ -32,6 +32,12 @@ class Bulletin:
         origin = outlook.times[0].to_pydatetime()
         return cls(outlook.variant.name, origin, outlook.forecast, *outlook.quantiles())
 
+    def continued_by(self, other: Self) -> Self:
+        """With the steps that another from the same origin has beyond this one's end."""
+        pairs = ((self.forecast, other.forecast), (self.q10, other.q10), (self.q90, other.q90))
+        curves = (np.concatenate([own, longer[len(own) :]]) for own, longer in pairs)
+        return type(self)(self.method, self.origin, *curves)
+
 
 @dataclass(frozen=True, eq=False)
 class Previous:

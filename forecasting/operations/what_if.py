@@ -66,7 +66,8 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     check_scenario(base.data, scenario)
     runs, step = [part.run for part in base.parts], base.data.step
     views = [_changed_view(base, run.view, scenario) for run in runs]
-    model, spread, notices = base.forecast, np.ones(base.horizon), []
+    model, notices = base.forecast, []
+    spread: Array = np.ones(base.horizon)
     if causes := dict(_causes(scenario)):
         pairs = list(zip(runs, views, strict=True))
         model = base.joined(run.model.predict(view) for run, view in pairs)

@@ -10,8 +10,7 @@ from forecasting.operations.briefing import Briefing
 from forecasting.operations.what_if import response
 from forecasting.reports import outlook as charts
 from forecasting.reports import what_if
-from forecasting.reports.outlook import Chart
-from forecasting.reports.style import quantity
+from forecasting.reports.style import Shown, quantity
 from forecasting.reports.wording import comparison_sentence, origin_sentence, scores_sentence
 
 # The policy lets the page load nothing from anywhere, whatever its contents.
@@ -86,7 +85,7 @@ def _table(table: pd.DataFrame) -> str:
     return str(table.to_html(index=False, border=0, na_rep="–", float_format=quantity))
 
 
-def _figure(title: str, chart: Chart) -> str:
+def _figure(title: str, chart: Shown) -> str:
     figure, sentence = chart
     figure.update_layout(font_family="system-ui, sans-serif", xaxis=AXIS, yaxis=AXIS)
     plot = figure.to_html(full_html=False, include_plotlyjs=False, config={"displaylogo": False})

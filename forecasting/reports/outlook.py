@@ -11,26 +11,8 @@ from forecasting.operations.risk import Day
 from forecasting.operations.study import Study
 from forecasting.operations.track_record import Bulletin, previous
 from forecasting.reports import style
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.style import Shown, load_figure, quantity, with_unit
 from forecasting.reports.wording import chance, previous_sentence, scores_sentence, signed, spread
-
-Chart = tuple[go.Figure, str]
-
-TIME_AXIS = {
-    "hoverformat": "%a %d %b %H:%M",
-    "tickformatstops": [
-        {"dtickrange": [None, 86_399_999], "value": "%H:%M\n%a %d %b"},
-        {"dtickrange": [86_400_000, None], "value": "%a %d %b"},
-    ],
-}
-
-
-def load_figure(unit: str, *, name: str = "Load", height: int = 340) -> go.Figure:
-    """An empty figure of load against time."""
-    figure = style.figure(y=with_unit(name, unit), height=height, hovermode="x unified")
-    figure.layout.xaxis.update(TIME_AXIS)
-    figure.layout.legend.traceorder = "normal"
-    return figure
 
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
@@ -72,14 +54,15 @@ def outlook_sentence(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> st
         f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
     )
     if not np.isnan(outlook.actual).all():
-        return f"{sentence} The highest observed was {quantity(np.nanmax(outlook.actual), unit)}."
+        return f"{sentence} The highest observed was {quantity(float(np.nanmax(outlook.actual)), unit)}."
     earlier = previous(outlook, bulletins)
     return f"{sentence} {previous_sentence(earlier, unit)}" if earlier else sentence
 
 
-def peak_hour_chart(day: Day) -> Chart:
+def peak_hour_chart(day: Day) -> Shown:
     shares = day.peak_hours
-    figure = style.figure(x="Hour of the day", y="Chance (%)", height=270, bargap=0.15)
+    hours_axis = {"dtick": 3, "range": [shares.index[0], shares.index[-1] + 1]}
+    figure = style.figure(x="Hour of the day", y="Chance (%)", height=270, xaxis=hours_axis)
     figure.add_bar(
         x=shares.index + 0.5,
         y=100 * shares.to_numpy(),
@@ -88,18 +71,22 @@ def peak_hour_chart(day: Day) -> Chart:
         customdata=shares.index,
         hovertemplate="%{customdata}:00: %{y:.0f}%<extra></extra>",
     )
-    figure.update_xaxes(dtick=3, range=[shares.index[0], shares.index[-1] + 1])
     likeliest = shares.nlargest(2)
     hours = [f"{hour:02}:00 ({chance(share)})" for hour, share in likeliest.items() if share]
     return figure, f"The peak is likeliest in the hour from {', then from '.join(hours)}."
 
 
-def limit_chart(day: Day, limit: float | None) -> Chart:
+def limit_chart(day: Day, limit: float | None) -> Shown:
     unit, shares = day.data.unit, np.linspace(0.99, 0.01, 99)
-    figure = style.figure(x=with_unit("Limit", unit), y="Chance (%)", height=270, showlegend=False)
+    figure = style.figure(
+        x=with_unit("Limit", unit),
+        y="Chance (%)",
+        height=270,
+        showlegend=False,
+        yaxis={"range": [-4, 104]},
+    )
     limits = np.quantile(day.paths.max(axis=1), 1 - shares)
     style.add_curve(figure, limits, 100 * shares, "Chance", line={"color": style.BLUE})
-    figure.update_yaxes(range=[-4, 104])
     sentence = f"There is one chance in ten of passing {quantity(day.limit_passed_with(0.1), unit)}"
     if limit is None:
         return figure, f"{sentence}."
@@ -108,7 +95,7 @@ def limit_chart(day: Day, limit: float | None) -> Chart:
     return figure, f"{sentence}; the chance of passing {quantity(limit, unit)} is {chance(share)}."
 
 
-def waterfall_chart(outlook: Outlook, day: Day) -> Chart:
+def waterfall_chart(outlook: Outlook, day: Day) -> Shown:
     unit, steps = outlook.data.unit, waterfall(outlook, day)
     causes = {
         "Calendar": steps.calendar,
@@ -139,9 +126,11 @@ def waterfall_chart(outlook: Outlook, day: Day) -> Chart:
     )
 
 
-def similar_days_chart(outlook: Outlook, day: Day) -> Chart:
+def similar_days_chart(outlook: Outlook, day: Day) -> Shown:
     data, found = outlook.data, similar_days(outlook, day, 4)
-    figure = style.figure(x="Hour of the day", y=with_unit("Load", data.unit), height=300)
+    figure = style.figure(
+        x="Hour of the day", y=with_unit("Load", data.unit), height=300, xaxis={"dtick": 3}
+    )
     hours, mode = np.arange(data.slots) * 24 / data.slots, "lines" if data.slots > 1 else "markers"
     for colour, past in zip(
         (style.ORANGE, style.GREEN, style.PINK, style.GREY), found, strict=False
@@ -153,7 +142,6 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Chart:
     steps, line = slice(day.start % data.slots, None), {"color": style.BLUE, "width": 2.8}
     shown = hours[steps][: len(day.forecast)]
     style.add_curve(figure, shown, day.forecast, "Forecast", line=line, mode=mode, legendrank=1)
-    figure.update_xaxes(dtick=3)
     figure.layout.legend.font.size = 11
     peaks = [past.load[steps][: len(day.forecast)].max() for past in found]
     return figure, (
@@ -162,7 +150,7 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Chart:
     )
 
 
-def track_record_chart(study: Study, most: int = 14) -> Chart:
+def track_record_chart(study: Study, most: int = 14) -> Shown:
     """The latest issued forecasts, each up to the next one's origin, over the load that came."""
     data, figure = study.data, load_figure(study.data.unit, height=300)
     shown = sorted(study.bulletins, key=lambda bulletin: bulletin.origin)[-most:]

@@ -9,8 +9,8 @@ from forecasting.operations.risk import energy_unit
 from forecasting.operations.scenario import BASE, Scenario
 from forecasting.operations.what_if import RESPONSE_SHIFTS, Outcome, Response
 from forecasting.reports import style
-from forecasting.reports.outlook import Chart, add_limit, load_figure
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.outlook import add_limit
+from forecasting.reports.style import Shown, load_figure, quantity, with_unit
 from forecasting.reports.wording import chance, signed
 
 SCENARIO_COLOURS = (style.ORANGE, style.GREEN, style.PINK, *style.PALETTE[7:], style.SKY)
@@ -42,7 +42,7 @@ def title_of(scenario: Scenario) -> str:
     return ", ".join(word for word, applies in words.items() if applies) or "No change"
 
 
-def scenarios_chart(briefing: Briefing) -> Chart:
+def scenarios_chart(briefing: Briefing) -> Shown:
     """A colour for each scenario, and a dash for each method."""
     first, several = briefing.outlooks[0], len(briefing.outlooks) > 1
     figure, mode = load_figure(first.data.unit), "lines" if first.horizon > 2 else "lines+markers"
@@ -66,14 +66,23 @@ def scenarios_chart(briefing: Briefing) -> Chart:
     return figure, " ".join(sentences) or "No scenario is set, so this is the base alone."
 
 
-def differences_chart(outcome: Outcome) -> Chart:
+def differences_chart(outcome: Outcome) -> Shown:
     """What moves one scenario from the base, cause by cause."""
     base, causes = outcome.base, outcome.differences
     figure = load_figure(base.data.unit, name="Change from the base", height=290)
     for cause, change in causes.items():
         colour = CAUSE_COLOURS[cause]
-        shade = {"fill": "tozeroy", "fillcolor": style.translucent(colour), "showlegend": True}
-        style.add_curve(figure, base.times, change, cause, line={"color": colour}, **shade)
+        line, shade = {"color": colour, "width": 2}, style.translucent(colour)
+        style.add_curve(
+            figure,
+            base.times,
+            change,
+            cause,
+            line=line,
+            fill="tozeroy",
+            fillcolor=shade,
+            showlegend=True,
+        )
     total = outcome.forecast - base.forecast
     if len(causes) != 1:
         line = {"color": style.INK, "width": 1.6, "dash": "2px,3px"}
@@ -85,7 +94,7 @@ def differences_chart(outcome: Outcome) -> Chart:
     return figure, f"At the scenario's peak, {peak:%H:%M}: {', '.join(parts) or 'no change'}."
 
 
-def response_chart(briefing: Briefing, responses: Sequence[Response | None]) -> Chart | None:
+def response_chart(briefing: Briefing, responses: Sequence[Response | None]) -> Shown | None:
     """Peak against temperature for each method that has one, over past days of the same kind."""
     found = [(b, r) for b, r in zip(briefing.outlooks, responses, strict=True) if r]
     if not found:

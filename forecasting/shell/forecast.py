@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.shell import study as study_command
-from forecasting.shell.files import add_file_options, read_files, read_options
+from forecasting.shell.files import add_file_options
 from forecasting.shell.options import check_output, chosen_variants
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
     from forecasting.operations.briefing import Briefing
-    from forecasting.operations.study import Study, is_study
+    from forecasting.operations.study import is_study
     from forecasting.shell.output import progress_bar, say
 
     inputs = [*args.files, *filter(None, [args.scenario])]
@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
     if is_study(path):
         kept, addition = study_command.opened(path, args.files[1:], args)
     else:
-        kept, addition = Study(read_files(args).dataset, read_options(args)), None
+        kept, addition = study_command.begun(args), None
     study, variants, scenarios = study_command.with_choices(kept, args)
     study = replace(study, request=study.request.changed({"day": args.day}))
     with progress_bar("Forecasting") as tick:
@@ -58,7 +58,7 @@ def run(args: Namespace) -> None:
     shown = replace(briefing, scenarios=study.scenarios)
     _ = shown.outcomes  # a scenario that does not suit the data stops before anything is written
     _write(briefing, shown, args)
-    if is_study(path) and not args.dry_run:
+    if is_study(path) and not args.dry_run and (addition or not args.day):
         for issued in briefing.outlooks:
             kept = kept.with_outlook(issued)
         say(*study_command.keep(kept, path, addition))

@@ -53,7 +53,7 @@ def add_choices(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from forecasting.core.files import write_atomically
     from forecasting.core.text import to_csv
-    from forecasting.operations.study import Study, is_study
+    from forecasting.operations.study import is_study
     from forecasting.shell.output import say
 
     path = Path(args.study)
@@ -62,7 +62,7 @@ def run(args: Namespace) -> None:
         raise SettingError(f"{path} is not a study. Name the study first, as in north.study.")
     if is_new := bool(args.files) and not path.exists():
         check_output(path, [])
-        before, addition = Study(read_files(args).dataset, read_options(args)), None
+        before, addition = begun(args), None
     else:
         before, addition = opened(path, args.files, args)
     study, _, _ = with_choices(before, args)
@@ -73,6 +73,13 @@ def run(args: Namespace) -> None:
     if args.out:
         write_atomically(args.out, to_csv(study.scores))
     _describe(study)
+
+
+def begun(args: Namespace) -> "Study":
+    from forecasting.operations.study import Study
+
+    reading = read_files(args)
+    return Study(reading.dataset, reading.options)
 
 
 def opened(path: str | Path, files: list[str], args: Namespace) -> "tuple[Study, Addition | None]":

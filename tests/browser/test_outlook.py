@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pytest
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_the_outlook_opens_with_a_result_and_takes_typed_weather(app):

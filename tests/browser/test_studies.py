@@ -8,7 +8,7 @@ from forecasting.operations.study import Study
 from tests.made_up import town
 from tests.operations.mornings import morning, rows
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 TOWN = town(80)
 

@@ -35,7 +35,7 @@ class TownRule(Model):
 
 class Exact(Method):
     def fit(self, view, context):
-        return TownRule(context.tuned.get("tuned_on", view.origin))
+        return TownRule(context.tuned["tuned_on"] if context.tuned else view.origin)
 
 
 ENTRY = Entry("exact", "Reference", "Knows how the town was made.", Exact())

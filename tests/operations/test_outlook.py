@@ -95,6 +95,16 @@ def test_gaps_in_the_weather_ahead_are_never_filled_in_silence(blank, notice):
     assert [notice in text for text in notices] == [True] * bool(notice)
 
 
+def test_weather_with_no_history_and_load_that_was_filled_in_are_named():
+    data = morning(TOWN, 70)
+    load, recent = data.load.copy(), data.factors["temperature"].values.copy()
+    load[69 * 24 + 9], recent[: 68 * 24] = np.nan, np.nan
+    result = outlook(with_temperature(replace(data, load=load), recent), EXACT)
+    assert result.parts[0].run.view.temperature is None
+    assert "not used: temperature" in result.notices[0]
+    assert "1 of the last 24 load values" in result.notices[1]
+
+
 def test_it_says_when_the_holidays_run_out():
     data = replace(town(80, weather=False), calendar=Calendar({date(2021, 4, 2): ""}))
     assert "Holidays are known only up to 19 May" in outlook(data, EXACT).notices[-1]

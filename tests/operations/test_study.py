@@ -99,7 +99,8 @@ def test_the_next_morning_scores_the_last_and_skips_the_tuning(study):
     ]
     assert previous(second, later.bulletins).issued
     assert not previous(second).issued
-    assert later.data.digest == morning(TOWN, 71).digest
+    assert later.data.calendar == TOWN.calendar
+    np.testing.assert_array_equal(second.forecast, Study(morning(TOWN, 71)).outlook(EXACT).forecast)
 
 
 def test_tuned_values_never_reach_back_to_an_earlier_day_and_do_not_last_for_ever(
@@ -122,6 +123,29 @@ def test_late_weather_replaces_a_forecast_but_hindsight_does_not():
     noon, _ = blind.with_rows(rows(TOWN, 70, "load", "temperature")[:12])
     for request in (Request(issue_time="00:00"), Request(day=date(2021, 5, 10))):
         assert issued(noon, EXACT, request).bulletins == blind.bulletins
+
+
+def test_open_forecasts_are_made_again_from_the_weather_that_came():
+    def errors(study):
+        return study.outlook().parts[0].own_errors
+
+    wrong = morning(TOWN, 70, weather_days=3)
+    wrong = Study(wrong, variants=(EXACT,), request=Request(horizon="3d"))
+    wrong = issued(wrong.with_rows(rows(TOWN, 70, "temperature").assign(temperature=40))[0])
+    corrected = [rows(TOWN, 70, "load", "temperature"), rows(TOWN, 73, "temperature")]
+    assert np.abs(errors(wrong.with_rows(corrected)[0])).max() < 40
+
+
+def test_tuned_values_that_no_longer_fit_are_tuned_afresh(study):
+    stale = replace(study, memories=(replace(study.memories[0], tuned={"old": 1}),))
+    np.testing.assert_array_equal(stale.outlook().forecast, study.outlook().forecast)
+
+
+def test_a_new_column_with_no_history_is_left_out(study):
+    renamed = rows(TOWN, 71, "temperature").rename(columns={"temperature": "wind speed"})
+    later, addition = study.with_rows([rows(TOWN, 70, "load"), renamed])
+    assert list(later.data.factors) == list(TOWN.factors)
+    assert "Left out wind speed" in addition.notes[-1]
 
 
 def test_a_missing_hour_is_not_scored(study):
