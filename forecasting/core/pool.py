@@ -2,7 +2,9 @@
 
 import os
 import pickle
+import signal
 import tempfile
+import threading
 import time
 import uuid
 from collections import deque
@@ -111,12 +113,18 @@ class Pool(Backend):
         future.add_done_callback(lambda _: tick.close())
         return Job(future, tick)
 
+    def close(self) -> None:
+        """End the workers now, for a process that will be stopped without running `atexit`."""
+        self._executor().shutdown(kill_workers=True)
+        _mailbox().cleanup()
+        _mailbox.cache_clear()
+
     def _executor(self) -> Any:
         import loky
 
         # loky hands back the running pool, and replaces one whose worker was killed.
         return loky.get_reusable_executor(
-            self.workers, timeout=3600, initializer=_lower_priority, env=ONE_THREAD
+            self.workers, timeout=3600, initializer=_start_worker, env=ONE_THREAD
         )
 
 
@@ -125,6 +133,14 @@ def _mailbox() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="loadscope-", ignore_cleanup_errors=True)
 
 
-def _lower_priority() -> None:
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

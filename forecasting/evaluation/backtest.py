@@ -23,6 +23,7 @@ from forecasting.methods.contract import Context, Plain
 from forecasting.methods.registry import BASELINE, NAIVE, Variant
 from forecasting.methods.run import Run, run_method
 
+LAST_WEEK = Variant(BASELINE, BASELINE)
 COLUMNS = ["timestamp", "method", "forecast", "q10", "q90", "origin", "actual"]
 LEADERBOARD = [
     "MAE", "MSE", "RMSE", "MAPE %", "bias", "peak MAE", "peak time error (min)",
@@ -78,6 +79,7 @@ class Backtest:
     data: Dataset
     plan: Plan
     results: Sequence[MethodResult]
+    baseline: MethodResult | None = None  # `last-week` on the same plan; run here if not given
 
     @property
     def finished(self) -> list[MethodResult]:
@@ -167,7 +169,7 @@ class Backtest:
 
     @cached_property
     def _baseline(self) -> pd.DataFrame:
-        return backtest_method(self.data, self.plan, Variant(BASELINE, BASELINE)).table
+        return (self.baseline or backtest_method(self.data, self.plan, LAST_WEEK)).table
 
     def _skill(self, table: pd.DataFrame) -> float:
         if self._baseline.empty:
@@ -187,7 +189,9 @@ def run_backtest(
     task = partial(backtest_method, data, plan)
     fitted = [variant for variant in variants if variant.base not in NAIVE]
     results = {result.name: result for result in backend.watch(task, fitted, tick)}
-    return Backtest(data, plan, [results.get(v.name) or task(v) for v in variants])
+    results |= {v.name: task(v) for v in variants if v.base in NAIVE}
+    baseline = results[BASELINE] if LAST_WEEK in variants else None
+    return Backtest(data, plan, [results[v.name] for v in variants], baseline)
 
 
 def _positions(data: Dataset, plan: Plan) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The contract that every forecasting method keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend, Serial
+from forecasting.core.errors import SettingError
 from forecasting.core.progress import Tick, portion, silent
-from forecasting.core.settings import Settings
+from forecasting.core.settings import Control, Settings
 from forecasting.data.view import View
 
 Plain = Mapping[str, Any]  # numbers, text, lists and dicts: whatever JSON can hold
@@ -79,6 +80,21 @@ class Method(Settings):
     def missing_extra(self) -> str | None:
         """The install line, if the method needs a package that is absent."""
         return None
+
+    def idle(self) -> Mapping[str, str]:
+        """Settings that have no say beside the others, each with the reason. They are hidden."""
+        return {}
+
+    def controls(self, prefix: str = "") -> Iterator[Control]:
+        idle = self.idle()
+        return (c for c in super().controls(prefix) if c.path.removeprefix(prefix) not in idle)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        method = super().changed(changes)
+        for path in changes:
+            if reason := method.idle().get(path.replace("-", "_")):
+                raise SettingError(f"'{path}' would change nothing: {reason}.")
+        return method
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,14 @@
 """Forecast a few hours from its neighbours in phase space, append them to the load, and repeat."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from forecasting.analysis.phase_space.embedding import Shape
 from forecasting.analysis.phase_space.neighbours import Choice
 from forecasting.core.arrays import Array
-from forecasting.core.errors import SettingError
-from forecasting.core.settings import Control, setting
+from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.learners.base import Examples, Inputs
 from forecasting.learners.lssvr import LSSVR
@@ -80,18 +78,9 @@ class LocalMethod(Method):
     learner: LSSVR | SVR = setting(LSSVR(), "What is fitted to the neighbours")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner's penalty and width")
 
-    def controls(self, prefix: str = "") -> Iterator[Control]:
-        idle = self._idle()
-        return (c for c in super().controls(prefix) if c.path.removeprefix(prefix) not in idle)
-
-    def changed(self, changes: Mapping[str, Any]) -> Self:
-        settings = super().changed(changes)
-        for path in settings._idle() & changes.keys():
-            raise SettingError(f"'{path}' would change nothing: set the optimizer to none first.")
-        return settings
-
-    def _idle(self) -> set[str]:
-        return {f"learner.{name}" for name in self.learner.searched if self.optimizer}
+    def idle(self) -> dict[str, str]:
+        paths = [f"learner.{name}" for name in self.learner.searched if self.optimizer]
+        return dict.fromkeys(paths, "set the optimizer to none first")
 
     def window_days(self) -> int:
         return WINDOW_DAYS
