@@ -142,7 +142,15 @@ class Learner(Settings):
         A learner with a shortcut overrides this, and must return the same costs.
         """
         cost = partial(_cost, self, train, check, resources.seed, loss)
-        return lambda points: np.array(list(resources.backend.map(cost, points)))
+
+        def objective(points: Array) -> Array:
+            costs = []
+            for value in resources.backend.map(cost, points):
+                costs.append(value)
+                resources.tick(len(costs) / len(points), "Fitting candidates")
+            return np.array(costs)
+
+        return objective
 
 
 def _cost(

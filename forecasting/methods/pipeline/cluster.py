@@ -10,12 +10,17 @@ from forecasting.core.arrays import Array
 from forecasting.core.settings import setting
 from forecasting.learners.base import Examples, Inputs, squared_distances
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.pipeline.rows import FEWEST_ROWS, KIND_OF_DAY
+from forecasting.methods.pipeline.rows import KIND_OF_DAY
 from forecasting.methods.pipeline.stage import Part, Scaler, Stage, branches
+
+FEWEST_MEMBERS = 30  # a smaller cluster borrows the nearest rows
 
 
 class DensityPeaks(DensityPeaksSettings):
     kind: Literal["density-peaks"] = "density-peaks"
+    smallest: int = setting(
+        12, "A cluster with fewer members joins its nearest neighbour.", low=1, high=200
+    )
     overlap: float = setting(
         1.5,
         "A cluster also learns from rows up to this many times as far as their nearest centre.",
@@ -44,11 +49,7 @@ class Cluster:
             branches(context, "clusters", len(centres)),
             strict=True,
         ):
-            rows = max(
-                np.count_nonzero(remoteness <= self.settings.overlap),
-                FEWEST_ROWS,
-                self.settings.smallest,
-            )
+            rows = max(np.count_nonzero(remoteness <= self.settings.overlap), FEWEST_MEMBERS)
             members = np.sort(np.argsort(remoteness, kind="stable")[:rows])
             parts.append(self.inner.fit(examples[members], branch))
             sizes.append(len(members))

@@ -1,10 +1,12 @@
 """The innermost stage: scale the rows, tune the learner on the latest of them, and fit it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from forecasting.core.arrays import Array
+from forecasting.core.progress import Tick
 from forecasting.learners.base import Examples, Fitted, Inputs, Learner, Resources
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.stage import Part, Scaler, Shapes
@@ -44,15 +46,43 @@ class Learn:
 
     def _search(self, optimizer: Optimizer, examples: Examples, context: Context) -> Plain:
         train, check = validation_split(examples)
+        progress = _Progress(context.tick)
+        resources = Resources(context.seed, progress.repeat, context.backend)
+        objective = self.learner.objective(train, check, resources)
+        batches: list[int] = []
+
+        def counted(points: Array) -> Array:
+            batches.append(len(points))
+            return objective(points)
+
         best = minimize(
             optimizer,
-            self.learner.objective(train, check, Resources(context.seed, backend=context.backend)),
+            counted,
             self.learner.space(train),
             seed=context.seed,
             evaluations=self.budget,
-            tick=context.tick,
+            tick=progress.report,
         )
-        return {"point": best.x.tolist(), "convergence": best.curve.tolist()}
+        return {
+            "point": best.x.tolist(),
+            "convergence": best.curve.tolist(),
+            "scored": sum(batches),
+        }
+
+
+@dataclass
+class _Progress:
+    """Repeats a search's last report between slow candidates, so that it can be cancelled."""
+
+    tick: Tick
+    last: tuple[float, str, Any] = (0.0, "Searching", None)
+
+    def report(self, fraction: float, message: str = "", partial: Any = None) -> None:
+        self.last = fraction, message, partial
+        self.tick(*self.last)
+
+    def repeat(self, fraction: float, message: str = "", partial: Any = None) -> None:
+        self.tick(*self.last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +101,8 @@ class Learnt(Part):
     def findings(self) -> Plain:
         if not self.search:
             return self.fitted.findings
-        convergence = self.search["convergence"]
-        return {"tuned": self.values, "convergence": convergence, **self.fitted.findings}
+        course = {key: self.search[key] for key in ("convergence", "scored")}
+        return {"tuned": self.values, **course, **self.fitted.findings}
 
     @property
     def tuned(self) -> Plain:

@@ -104,7 +104,8 @@ class PipelineModel(Model):
 
     def predict(self, view: View) -> Array:
         rows = self.rows(view)
-        return (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
+        forecast = (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
+        return forecast.clip(min=0) if view.load.min() >= 0 else forecast
 
     def update(self, view: View, context: Context) -> "PipelineModel":
         due = self.fitted_at + self.method.refit * view.slots

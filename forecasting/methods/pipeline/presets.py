@@ -3,17 +3,23 @@
 from typing import Any
 
 from forecasting.methods.contract import Entry
+from forecasting.methods.pipeline.everyday import EVERYDAY
 from forecasting.methods.pipeline.method import Pipeline
 
 
-def _preset(learner: str, changes: dict[str, Any] | None = None, **parts: Any) -> Pipeline:
-    return Pipeline().changed({"learner": learner, **parts, **(changes or {})})
+def _preset(learner: str, **parts: Any) -> Pipeline:
+    return Pipeline(learner=EVERYDAY[learner]).changed(parts)
 
 
-MKELM = _preset("mkelm", {"optimizer.population": 12}, optimizer="iabc", budget=150, refit=7)
+MKELM = _preset("mkelm", refit=7).changed(
+    {"optimizer": "iabc", "optimizer.population": 12, "budget": 150}
+)
 BP = _preset("bp", reduce="pca", refit=14)
+# Among thousands of weights all worms lie about 0.41 diagonals apart; a far wider sight
+# would never narrow enough to matter.
+FA_BP = BP.changed({"optimizer": "glowworm", "optimizer.sight": 0.45, "budget": 1500})
 RF = _preset("forest")
-BA_RF = RF.changed({"optimizer": "bat", "optimizer.population": 10, "budget": 60})
+BA_RF = RF.changed({"optimizer": "bat", "optimizer.population": 10, "budget": 200})
 ATTENTION = _preset("lstm-attention")
 LSTM = _preset("lstm")
 
@@ -31,7 +37,7 @@ ENTRIES = (
         "fa-bp",
         "Paper B",
         "A BP network on principal components, started from a glowworm swarm's best weights.",
-        BP.changed({"optimizer": "glowworm", "budget": 900}),
+        FA_BP,
         headline=True,
     ),
     Entry("bp", "Paper B", "A BP network on principal components, started at random.", BP),

@@ -1,10 +1,9 @@
 """One row for each origin: what was known then, and how the load went on to change."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
-from typing import Self
 
 import numpy as np
 
@@ -49,13 +48,15 @@ class Baseline:
 
     carry: Array  # (2, horizon): what is left of the last step's departure and the last day's
     least_level: float
+    whole_year: bool  # with less history, the time of year is only a trend to overfit
 
     @classmethod
-    def fit(cls, view: View, origins: Indices) -> Self:
+    def fit(cls, view: View, origins: Indices) -> "Baseline":
         fading = np.exp(-4 * np.arange(view.horizon) / max(view.slots, 4))
         guess = np.stack([fading, (1 - fading) / 2])
         level = np.abs(view.load[origins[0] :]).mean()
-        rows = Rows(view, origins, cls(guess, 0.2 * level or 1.0), ())
+        whole_year = view.origin - origins[0] >= 365 * view.slots
+        rows = Rows(view, origins, cls(guess, 0.2 * level or 1.0, whole_year), ())
         latest = rows.latest(view.load) / rows.level
         # Rows count for less the further they depart, so that no faulty day decides.
         size = np.abs(latest).sum(axis=1, keepdims=True)
@@ -63,7 +64,7 @@ class Baseline:
         gram = weighted.T @ latest
         ridge = (np.trace(gram) * PRIOR_ROWS / len(origins) / 2 + 1e-9) * np.eye(2)
         carry = guess + np.linalg.solve(gram + ridge, weighted.T @ rows.changes)
-        return cls(carry, rows.baseline.least_level)
+        return replace(rows.baseline, carry=carry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +179,7 @@ class Rows:
         view, today = self.view, self.origins[:, None] // self.view.slots
         around = today + np.arange(-1, ceil(view.horizon / view.slots) + 1)
         year = 2 * np.pi * view.dates[today].astype(int) / 365.2425 * [1, 2]
+        year *= self.baseline.whole_year
         day = 2 * np.pi * (self.origins[:, None] % view.slots) / view.slots * [1, 2]
         turns = np.hstack([year, day]) if view.stride < view.slots else year
         since_new_year = (view.dates + 8 - (view.dates + 8).astype("datetime64[Y]")).astype(int)

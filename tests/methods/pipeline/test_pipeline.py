@@ -111,6 +111,14 @@ def test_a_constant_load_stays_constant(name, level):
 
 
 @pytest.mark.slow
+def test_a_load_that_was_never_negative_is_not_forecast_so():
+    data = town(60, 120, offset=-1000)
+    data = replace(data, load=data.load.clip(min=0))
+    model = PRESETS["mkelm"].fit(view_on(data, 50), Context())
+    assert min(model.predict(view_on(data, day)).min() for day in range(50, 60)) == 0
+
+
+@pytest.mark.slow
 def test_the_forecast_does_not_depend_on_the_unit():
     data = town(60, 120)
     views = view_on(data, 59), view_on(replace(data, load=data.load * 1e-6), 59)
@@ -146,7 +154,7 @@ def test_tuned_values_from_other_settings_or_columns_are_found_afresh():
 @pytest.mark.slow
 def test_clusters_part_the_kinds_of_day_and_each_is_reduced_and_tuned():
     data = town(147, 180, weather=False)
-    method = PRESETS["idpc-mkelm"].changed({"cluster.smallest": 10, "cluster.overlap": 1})
+    method = PRESETS["idpc-mkelm"].changed({"cluster.count": 2, "cluster.overlap": 1})
     found = method.fit(view_on(data, 147), Context()).findings
     assert len(found["clusters"]) >= 2
     assert sum(cluster["rows"] for cluster in found["clusters"]) == found["rows"] == 140
@@ -172,6 +180,15 @@ def test_a_fit_can_be_cancelled(name):
 
     with pytest.raises(Cancelled):
         PRESETS[name].fit(view_on(town(30, 240), 29), Context(tick=cancel))
+
+
+@pytest.mark.slow
+def test_a_search_that_fits_every_candidate_reports_after_each():
+    shares = []
+    method = PRESETS["lstm"].changed({"optimizer": "pso", "budget": 6, "learner.epochs": 1})
+    method.fit(view_on(town(30, 240), 29), Context(tick=lambda share, *_: shares.append(share)))
+    assert len(shares) > 6
+    assert shares == sorted(shares)
 
 
 @pytest.mark.parametrize(

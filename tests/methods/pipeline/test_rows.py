@@ -109,6 +109,12 @@ def test_a_column_that_repeats_daily_has_no_changes_at_all():
     assert not training_rows(town(20).with_factors({"clock": clock})).inputs.series[:, -1].any()
 
 
+def test_the_time_of_year_is_an_input_only_after_a_whole_year():
+    short, long = (training_rows(town(days, 1440), 1).inputs.plain[:, -4:] for days in (300, 400))
+    assert not np.ptp(short, axis=0).any()
+    np.testing.assert_allclose(np.ptp(long, axis=0), 2, atol=0.01)
+
+
 def test_a_column_cannot_take_the_place_of_a_derived_input():
     data = town(20)
     names = training_rows(data.with_factors({"load": data.factors["price"]})).inputs.names
