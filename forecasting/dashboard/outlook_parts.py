@@ -11,7 +11,7 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.core.text import to_csv
 from forecasting.dashboard import display, outlook_state, state, widgets
 from forecasting.data.dataset import DAY
-from forecasting.data.reading import Upload
+from forecasting.data.reading import Question, ReadOptions, Upload
 from forecasting.methods.schedule import horizon_steps
 from forecasting.operations.briefing import Briefing
 from forecasting.operations.outlook import Request, last_whole_day
@@ -23,6 +23,7 @@ from forecasting.reports.style import quantity, with_unit
 from forecasting.reports.workbook import workbook
 
 LATEST, PAST = "Latest data", "A past day"
+MOST_ANSWERS = 12
 END_OF_DATA = "End of the data"
 
 
@@ -118,34 +119,45 @@ def exports(briefing: Briefing) -> None:
             st.download_button(label, content, f"{name}.{suffix}", on_click="ignore", icon=icon)
 
 
-def uploader(
-    label: str, take: Callable[[list[Upload]], Iterable[str]], *, key: str, **options: Any
-) -> None:
-    """A place to drop files, which empties once `take` has had them and shows what it said."""
+def uploader(label: str, take: Callable[..., Iterable[str]], *, key: str, **options: Any) -> None:
+    """A place to drop files, which empties once `take` has had them and shows what it said.
+
+    Where reading them raises a question, each answer is a button, and reaches `take` by keyword.
+    """
     turn = st.session_state.setdefault(f"turn-{key}", 0)
 
-    def receive() -> None:
-        given = st.session_state[f"{key}-{turn}"]
-        files = given if isinstance(given, list) else [given] * bool(given)
-        if not files:
-            return
-        st.session_state[f"turn-{key}"] += 1
+    def attempt(files: list[Upload], answers: dict[str, str]) -> None:
+        said: str | LoadscopeError
         try:
-            said = True, " ".join(take([Upload(file.name, file.getvalue()) for file in files]))
+            said, files = " ".join(take(files, **answers)), []
         except LoadscopeError as error:
-            said = False, str(error)
-        st.session_state[f"said-{key}"] = (state.dataset().digest, *said)
+            said = error.with_traceback(None)
+        st.session_state[f"said-{key}"] = (state.dataset().digest, said, files, answers)
+
+    def receive() -> None:
+        if given := st.session_state[f"{key}-{turn}"]:
+            st.session_state[f"turn-{key}"] += 1
+            files = given if isinstance(given, list) else [given]
+            attempt([Upload(file.name, file.getvalue()) for file in files], {})
 
     with st.container(key=key):
         st.file_uploader(label, key=f"{key}-{turn}", on_change=receive, **options)
-        digest, went_well, message = st.session_state.get(f"said-{key}", ("", True, ""))
-        if digest == state.dataset().digest:
-            (st.success if went_well else st.error)(display.plain(message))
+        digest, said, files, answers = st.session_state.get(f"said-{key}", ("", "", [], {}))
+        if digest != state.dataset().digest:
+            return
+        if isinstance(said, Question) and said.answers:
+            st.warning(display.plain(said.doubt))
+            with st.container(horizontal=True):
+                for answer in said.answers[:MOST_ANSWERS]:
+                    choice = (files, answers | {said.option: answer})
+                    st.button(display.plain(answer), on_click=attempt, args=choice)
+        else:
+            (st.success if isinstance(said, str) else st.error)(display.plain(said))
 
 
 def new_rows() -> None:
-    def add(files: list[Upload]) -> tuple[str, ...]:
-        updated, addition = outlook_state.whole_study().with_rows(files)
+    def add(files: list[Upload], **answers: str) -> tuple[str, ...]:
+        updated, addition = outlook_state.whole_study().with_rows(files, ReadOptions(**answers))
         outlook_state.work_on(updated)
         return addition.notes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import ReadOptions, Source, Sources, read
@@ -39,26 +39,26 @@ def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
     before = _aligned(data, data.load, merged)
     changed = ~np.isnan(merged.load) & ~np.isclose(merged.load, before, rtol=1e-9, atol=0)
     _check_unit(data, merged.load[changed])
-    revised = int((changed & ~np.isnan(before)).sum())
+    added, revised = (np.flatnonzero(changed & (np.isnan(before) == new)) for new in (True, False))
     notes = []
-    if (added := np.flatnonzero(changed & np.isnan(before))).size:
-        notes.append(f"Added {added.size} load values, up to {_end(merged, added[-1])}.")
-    if revised:
-        notes.append(f"Replaced {revised} load values that were already there.")
+    if added.size:
+        notes.append(f"Added {added.size} load values, {_span(merged, added)}.")
+    if revised.size:
+        notes.append(f"Replaced {revised.size} load values, {_span(merged, revised)}.")
     for name, factor in merged.factors.items():
         if name not in data.factors:
             notes.append(f"Added the column {name}.")
             continue
         old = _aligned(data, data.factors[name].values, merged)
         if (new := np.flatnonzero(~np.isnan(factor.values) & ~np.isclose(factor.values, old))).size:
-            notes.append(f"Took {new.size} values of {name}, up to {_end(merged, new[-1])}.")
+            notes.append(f"Took {new.size} values of {name}, {_span(merged, new)}.")
     if strays:
         notes.append(
             f"Left out {', '.join(strays)}, for want of a history to learn from. The columns that "
             f"have one are: {', '.join(['load', *data.factors])}."
         )
     notes += [alert for alert in reading.alerts if not alert.startswith("Overlapping files")]
-    return Addition(merged, reading.options, revised, tuple(notes or ["Nothing new."]))
+    return Addition(merged, reading.options, revised.size, tuple(notes or ["Nothing new."]))
 
 
 def _aligned(data: Dataset, values: Array, merged: Dataset) -> Array:
@@ -68,8 +68,8 @@ def _aligned(data: Dataset, values: Array, merged: Dataset) -> Array:
     return aligned
 
 
-def _end(data: Dataset, position: int) -> str:
-    return f"{data.time(position):%a %d %b %Y %H:%M}"
+def _span(data: Dataset, positions: Indices) -> str:
+    return " to ".join(f"{data.time(at):%d %b %Y %H:%M}" for at in positions[[0, -1]])
 
 
 def _check_unit(data: Dataset, new: Array) -> None:

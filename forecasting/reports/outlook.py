@@ -54,7 +54,8 @@ def outlook_sentence(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> st
         f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
     )
     if not np.isnan(outlook.actual).all():
-        return f"{sentence} The highest observed was {quantity(float(np.nanmax(outlook.actual)), unit)}."
+        highest = float(np.nanmax(outlook.actual))
+        return f"{sentence} The highest observed was {quantity(highest, unit)}."
     earlier = previous(outlook, bulletins)
     return f"{sentence} {previous_sentence(earlier, unit)}" if earlier else sentence
 

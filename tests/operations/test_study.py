@@ -150,7 +150,7 @@ def test_a_new_column_with_no_history_is_left_out(study):
 
 def test_a_missing_hour_is_not_scored(study):
     later, addition = study.with_rows(rows(TOWN, 70, "load").drop(index=9))
-    assert addition.notes == ("Added 23 load values, up to Mon 10 May 2021 23:00.",)
+    assert addition.notes == ("Added 23 load values, 10 May 2021 00:00 to 10 May 2021 23:00.",)
     assert list(later.scores["hours"]) == [23]
 
 
