@@ -53,7 +53,8 @@ elif ranking := ranked(table):
         left, right = st.columns([5, 4])
         with left:
             shown = report.ranking_table(data, found)
-            display.table(*shown, key="ranking", title="RFE beside Paper A's subset", height=400)
+            height = 400 if len(table.names) > 10 else "content"
+            display.table(*shown, key="ranking", title="RFE beside Paper A's subset", height=height)
         with right:
             display.chart(*report.errors_chart(data, found), key="errors", title="How many?")
 

@@ -30,14 +30,13 @@ from forecasting.core.settings import Settings, setting
 from forecasting.data.dataset import Dataset
 
 PAPER_LAGS = (1, 2, 7)
-SEASON_DAYS = 21  # whole weeks, so that the mean holds every kind of day in its usual share
 SCANNED_PERCENTILES = np.array([0.5, 1, 1.5, 2, 3, 4, 6, 8, 10, 14, 18, 24, 30])
 
 
 class MemberSettings(Settings):
-    members: Literal["days, less their season", "days", "Paper A's hourly rows"] = setting(
-        "days, less their season",
-        "What to cluster: each day's load less the mean of the three weeks around it, each day's "
+    members: Literal["days, less their week", "days", "Paper A's hourly rows"] = setting(
+        "days, less their week",
+        "What to cluster: each day's load less the mean of the week around it, each day's "
         "load as it is, or each hour's lagged load, factors and time of day.",
     )
 
@@ -87,9 +86,9 @@ def gather(data: Dataset, days: range, settings: MemberSettings) -> Members:
         table, slots = daily_factors(data, days, ()), np.arange(data.slots)
         points = load = data.cleaned.values[table.positions[:, None] + slots]
     moments = data.timestamps[table.positions]
-    if settings.members == "days, less their season":
-        season = pd.DataFrame(load, moments).rolling(f"{SEASON_DAYS}D", center=True).mean()
-        points = load - season.to_numpy()
+    if settings.members == "days, less their week":
+        week = pd.DataFrame(load, moments).rolling("7D", center=True).mean()
+        points = load - week.to_numpy()
     kinds = day_kinds(data, data.dates[table.positions // data.slots])
     names = np.datetime_as_string(moments.to_numpy(), "m" if hourly else "D").tolist()
     return Members(hourly, points, table, load, slots * 24 / data.slots, kinds, names)

@@ -20,6 +20,7 @@ RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
 MOST_DESCRIBED = 4  # clusters in one sentence
 HEIGHT = 290
+LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": ",~r"}
 
 
 def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
@@ -30,6 +31,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         y=with_unit("Separation, δ", "" if members.hourly else data.unit),
         height=HEIGHT,
         showlegend=False,
+        yaxis=LOG_AXIS,  # or the densest point would flatten all the others
     )
     names = np.array([members.names[row] for row in found.graphed])
     for label, centre in enumerate(found.centres):
@@ -141,9 +143,7 @@ def gamma_chart(groups: Groups) -> Shown:
     found = groups.clustering
     top = np.argsort(-found.graph.gamma, kind="stable")[:RANKS_SHOWN]
     gamma, centre = found.graph.gamma[top], np.isin(found.graphed[top], found.centres)
-    figure = style.figure(
-        x="Rank", y="γ = ρ δ", height=360, yaxis={"type": "log", "dtick": "D2", "tickformat": "~s"}
-    )
+    figure = style.figure(x="Rank", y="γ = ρ δ", height=360, yaxis=LOG_AXIS)
     for name, shown, marker in (
         ("Centres", centre, {"color": style.BLUE, "size": 13}),
         ("Other points", ~centre, {"color": style.GREY, "size": 7, "symbol": "square"}),

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from forecasting.analysis.columns import correlations
 from forecasting.analysis.factors import FactorTable
 from forecasting.analysis.pca import Components
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Indices
 from forecasting.data.dataset import Dataset
 from forecasting.reports import style
 from forecasting.reports.heat import signed_matrix
@@ -77,7 +77,8 @@ def biplot(data: Dataset, table: FactorTable, found: Components) -> Shown:
         },
         hovertemplate="%{text}: %{marker.color:,.4r}<extra></extra>",
     )
-    for factor in _clear_arrows(arrows):
+    leaders = np.abs(found.loadings[:2]).argmax(axis=1)
+    for factor in _clear_arrows(arrows, leaders):
         (x, y), name = arrows[factor] * reach, style.label(table.names[factor])
         side = "left" if x > 0.5 * reach[0] else "right" if x < -0.5 * reach[0] else "center"
         figure.add_scatter(
@@ -92,11 +93,11 @@ def biplot(data: Dataset, table: FactorTable, found: Components) -> Shown:
             marker={"color": style.INK, "symbol": "arrow", "angleref": "previous", "size": [0, 9]},
             hoverinfo="name",
         )
-    leaders = [table.names[factor] for factor in np.abs(found.loadings[:2]).argmax(axis=1)]
     explained = found.effects(table.values, table.load)[:2].sum()
+    followed = " and ".join(f"“{table.names[factor]}”" for factor in leaders)
     return figure, (
-        f"Each dot is a day. The axes follow {' and '.join(f'“{name}”' for name in leaders)} "
-        f"most, and together explain {explained:.0%} of the variance of the load."
+        f"Each dot is a day. The axes follow {followed} most, and together explain "
+        f"{explained:.0%} of the variance of the load."
     )
 
 
@@ -161,9 +162,9 @@ def _components(count: int) -> list[str]:
     return [f"PC {number + 1}" for number in range(count)]
 
 
-def _clear_arrows(arrows: Array) -> list[int]:
-    """The longest arrows whose labels will not cover one another."""
-    lengths, drawn = np.hypot(*arrows.T), list[int]()
+def _clear_arrows(arrows: Array, leaders: Indices) -> list[int]:
+    """The leaders, then the longest arrows whose labels will not cover one another."""
+    lengths, drawn = np.hypot(*arrows.T), leaders.tolist()
     for factor in np.argsort(-lengths, kind="stable"):
         apart = np.abs(arrows[drawn] - arrows[factor]) > [3 * ARROW_GAP, ARROW_GAP / 2]
         if lengths[factor] > ARROW_GAP and apart.any(axis=1).all():
