@@ -18,7 +18,7 @@ def run(args: Namespace) -> None:
     from forecasting.core.text import to_csv
     from forecasting.data.quality import findings
     from forecasting.data.reading import read, tidy
-    from forecasting.data.reading.summary import column_table, facts
+    from forecasting.data.reading.summary import column_table, facts, first_rows
     from forecasting.shell.options import check_output
     from forecasting.shell.output import say, show_table
 
@@ -34,12 +34,8 @@ def run(args: Namespace) -> None:
     for title, lines in (("How it was read", reading.notes), ("Quality", found)):
         if lines:
             say("", title, *(f"- {line}" for line in lines[:MOST_LINES]), *_more(len(lines)))
-    first_day = tidy(data.between(0, 1)).dropna(subset="load")
-    say(
-        "",
-        "First rows",
-        first_day.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].to_string(index=False, na_rep=""),
-    )
+    rows = first_rows(data, PREVIEW_ROWS).iloc[:, :PREVIEW_COLUMNS]
+    say("", "First rows", rows.to_string(index=False, na_rep=""))
     if args.out:
         write_atomically(args.out, to_csv(tidy(data)))
         say("", f"Wrote {args.out}")

@@ -200,17 +200,22 @@ class Assembly:
         if meaning(name) != "rival" or track.categories or self._is_known(name):
             return False
         size, own = (np.median(np.abs(t.values)) for t in (track, load))
-        return bool(own / 1.5 <= size <= own * 1.5)
+        # Beside forecasts for other zones, only one of the load's own size is a rival.
+        names = {n for piece in self.pieces for n in piece.columns if meaning(n) == "rival"}
+        slack = 1.25 if len(names) > 1 else 5
+        return bool(own / slack <= size <= own * slack)
 
     def _useful(self, tracks: dict[str, Track]) -> dict[str, Track]:
         """Without text that never changes, or that is hardly ever the same."""
         idle = [
             name
             for name, track in tracks.items()
-            if (track.categories
-            and not self._earlier(name)
-            and not self._is_known(name)
-            and not 1 < len(track.categories) <= min(MOST_CATEGORIES, len(track.times) / 2))
+            if (
+                track.categories
+                and not self._earlier(name)
+                and not self._is_known(name)
+                and not 1 < len(track.categories) <= min(MOST_CATEGORIES, len(track.times) / 2)
+            )
             or len(track.categories) > 10 * MOST_CATEGORIES
         ]
         if idle:

@@ -26,7 +26,7 @@ class ReadOptions(BaseModel):
     dates: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
     stamps: Literal["start", "end"] | None = None
-    step: int | None = Field(None, ge=1, le=1440)  # minutes
+    step: int | None = Field(default=None, ge=1, le=1440)  # minutes
     timezone: str | None = None
     file_timezone: str | None = None
     weather_timezone: str | None = None

@@ -27,7 +27,7 @@ from forecasting.data.reading.vocabulary import find_name, meaning
 Source = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
 Sources = Source | Sequence[Source]
 NO_OPTIONS = ReadOptions()
-PREVIEW_ROWS, PREVIEW_TABLES = 8, 12
+PREVIEW_ROWS, PREVIEW_TABLES = 6, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class Contents:
 
     previews: Mapping[str, Table] = field(default_factory=dict)  # the first rows, as written
     columns: tuple[str, ...] = ()
+    measured: tuple[str, ...] = ()  # the columns of numbers, once the layout is undone
     sheets: tuple[str, ...] = ()
     series: tuple[str, ...] = ()
 
@@ -73,36 +74,45 @@ def read_each(
 
 
 class Files:
-    """Sources, opened and parsed, before any choice of series."""
+    """Sources, opened. `contents` grows as more is learnt, and outlasts a reading that fails."""
 
     def __init__(self, sources: Sources, options: ReadOptions) -> None:
         self.journal = Journal(options)
         self.earlier: Dataset | None = None
+        self.tables: dict[int, Table] = {}  # by rank: the higher wins
+        self.pieces: list[Piece] = []
+        self.aliases: dict[str, str] = {}
         self.time: list[str] = []
-        opener, tables, pieces = Opener(self.journal), dict[int, Table](), list[Piece]()
+        opener = Opener(self.journal)
         for source in _listed(sources):
-            rank = len(tables) + len(pieces)
+            rank = len(self.tables) + len(self.pieces)
             if isinstance(source, Dataset):
                 self.earlier = self.earlier or source
-                pieces.append(piece_of(source, rank))
+                self.pieces.append(piece_of(source, rank))
             else:
                 found = (part for table in opener.tables(source) for part in side_by_side(table))
-                tables.update(enumerate(found, rank))
+                self.tables.update(enumerate(found, rank))
         opener.check_sheet_found()
-        self.origins: dict[int, Origin] = {rank: table.origin for rank, table in tables.items()}
-        names = tuple(dict.fromkeys(name for table in tables.values() for name in table.columns))
+        tables = list(self.tables.values())
+        self.origins: dict[int, Origin] = {rank: t.origin for rank, t in self.tables.items()}
+        self.contents = Contents(
+            {str(table.origin): table.head(PREVIEW_ROWS) for table in tables[:PREVIEW_TABLES]},
+            tuple(dict.fromkeys(name for table in tables for name in table.columns)),
+            sheets=tuple(opener.sheet_names),
+        )
+
+    def _parse_all(self) -> None:
         if self.earlier is None:
-            self._check_names(names)
-        for group in alike(tables):
-            pieces += self._parse(group, pieces)
+            self._check_names(self.contents.columns)
+        pieces, groups, self.tables = self.pieces, alike(self.tables), {}
+        while groups:  # each table's text is let go as soon as it is read
+            pieces += self._parse(groups.pop(0), pieces)
         if not pieces:
             raise DataError("The files hold times, but no column of numbers beside them.")
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
         self.pieces, self.aliases = roles.under_common_names(pieces, self.journal)
-        previews = {
-            str(t.origin): t.head(PREVIEW_ROWS) for t in list(tables.values())[:PREVIEW_TABLES]
-        }
-        self.contents = Contents(previews, names, tuple(opener.sheet_names))
+        measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]
+        self.contents = replace(self.contents, measured=tuple(measured))
 
     def _check_names(self, names: Sequence[str]) -> None:
         options = self.journal.options
@@ -129,9 +139,11 @@ class Files:
         return pieces
 
     def reading(self) -> Reading:
+        self._parse_all()
         journal, options = self.journal, self.journal.options
         load = roles.choose_load(self.pieces, journal)
         names = self._series(load)
+        self.contents = replace(self.contents, series=tuple(names))
         series = self._chosen(names)
         pieces = roles.one_series(self.pieces, load, series)
         if options.series and not names:
@@ -153,11 +165,12 @@ class Files:
             load,
             tuple(journal.notes),
             tuple(journal.alerts),
-            replace(self.contents, series=tuple(names)),
+            self.contents,
         )
 
     def each(self) -> Iterator[tuple[str, list[Piece], str]]:
         """Each series' name, pieces and load column."""
+        self._parse_all()
         wide = roles.candidates(roles.columns_in(self.pieces))
         named = {p.series for p in self.pieces if p.series and set(wide) & set(p.columns)}
         if len(named) < 2 and len(wide) > 1 and not self.journal.options.load:

@@ -1,11 +1,19 @@
 """How files were read, in words and as a table of columns."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from forecasting.data.dataset import Dataset
+from forecasting.data.quality import Finding
+from forecasting.data.reading.cells import Table
 from forecasting.data.reading.journal import counted
 from forecasting.data.reading.spacing import duration
+from forecasting.data.reading.tidy_table import tidy
+
+MOST_SPANS = 30  # of each kind of fault
+MOST_COLUMNS = 40
 
 
 def facts(data: Dataset) -> dict[str, str]:
@@ -48,3 +56,38 @@ def column_table(data: Dataset) -> pd.DataFrame:
         ],
         columns=["column", "role", "kind", "unit", "filled"],
     )
+
+
+def preview(table: Table) -> pd.DataFrame:
+    """A file's first rows and columns, as they are written."""
+    columns = list(table.columns.items())[:MOST_COLUMNS]
+    return pd.DataFrame({name: cells.to_pandas() for name, cells in columns})
+
+
+def first_rows(data: Dataset, rows: int = 8) -> pd.DataFrame:
+    """The tidy table from the first observed load on."""
+    first = int(np.argmin(np.isnan(data.load)))
+    days = min((first + rows) // data.slots + 1, data.days)
+    return tidy(data.between(0, days)).iloc[first : first + rows, :MOST_COLUMNS]
+
+
+def calendar_table(data: Dataset) -> pd.DataFrame:
+    """Holidays and worked weekend days, the latest first, up to a month past the data."""
+    calendar = data.calendar
+    days = {day: ("holiday", name) for day, name in calendar.holidays.items()}
+    days |= dict.fromkeys(calendar.workdays, ("workday", ""))
+    last = data.time((data.days + 31) * data.slots).date()
+    rows = [(day, f"{day:%A}", *days[day]) for day in sorted(days) if data.first_day <= day < last]
+    return pd.DataFrame(rows[::-1], columns=["date", "weekday", "kind", "name"])
+
+
+def spans_to_see(data: Dataset, found: Iterable[Finding]) -> dict[str, tuple[int, int]]:
+    """Ranges of positions by name: all the load, its last weeks, and the days around each fault."""
+    first, week = int(np.argmin(np.isnan(data.load))), 7 * data.slots
+    spans = {"All of it": (first, data.end), "The last four weeks": (data.end - 4 * week, data.end)}
+    for finding in found:
+        margin = week * 4 if finding.kind == "level shift" else week // 2
+        for start, stop in finding.spans[:MOST_SPANS] if finding.column == "load" else ():
+            name = f"{finding.kind.capitalize()} at {start:%Y-%m-%d %H:%M}"
+            spans[name] = (data.position(start) - margin, data.position(stop) + margin)
+    return {name: (max(start, first), min(stop, data.end)) for name, (start, stop) in spans.items()}

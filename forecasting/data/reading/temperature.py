@@ -37,7 +37,9 @@ def on_one_scale(
     first = str(own[0]) if own[0] in (CELSIUS, FAHRENHEIT) else None
     unit = stated or (f"°{asked}" if asked else first or guess or beside or CELSIUS)
     if not (stated or asked):
-        journal.note(f"{quoted(name)} was taken to be in {unit} (--temperature-unit).")
+        journal.note(
+            f"Temperatures without a unit were taken to be in {unit} (--temperature-unit)."
+        )
     for scale in {CELSIUS, FAHRENHEIT, KELVIN} - {unit}:
         rows = (own == scale) & ~(unstated & (files == files[0]) & (scale != KELVIN))
         if rows.any():

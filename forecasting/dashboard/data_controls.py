@@ -1,0 +1,225 @@
+"""The Data page's controls. Each changes one file option, and the files are read again."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from forecasting.dashboard import data_draft
+from forecasting.dashboard.data_draft import Draft
+from forecasting.dashboard.display import plain
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import Question, Upload
+from forecasting.data.reading.options import LISTS
+
+PROPOSED = "As proposed"
+ANSWERS: Mapping[str, Sequence[Any]] = {
+    "unit": ("kW", "MW", "GW", "kWh", "MWh", "万kW"),
+    "temperature_unit": ("C", "F"),
+    "country": ("AU-VIC", "AU-NSW", "CN", "DE", "FR", "GB-ENG", "IN", "JP", "US"),
+    "dates": ("day-first", "month-first", "year-first"),
+    "decimal": ("point", "comma"),
+    "stamps": ("start", "end"),
+    "step": (1, 5, 10, 15, 20, 30, 60, 120, 180, 1440),
+    "meter": ("power", "energy", "cumulative"),
+    "encoding": (
+        "utf-8",
+        "utf-16",
+        "gb18030",
+        "big5",
+        "cp932",
+        "cp949",
+        "cp1250",
+        "cp1251",
+        "cp1252",
+    ),
+}
+TYPED = ("unit", "country", "encoding", "timezone", "file_timezone", "weather_timezone")
+MORE = {
+    "dates": "Order of dates",
+    "decimal": "Decimal mark",
+    "stamps": "A stamp is its interval's",
+    "step": "Step (minutes)",
+    "meter": "Values are",
+    "encoding": "Encoding",
+    "file_timezone": "Clock of the load's stamps",
+    "weather_timezone": "Clock of the weather files",
+}
+
+
+def uploader(label: str, take: Callable[[list[Upload]], None], *, key: str) -> None:
+    """A place to drop files, which empties once `take` has had them."""
+    turn = st.session_state.setdefault(f"turn-{key}", 0)
+
+    def receive() -> None:
+        if files := st.session_state[f"{key}-{turn}"]:
+            st.session_state[f"turn-{key}"] += 1
+            take([Upload(file.name, file.getvalue()) for file in files])
+
+    with st.container(key=key):
+        st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=receive)
+
+
+def without_options(sentence: str) -> str:
+    """A note for the page, where a control stands for each of the shell's options."""
+    return re.sub(r" \(--[a-z-]+\)", "", sentence)
+
+
+def problem(draft: Draft) -> None:
+    """Ask the question that stopped the reading, or say what is wrong."""
+    error = draft.problem
+    if isinstance(error, Question):
+        st.warning(plain(error.doubt), icon=":material/help:")
+        option = error.option
+
+        def answer() -> None:
+            chosen = st.session_state["data-answer"]
+            data_draft.change(**{option: [chosen] if option in LISTS else chosen})
+
+        st.session_state["data-answer"] = None
+        st.selectbox(
+            f"Choose: {option.replace('_', ' ')}",
+            error.answers or _answers(option),
+            key="data-answer",
+            on_change=answer,
+            accept_new_options=option in TYPED,
+            width=480,
+        )
+    else:
+        st.error(plain(error), icon=":material/error:")
+    st.button("Keep the data already in use", on_click=data_draft.give_up, key="data-give-up")
+
+
+def choices(draft: Draft) -> None:
+    """Every file option. One left as proposed shows what was made of it."""
+    contents, reading = draft.contents, draft.reading
+    data = reading.dataset if reading else None
+    if len(contents.sheets) > 1:
+        _one(draft, "sheet", "Sheet", contents.sheets)
+    if len(contents.series) > 1:
+        _one(draft, "series", "Series", contents.series)
+    _one(draft, "load", "Load column", contents.measured or contents.columns)
+    if data and (data.factors or data.rivals):
+        known = [name for name, factor in data.factors.items() if factor.known_ahead]
+        help = "Only these may be used on the day that is forecast."
+        _several("known", "Known ahead", [*data.factors, *data.rivals], known, help=help)
+    _one(draft, "unit", "Unit of load")
+    if data and any(factor.unit in ("°C", "°F") for factor in data.factors.values()):
+        _one(draft, "temperature_unit", "Temperature scale")
+    _one(draft, "timezone", "Time zone")
+    _one(draft, "country", "Public holidays of")
+    with st.expander("More choices", expanded=not isinstance(draft.problem, Question | None)):
+        time = draft.options.time or [
+            n for n in (reading.time if reading else ()) if n in contents.columns
+        ]
+        _several("time", "Time columns", contents.columns, time)
+        for option, label in MORE.items():
+            _one(draft, option, label)
+        _several("ignore", "Columns to leave out", contents.columns, draft.options.ignore)
+        if data:
+            _several("rivals", "Published forecasts", [*data.factors, *data.rivals], [*data.rivals])
+
+
+def files(draft: Draft) -> None:
+    for position, file in enumerate(draft.files[:50]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(file.name, width="stretch")
+            if len(draft.files) > 1:
+                key = f"data-remove-{position}"
+                st.button("Remove", key=key, on_click=data_draft.remove, args=(position,))
+    label = "Add weather or newer rows. Where files overlap, the later one wins."
+    uploader(label, data_draft.add, key="data-add")
+
+
+def exclusions(draft: Draft, data: Dataset) -> None:
+    spans = draft.options.exclude
+    for span in spans:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{span[0]:%Y-%m-%d %H:%M} until {span[1]:%Y-%m-%d %H:%M}", width="stretch")
+            rest = {"exclude": [other for other in spans if other != span]}
+            st.button(
+                "Restore", key=f"data-restore-{span}", on_click=data_draft.change, kwargs=rest
+            )
+
+    def exclude() -> None:
+        first, last = sorted(st.session_state[f"data-{end}"] for end in ("from", "to"))
+        span = datetime.combine(first, time()), datetime.combine(last + timedelta(1), time())
+        data_draft.change(exclude=list(dict.fromkeys([*spans, span])))
+
+    with st.form("data-exclude", border=False), _row():
+        _day("First day", data, "data-from")
+        _day("Last day", data, "data-to")
+        st.form_submit_button("Exclude", on_click=exclude)
+    st.caption("Excluded load is filled for the methods and never scored. Its values are kept.")
+
+
+def holidays(draft: Draft, data: Dataset) -> None:
+    options = draft.options
+
+    def mark(into: str) -> None:
+        day = st.session_state["data-day"]
+        edits = {name: set(getattr(options, name)) - {day} for name in ("holidays", "workdays")}
+        data_draft.change(
+            **{name: sorted(days | {day} if name == into else days) for name, days in edits.items()}
+        )
+
+    with st.form("data-holiday", border=False), _row():
+        _day("Day", data, "data-day")
+        st.form_submit_button("Make a holiday", on_click=mark, args=("holidays",))
+        st.form_submit_button("Make a workday", on_click=mark, args=("workdays",))
+    if options.holidays or options.workdays:
+        undone = {"holidays": (), "workdays": ()}
+        st.button("Undo my changes", on_click=data_draft.change, kwargs=undone, type="tertiary")
+
+
+def _row() -> Any:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def _day(label: str, data: Dataset, key: str) -> None:
+    last = data.time(data.end - 1).date()
+    st.date_input(label, last, date(1900, 1, 1), date(2200, 1, 1), key=key, format="YYYY-MM-DD")
+
+
+@cache
+def _answers(option: str) -> Sequence[Any]:
+    return ANSWERS.get(option) or sorted(available_timezones())
+
+
+def _one(draft: Draft, option: str, label: str, answers: Sequence[Any] | None = None) -> None:
+    key, chosen = f"data-{option}", getattr(draft.options, option)
+    proposed = draft.reading and getattr(draft.reading.options, option)
+    st.session_state[key] = chosen
+    answers = _answers(option) if answers is None else answers
+    st.selectbox(
+        label,
+        list(dict.fromkeys([*answers, *([chosen] if chosen else [])])),
+        index=None,
+        key=key,
+        placeholder=f"Proposed: {proposed}"
+        if proposed
+        else "Not set"
+        if option in TYPED[:2]
+        else PROPOSED,
+        accept_new_options=option in TYPED,
+        on_change=lambda: data_draft.change(**{option: st.session_state[key]}),
+    )
+
+
+def _several(
+    option: str, label: str, answers: Sequence[str], chosen: Sequence[str], **options: Any
+) -> None:
+    key = f"data-{option}"
+    st.session_state[key] = list(chosen)
+    st.multiselect(
+        label,
+        list(dict.fromkeys([*answers, *chosen])),
+        key=key,
+        placeholder="None",
+        on_change=lambda: data_draft.change(**{option: st.session_state[key]}),
+        **options,
+    )

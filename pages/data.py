@@ -1,0 +1,116 @@
+"""Bring load files, see how they were read, and take a first look at the load."""
+
+import streamlit as st
+
+from forecasting.core.text import to_csv
+from forecasting.dashboard import data_controls, data_draft, display, state, widgets
+from forecasting.dashboard.cache import shared
+from forecasting.dashboard.data_controls import without_options
+from forecasting.data.quality import findings
+from forecasting.data.reading import summary, tidy
+from forecasting.reports import data as charts
+
+MOST_LINES = 25
+
+
+def bullets(lines: list[str]) -> None:
+    st.markdown(
+        "\n".join(f"- {display.plain(without_options(line))}" for line in lines[:MOST_LINES])
+    )
+    if len(lines) > MOST_LINES:
+        st.caption(f"And {len(lines) - MOST_LINES:,} more.")
+
+
+def previews(draft: data_draft.Draft) -> None:
+    for name, table in draft.contents.previews.items():
+        st.caption(display.plain(name))
+        st.dataframe(summary.preview(table), hide_index=True, placeholder="", alt=name)
+
+
+draft, data = data_draft.current(), state.dataset()
+title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
+with title:
+    display.header(
+        "Data", "Bring your files as they are, see how they were read, and look at the load."
+    )
+with drop:
+    label = "Your files: CSV, Excel, Parquet or zip, one or several"
+    data_controls.uploader(label, data_draft.start, key="data-upload")
+
+with st.sidebar:
+    if draft:
+        data_controls.choices(draft)
+
+if draft and draft.problem:
+    data_controls.problem(draft)
+    previews(draft)
+    with st.expander("Files"):
+        data_controls.files(draft)
+else:
+    reading, found = draft and draft.reading, shared(findings)(data)
+    for alert in reading.alerts[:3] if reading else ():
+        st.info(display.plain(without_options(alert)), icon=":material/edit_note:")
+    spans = summary.spans_to_see(data, found)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(display.plain(data.name), anchor=False)
+        span = st.selectbox("Show", spans, key="data-span", label_visibility="collapsed", width=300)
+    display.chart(*charts.series_chart(data, *spans[span]), key="series")
+
+    read_as, quality = st.columns(2, border=True)
+    with read_as:
+        st.subheader("How it was read", anchor=False)
+        described = [f"{label}: {text}." for label, text in summary.facts(data).items()]
+        bullets([*described, *(reading.notes if reading else ["These data came from a study."])])
+    with quality:
+        st.subheader("Quality", anchor=False)
+        bullets([finding.message for finding in found] or ["No faults were found."])
+        if draft:
+            data_controls.exclusions(draft, data)
+
+    view = widgets.tabs(["Patterns", "Columns", "Preview", "Holidays", "Files"], key="data.view")
+    if view == "Patterns":
+        within_days = data.slots > 1
+        shown = {
+            ("heat-map", "Day by hour"): within_days and charts.heat_map(data),
+            ("typical-days", "Typical days"): within_days and charts.typical_days(data),
+            ("temperature", "Load against temperature"): charts.temperature_chart(data),
+            ("duration", "Duration curve"): charts.duration_curve(data),
+        }
+        places = (place for _ in range(2) for place in st.columns(2, gap="medium"))
+        for (key, heading), chart in shown.items():
+            if chart:
+                with next(places):
+                    display.chart(*chart, key=key, title=heading)
+    elif view == "Columns":
+        sentence = "A past-only column is hidden from a method from the forecast's origin on."
+        display.table(summary.column_table(data), sentence, key="columns")
+    elif view == "Preview":
+        if draft:
+            previews(draft)
+        st.caption("As read")
+        st.dataframe(summary.first_rows(data), hide_index=True, placeholder="", alt="As read")
+        name = f"{display.file_name('tidy')}.csv"
+        st.download_button("Tidy table", lambda: to_csv(tidy(data)), name, on_click="ignore")
+    elif view == "Holidays":
+        if draft:
+            data_controls.holidays(draft, data)
+        days = summary.calendar_table(data)
+        display.table(days, f"{len(days):,} days differ from the usual week.", key="holidays")
+    elif draft:
+        data_controls.files(draft)
+
+    display.how_it_works(
+        r"""
+        Files are recognised by their structure, and put on the local wall clock, with the same
+        steps every day. A stamp is the start of its interval. Where two readings are plausible,
+        you are asked.
+
+        Dropouts, spikes and stuck values are flagged and filled from earlier days only. They keep
+        their values here, and are never scored. The patterns leave them out.
+
+        The duration curve gives the load $L$ that is exceeded for a share $p$ of the time. The
+        load factor is
+
+        $$\text{load factor} = \frac{\text{mean load}}{\text{peak load}}$$
+        """
+    )
