@@ -7,6 +7,7 @@ from starlette.middleware import Middleware
 
 from forecasting.dashboard import frame
 from forecasting.dashboard.gate import Gate, configured_access
+from forecasting.dashboard.server import lifespan
 
 PAGES = {
     "": [("home", "Home", "home")],
@@ -44,4 +45,5 @@ app = st.App(
     main,
     middleware=[Middleware(Gate, configured_access())],
     on_script_error=frame.show_error,
+    lifespan=lifespan,
 )

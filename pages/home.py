@@ -12,15 +12,15 @@ from forecasting.reports.style import quantity
 
 WAYS_IN = {
     ("Analyst", "query_stats"): (
-        "Bring a load file, and find out which method to trust.",
+        "Find out which method to trust.",
         {"data": "Load your data", "compare": "Compare methods"},
     ),
     ("Teacher", "school"): (
-        "Look inside five papers' methods, one slider at a time.",
+        "Look inside five papers, with sliders.",
         {"vmd": "Split the load into modes", "papers": "Test the papers' claims"},
     ),
     ("Operator", "electric_bolt"): (
-        "Get tomorrow's curve, its peak and its risk.",
+        "Get tomorrow's peak and its risk.",
         {"outlook": "Tomorrow's outlook", "what_if": "What if it is hotter?"},
     ),
 }
@@ -47,7 +47,7 @@ with progress:
 if backtest.finished:
     lines = comparison.lines_for(backtest, variants)
     days = 6 if data.slots > 1 else None
-    figure, sentence = comparison.overlay(backtest, lines, days=days, height=290)
+    figure, sentence = comparison.overlay(backtest, lines, days=days, height=320)
     if ahead:
         comparison.add_outlook(figure, ahead, lines)
         sentence = " ".join([sentence, outlook_sentence(ahead), *ahead.notices])

@@ -11,7 +11,13 @@ from forecasting.core.errors import DataError
 from forecasting.dashboard import jobs
 from forecasting.dashboard.cache import shared
 from forecasting.data.dataset import Dataset
-from forecasting.evaluation.backtest import Backtest, MethodResult, backtest_method, rival_result
+from forecasting.evaluation.backtest import (
+    LAST_WEEK,
+    Backtest,
+    MethodResult,
+    backtest_method,
+    rival_result,
+)
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import BASELINE, NAIVE, Variant
 
@@ -46,7 +52,7 @@ def backtests(
     runs = {
         (variant.name, seeded): _run(data, plan if variant.base in NAIVE else seeded, variant)
         for seeded in plans
-        for variant in (*variants, Variant(BASELINE, BASELINE))
+        for variant in (*variants, LAST_WEEK)
     }
     slow = {run.title: run.call for run in runs.values() if not run.quick}
     outcomes = jobs.run_all(slot, slow)
@@ -79,4 +85,4 @@ def _assembled(
         replace(result, name=name, table=result.table.assign(method=name))
         for name, result in results.items()
     ]
-    return Backtest(data, plan, named)
+    return Backtest(data, plan, named, baseline)

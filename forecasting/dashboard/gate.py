@@ -56,7 +56,7 @@ def configured_access() -> Access:
     if beyond and not passphrase and os.environ.get(OPEN_VARIABLE) != "1":
         letters = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on a projector
         passphrase = "-".join("".join(secrets.choice(letters) for _ in range(4)) for _ in range(3))
-        print(f"  Class passphrase: {passphrase}\n", flush=True)
+        print(f"  Class passphrase: {passphrase}", flush=True)
     return Access(beyond, names, passphrase)
 
 

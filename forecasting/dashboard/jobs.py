@@ -82,7 +82,7 @@ def run_all(
 def scheduler() -> Scheduler:
     lanes = min(Pool().workers, MOST_LANES)
     made = Scheduler(Pool(lanes + 1), RESULTS, _connected)
-    threading.Thread(target=made.run_forever, name="scheduler").start()
+    threading.Thread(target=made.run_forever, name="scheduler", daemon=True).start()
     return made
 
 

@@ -71,6 +71,7 @@ class Scheduler:
         self._served: dict[str, float] = {}
         self._lock = threading.RLock()
         self._wake = threading.Event()
+        self._closed = False
 
     def greet(self, user: str, session: str) -> None:
         """Note that a user is here: their jobs go on whichever page they look at."""
@@ -110,13 +111,15 @@ class Scheduler:
             return all(work.done for work in self._work.values())
 
     def run_forever(self) -> None:
-        while threading.main_thread().is_alive():
+        while not self._closed:
             self._wake.wait(BEAT_SECONDS)
             self._wake.clear()
             self.beat()
-        with self._lock:  # or the server would wait for them before it ends
-            for work in self._running():
-                self._stop(work)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed, self._holds = True, {}
+        self.pool.close()
 
     def beat(self) -> None:
         """Collect what has finished, drop what nobody wants, and fill the free lanes."""

@@ -25,24 +25,26 @@
     };
   }
 
+  // With no legend, each curve has its own panel or label. The first in the legend keeps its look.
   function forGrey(plot) {
+    if (!plot._fullLayout.showlegend) return plot.data;
     const [dash, symbol, hatch] = [DASHES, SYMBOLS, HATCHES].map(distinct);
-    return plot.data.map((trace, index) => {
-      const drawn = plot._fullData[index];
+    const traces = plot.data.map((trace) => ({ ...trace }));
+    for (const drawn of plot._fullData.toSorted((a, b) => a.legendrank - b.legendrank)) {
       const { line, marker, mode = "" } = drawn;
-      const copy = { ...trace };
+      const trace = traces[drawn.index];
       const oneColour = typeof marker?.color === "string";
       if (mode.includes("lines") && line.width && drawn.type !== "scatter3d") {
         const named = drawn.showlegend || drawn.legendgroup;
-        if (named) copy.line = { ...trace.line, dash: dash(line.color, line.dash) };
+        if (named) trace.line = { ...trace.line, dash: dash(line.color, line.dash) };
       } else if (mode === "markers" && oneColour && typeof marker.symbol === "string") {
-        copy.marker = { ...trace.marker, symbol: symbol(marker.color, marker.symbol) };
+        trace.marker = { ...trace.marker, symbol: symbol(marker.color, marker.symbol) };
       } else if (drawn.type === "bar" && oneColour) {
         const shape = hatch(marker.color, marker.pattern?.shape ?? "");
-        copy.marker = { ...trace.marker, pattern: { shape, fillmode: "overlay" } };
+        trace.marker = { ...trace.marker, pattern: { shape, fillmode: "overlay" } };
       }
-      return copy;
-    });
+    }
+    return traces;
   }
 
   function forPrint(plot, note) {
@@ -53,7 +55,8 @@
     const layout = { ...structuredClone(plot.layout), template, updatemenus: [], sliders: [],
       paper_bgcolor: "#fff", plot_bgcolor: "#fff" };
     if (note) {
-      layout.title = { text: note, font: { size: 10 }, x: 1, xanchor: "right", automargin: true };
+      layout.title = { text: note, font: { size: 10 }, x: 0.99, y: 0.01, xanchor: "right",
+        yanchor: "bottom", automargin: true };
     }
     return { data: forGrey(plot), layout };
   }
