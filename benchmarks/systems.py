@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.local_model import PLAN, benchmark_sets
 from benchmarks.report import Measurement, show
+from benchmarks.sets import LAST_MONTH, benchmark_sets
 from forecasting.core.backends import Serial
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import run_backtest
@@ -25,8 +25,8 @@ SYSTEMS = [name for name, entry in METHODS.items() if entry.headline and name !=
 
 def baseline_error(data: Dataset) -> float:
     """The MAE of the pipeline's baseline alone, which shows what its learners add."""
-    origins, errors = PLAN.origins(data), []
-    method, schedule = METHODS["knn"].method, PLAN.schedule(data)
+    origins, errors = LAST_MONTH.origins(data), []
+    method, schedule = METHODS["knn"].method, LAST_MONTH.schedule(data)
     for run in run_method(method, data, schedule, origins[0], origins[-1], Context()):
         assert isinstance(run.model, PipelineModel)
         actual = data.actual[run.view.origin :][: schedule.horizon]
@@ -38,7 +38,7 @@ def measure(folder: Path, names: Sequence[str]) -> Iterator[Measurement]:
     for title, data in benchmark_sets(folder):
         for name in names:
             started = time.process_time()
-            result = run_backtest(data, PLAN, choose([BASELINE, name]), Serial())
+            result = run_backtest(data, LAST_MONTH, choose([BASELINE, name]), Serial())
             seconds, errors = time.process_time() - started, result.leaderboard.MAE
             yield Measurement(
                 f"{name} on {title}: MAE over last week's",

@@ -1,4 +1,4 @@
-"""Is each tuned pipeline's budget enough? Its validation error beside ten times the budget's.
+"""Is each tuned method's budget enough? Its validation error beside ten times the budget's.
 
 python -m benchmarks.tuning DATA_FOLDER [METHOD...]
 """
@@ -7,37 +7,42 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.local_model import PLAN, benchmark_sets
 from benchmarks.report import Measurement, show
+from benchmarks.sets import LAST_MONTH, benchmark_sets
 from forecasting.data.view import View, view_at
-from forecasting.methods.contract import Context
-from forecasting.methods.pipeline.method import Pipeline
+from forecasting.methods.contract import Context, Method
 from forecasting.methods.registry import METHODS
 
-TUNED = ("idpc-mkelm", "fa-bp", "vmd-ba-rf")
+TUNED = ("idpc-mkelm", "fa-bp", "vmd-ba-rf", "acpso-lssvr")
 
 
-def validation_errors(method: Pipeline, view: View) -> list[float]:
-    """Where each search ended: one for each cluster or group of modes."""
+def tenfold(method: Method) -> Method:
+    values = {control.path: control.value for control in method.controls()}
+    if "budget" in values:
+        return method.changed({"budget": 10 * int(values["budget"])})
+    # A swarm's start costs as much as one iteration, hence the nine more.
+    return method.changed({"optimizer.iterations": 10 * int(values["optimizer.iterations"]) + 9})
+
+
+def searches(method: Method, view: View) -> list[list[float]]:
+    """The convergence curves: one, or one for each cluster or group of modes."""
     found = method.fit(view, Context()).findings
-    return [p["convergence"][-1] for p in found.get("clusters") or found.get("groups") or [found]]
+    return [part["convergence"] for part in found.get("clusters") or found.get("groups") or [found]]
 
 
 def measure(folder: Path, names: Sequence[str]) -> Iterator[Measurement]:
     for title, data in benchmark_sets(folder):
-        view = view_at(data, PLAN.origins(data)[0], data.slots)
+        view = view_at(data, LAST_MONTH.origins(data)[0], data.slots)
         for name in names:
             method = METHODS[name].method
-            assert isinstance(method, Pipeline)
-            usual = validation_errors(method, view)
-            longer = validation_errors(method.changed({"budget": 10 * method.budget}), view)
-            gaps = [100 * (ours / best - 1) for ours, best in zip(usual, longer, strict=True)]
+            usual, longer = searches(method, view), searches(tenfold(method), view)
+            gaps = [ours[-1] / best[-1] - 1 for ours, best in zip(usual, longer, strict=True)]
             yield Measurement(
                 f"{name} on {title}: worst search, above ten times the budget",
-                max(gaps),
+                100 * max(gaps),
                 "%",
                 at_most=3,
-                detail=f"searches: {len(gaps)}; candidates in each: {method.budget}",
+                detail=f"searches: {len(usual)}; candidates in each: {len(usual[0])}",
             )
 
 

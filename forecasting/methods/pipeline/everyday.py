@@ -25,7 +25,7 @@ _LEARNERS: tuple[AnyLearner, ...] = (
     LSSVR(),
     SVR(epsilon=0.1),
     KNN(neighbours=12),
-    Forest(trees=64, leaf_rows=3, most_trees=64, coarse=True),
+    Forest(trees=48, leaf_rows=3, most_trees=48, coarse=True),
     BP(hidden=64, reach=0.1, **TRAINING),
     LSTM(dropout=0.25, **TRAINING),
     AttentionLSTM(dropout=0.25, **TRAINING),

@@ -1,14 +1,13 @@
 """The pipeline as a forecasting method: any parts, chosen by their settings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.core.errors import SettingError
-from forecasting.core.settings import Control, setting
+from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.learners.catalog import AnyLearner
 from forecasting.methods.contract import Context, Method, Model, Plain
@@ -29,7 +28,7 @@ class Pipeline(Method):
     cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
     reduce: Pca | Rfe | Subset | None = setting(None, "Give the learner fewer factors.")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
-    budget: int = setting(100, "Candidates that each search scores.", low=4, high=10_000, log=True)
+    budget: int = setting(100, "Candidates that each search scores.", low=4, high=20_000, log=True)
     learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")
     window: int = setting(
         1095, "The most recent days to learn from.", low=14, high=3650, unit="days", log=True
@@ -59,23 +58,14 @@ class Pipeline(Method):
     def window_days(self) -> int:
         return self.window
 
-    def controls(self, prefix: str = "") -> Iterator[Control]:
-        idle = self._idle()
-        return (c for c in super().controls(prefix) if c.path.removeprefix(prefix) not in idle)
-
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A learner chosen by name comes with its everyday settings, not its paper's."""
         kind = changes.get("learner")
         if isinstance(kind, str) and kind != self.learner.kind:
             changes = {**changes, "learner": EVERYDAY.get(kind, kind)}
-        settings = super().changed(changes)
-        for path in changes:
-            if reason := settings._idle().get(path.replace("-", "_")):
-                raise SettingError(f"'{path}' would change nothing: {reason}.")
-        return settings
+        return super().changed(changes)
 
-    def _idle(self) -> dict[str, str]:
-        """Settings that have no say in this mix of parts, each with the reason."""
+    def idle(self) -> Mapping[str, str]:
         if self.optimizer is None:
             paths = ["budget", *(f"learner.{name}" for name in self.learner.search_only)]
             return dict.fromkeys(paths, "there is no optimizer")
