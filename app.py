@@ -1,7 +1,5 @@
 """Loadscope's dashboard. Start it with `loadscope` or `streamlit run app.py`."""
 
-from pathlib import Path
-
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -34,7 +32,6 @@ def main() -> None:
         group: [
             st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
             for name, title, icon in pages
-            if (Path(__file__).parent / "pages" / f"{name}.py").exists()
         ]
         for group, pages in PAGES.items()
     }

@@ -1,3 +1,5 @@
+"""Race the optimisers, replay one search, and read its rules."""
+
 from functools import partial
 
 import streamlit as st

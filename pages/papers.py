@@ -1,3 +1,5 @@
+"""Run each paper's experiment, and set its claims beside the measurements."""
+
 from functools import partial
 from typing import Any
 

@@ -16,7 +16,7 @@ POINTS = 200  # of each curve
 FLOOR = 1e-16  # lower costs are rounding, and a log axis has no place for zero
 
 
-def race_chart(curves: Mapping[str, Array], cost_label: str) -> tuple[go.Figure, str]:
+def race_chart(curves: Mapping[str, Array], cost_label: str) -> style.Shown:
     """Each optimiser's median over seeds, in a band that holds the middle half of them."""
     figure = style.figure(x="Evaluations", y=f"{cost_label}, least so far", height=390)
     seeds, budget = next(iter(curves.values())).shape
@@ -69,7 +69,7 @@ def growing_curve(so_far: Sequence[float]) -> go.Figure:
     return figure
 
 
-def bit_swap_chart(masks: Mapping[str, Array], copied: Mask) -> tuple[go.Figure, str]:
+def bit_swap_chart(masks: Mapping[str, Array], copied: Mask) -> style.Shown:
     figure = style.figure(x="Feature", height=220)
     bee, guide, moved = rows = np.array([*masks.values()])
     figure.add_heatmap(

@@ -48,6 +48,8 @@ def chart_figure(chart: Chart) -> go.Figure:
     else:
         figure = style.figure(x=chart.x_label, y=chart.y_label, height=340)
     figure.update_layout(showlegend=not chart.panels and len(chart.series) > 1)
+    if np.asarray(chart.x).dtype.kind == "M":
+        figure.update_xaxes(style.TIME_AXIS)
     if chart.log_y:
         figure.update_yaxes(type="log")
     looks = zip(style.PALETTE, style.DASHES, strict=True)
@@ -60,7 +62,7 @@ def chart_figure(chart: Chart) -> go.Figure:
     return figure
 
 
-def diagram_chart(diagram: Diagram) -> tuple[go.Figure, str]:
+def diagram_chart(diagram: Diagram) -> style.Shown:
     steps = [(step,) if isinstance(step, str) else step for step in diagram.steps]
     rows = [(len(step) - 1) / 2 - np.arange(len(step)) for step in steps]
     top, letters = max(map(len, steps)) / 2, 105 // len(steps)

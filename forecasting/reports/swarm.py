@@ -43,7 +43,7 @@ class _Animation(go.Figure):
         return {**super().to_dict(), "frames": self._plain_frames}
 
 
-def swarm_chart(replay: Replay, cost_label: str) -> tuple[go.Figure, str]:
+def swarm_chart(replay: Replay, cost_label: str) -> style.Shown:
     states, last = replay.states, replay.states[-1]
     if replay.space.binary:
         base = style.figure(x="Feature", y="Member (the best so far on top)", height=HEIGHT)

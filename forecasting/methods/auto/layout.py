@@ -106,7 +106,7 @@ def holiday_name(name: str) -> str:
 def _holidays(view: View) -> list[str]:
     """The names of past holidays, latest first."""
     today = view.time.date()
-    past = sorted((item for item in view.calendar.holidays.items() if item[0] < today))
+    past = sorted(item for item in view.calendar.holidays.items() if item[0] < today)
     names = dict.fromkeys(holiday_name(name) for day, name in past[::-1] if day >= view.first_day)
     return [name for name in names if name][:MOST_HOLIDAYS]
 
