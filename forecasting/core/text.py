@@ -1,4 +1,4 @@
-"""Users' text stays text in a spreadsheet and in a terminal."""
+"""Labels, and users' text kept as text in a spreadsheet and in a terminal."""
 
 import re
 
@@ -6,6 +6,10 @@ import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
 
 
 def printable(text: object) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from forecasting.core.text import with_unit
 from forecasting.dashboard import display, widgets
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY
@@ -105,7 +106,7 @@ def trust(backtest: Backtest, lines: Lines) -> None:
             title="Is the lead real?",
             column_config={
                 "MAE behind": st.column_config.NumberColumn(
-                    style.with_unit("MAE behind", backtest.data.unit), format=gap
+                    with_unit("MAE behind", backtest.data.unit), format=gap
                 ),
                 "p": st.column_config.NumberColumn("p, corrected", format="%.3f"),
             },
@@ -136,7 +137,7 @@ def seeds(repeats: Sequence[Backtest], lines: Lines) -> None:
     display.table(
         summary.rename(columns={"count": "seeds"}),
         key="seed-summary",
-        title=style.with_unit("MAE over the seeds", unit),
+        title=with_unit("MAE over the seeds", unit),
         column_config=dict.fromkeys(("mean", "std", "min", "max"), shape),
     )
 

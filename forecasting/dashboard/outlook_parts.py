@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError
-from forecasting.core.text import to_csv
+from forecasting.core.text import to_csv, with_unit
 from forecasting.dashboard import display, outlook_state, state, widgets
 from forecasting.data.dataset import DAY
 from forecasting.data.reading import Question, ReadOptions, Upload
@@ -19,7 +19,7 @@ from forecasting.operations.risk import recent_peak
 from forecasting.operations.study import Study
 from forecasting.operations.weather_error import TYPICAL_ERROR
 from forecasting.reports.html import html_report
-from forecasting.reports.style import quantity, with_unit
+from forecasting.reports.style import quantity
 from forecasting.reports.workbook import workbook
 
 LATEST, PAST = "Latest data", "A past day"

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.core.errors import SettingError
+from forecasting.core.text import with_unit
 from forecasting.dashboard import display, outlook_parts, state, widgets
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
@@ -15,7 +16,6 @@ from forecasting.operations.risk import recent_peak
 from forecasting.operations.scenario import Scenario
 from forecasting.operations.scenario_file import parse_scenarios, scenario_text
 from forecasting.operations.what_if import adjustable
-from forecasting.reports.style import with_unit
 from forecasting.reports.what_if import title_of
 
 KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}

@@ -13,11 +13,11 @@ import streamlit as st
 
 from forecasting.core.errors import SettingError
 from forecasting.core.settings import Control, Settings, Value
+from forecasting.core.text import with_unit
 from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.methods.registry import METHODS, Variant
-from forecasting.reports.style import with_unit
 
 LONGEST_NAME = 40
 ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)

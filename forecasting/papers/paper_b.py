@@ -7,6 +7,7 @@ import numpy as np
 from forecasting.analysis.pca import Components, PcaSettings, pca
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import HistoryError
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.learners.base import mean_squared_error
 from forecasting.learners.bp import BP
@@ -16,7 +17,7 @@ from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
 from forecasting.papers.exhibits import Chart, Table, figure
 from forecasting.papers.experiment import Material, Outcome, Paper, Trial
-from forecasting.papers.scoring import error_table, errors, forecast_chart, with_unit
+from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
 DAYS, JANUARIES = 31, 4

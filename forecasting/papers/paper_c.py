@@ -13,6 +13,7 @@ import numpy as np
 from forecasting.analysis.vmd import VmdSettings, trailing_groups, vmd
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.backends import Backend, Serial
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.learners.base import Resources, mean_error
 from forecasting.learners.forest import Forest
@@ -22,7 +23,7 @@ from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
 from forecasting.papers.exhibits import Cell, Chart, Table, figure
 from forecasting.papers.experiment import Material, Outcome, Paper, Trial
-from forecasting.papers.scoring import error_table, errors, forecast_chart, with_unit
+from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
 STEP = timedelta(minutes=15)

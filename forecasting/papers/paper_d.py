@@ -14,6 +14,7 @@ from forecasting.analysis.phase_space.neighbours import DIMENSIONS, Choice
 from forecasting.analysis.phase_space.systems import lorenz
 from forecasting.core import metrics
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.learners.base import mean_squared_error
 from forecasting.learners.lssvr import LSSVR
@@ -27,7 +28,7 @@ from forecasting.papers import material
 from forecasting.papers.claims import Claim, Measure, gain
 from forecasting.papers.exhibits import Diagram, Table
 from forecasting.papers.experiment import Material, Outcome, Paper, Trial
-from forecasting.papers.scoring import error_table, errors, forecast_chart, with_unit
+from forecasting.papers.scoring import error_table, errors, forecast_chart
 
 FIRST_DAY = date(1998, 1, 1)
 OWN_MEAN = 680.31  # MW over the paper's days, by which its data are recognised

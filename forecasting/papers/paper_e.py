@@ -7,6 +7,7 @@ import numpy as np
 from forecasting.analysis.rfe import RfeSettings, rfe
 from forecasting.core import metrics
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.data.cleaning import clean_load
 from forecasting.data.dataset import Dataset
 from forecasting.learners.base import Resources
@@ -17,7 +18,7 @@ from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
 from forecasting.papers.exhibits import Cell, Chart, Table
 from forecasting.papers.experiment import Material, Outcome, Paper, Trial
-from forecasting.papers.scoring import error_table, errors, forecast_chart, with_unit
+from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
 TRAIN_DAYS, TEST_DAYS, FEWEST_DAYS = 91, 2, 14

@@ -5,13 +5,10 @@ from typing import Any
 
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
+from forecasting.core.text import with_unit
 from forecasting.papers.exhibits import Cell, Chart, Table, figure
 
 ERRORS = {"MAE": metrics.mae, "MSE": metrics.mse, "RMSE": metrics.rmse, "MAPE": metrics.mape}
-
-
-def with_unit(label: str, unit: str) -> str:
-    return f"{label} ({unit})" if unit else label
 
 
 def errors(name: str, actual: Array, forecasts: Mapping[str, Array]) -> dict[str, float]:

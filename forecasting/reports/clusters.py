@@ -7,12 +7,13 @@ from forecasting.analysis.day_types import SCANNED_PERCENTILES, Groups, Members
 from forecasting.analysis.density_peaks import SEARCHED_PERCENTILES, bonferroni
 from forecasting.analysis.factors import DAY_KINDS
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.data.calendar import weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
 from forecasting.reports.heat import TEXT_ON_CELLS, signed_matrix
-from forecasting.reports.style import Shown, quantity, with_unit
+from forecasting.reports.style import Shown, quantity
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from forecasting.core.text import with_unit
 from forecasting.evaluation.backtest import Backtest, MethodResult
 from forecasting.evaluation.scores import Grouping
 from forecasting.methods.registry import BASELINE, Variant
 from forecasting.operations.outlook import Outlook
 from forecasting.reports import style
-from forecasting.reports.style import Shown, label, quantity, with_unit
+from forecasting.reports.style import Shown, label, quantity
 
 MOST_OVERLAID = 8  # the rest wait in the legend
 ACTUAL = {"color": style.INK, "width": 2}

@@ -5,11 +5,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.core.arrays import Array
+from forecasting.core.text import with_unit
 from forecasting.data.calendar import weekdays
 from forecasting.data.cleaning import Flag
 from forecasting.data.dataset import Dataset
 from forecasting.reports import style
-from forecasting.reports.style import Shown, quantity, with_unit
+from forecasting.reports.style import Shown, quantity
 
 MARKS = {
     Flag.DROPOUT: ("Dropout", style.RED, "triangle-down"),

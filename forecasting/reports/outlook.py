@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from forecasting.core.text import with_unit
 from forecasting.operations.explanation import similar_days, waterfall
 from forecasting.operations.outlook import Outlook
 from forecasting.operations.risk import Day
 from forecasting.operations.study import Study
 from forecasting.operations.track_record import Bulletin, previous
 from forecasting.reports import style
-from forecasting.reports.style import Shown, load_figure, quantity, with_unit
+from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.reports.wording import chance, previous_sentence, scores_sentence, signed, spread
 
 

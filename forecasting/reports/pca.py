@@ -9,10 +9,11 @@ from forecasting.analysis.columns import correlations
 from forecasting.analysis.factors import FactorTable
 from forecasting.analysis.pca import Components
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.reports import style
 from forecasting.reports.heat import signed_matrix
-from forecasting.reports.style import Shown, with_unit
+from forecasting.reports.style import Shown
 
 MOST_ARROWS = 7
 ARROW_GAP = 0.3  # of the longest arrow; a tip closer than this to another's is not drawn

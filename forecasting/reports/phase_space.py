@@ -13,8 +13,9 @@ from forecasting.analysis.phase_space.lyapunov import Divergence
 from forecasting.analysis.phase_space.neighbours import Choice
 from forecasting.analysis.phase_space.systems import LORENZ_STEP
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.reports import style
-from forecasting.reports.style import Shown, quantity, with_unit
+from forecasting.reports.style import Shown, quantity
 
 HEIGHT = 380
 

@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 
 from forecasting.analysis.drivers import REDUNDANT, Drivers
 from forecasting.core.arrays import Array
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
 from forecasting.reports.heat import signed_matrix
-from forecasting.reports.style import Shown, quantity, with_unit
+from forecasting.reports.style import Shown, quantity
 
 KEPT = "✓"
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from plotly.subplots import make_subplots
 
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.methods.contract import Family
 from forecasting.methods.registry import METHODS, Variant
 
@@ -92,10 +93,6 @@ def panels(
 def label(text: object) -> str:
     """Users' text for Plotly, which would otherwise read tags, templates and TeX in it."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
-
-
-def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
 
 
 def quantity(value: float, unit: str = "") -> str:

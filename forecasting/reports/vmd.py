@@ -10,10 +10,11 @@ import plotly.graph_objects as go
 from forecasting.analysis.modes import SWEPT_COUNTS, Edge, Race, Sweep, amplitudes, period_hours
 from forecasting.analysis.vmd import Decomposition
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
-from forecasting.reports.style import Shown, quantity, with_unit
+from forecasting.reports.style import Shown, quantity
 
 PANEL_POINTS = 900
 PLANTED_WITHIN = 0.03  # of its period, for a mode to count as a planted wave

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forecasting.core.text import with_unit
 from forecasting.operations.briefing import Briefing
 from forecasting.operations.risk import energy_unit
 from forecasting.operations.scenario import BASE, Scenario
 from forecasting.operations.what_if import RESPONSE_SHIFTS, Outcome, Response
 from forecasting.reports import style
 from forecasting.reports.outlook import add_limit
-from forecasting.reports.style import Shown, load_figure, quantity, with_unit
+from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.reports.wording import chance, signed
 
 SCENARIO_COLOURS = (style.ORANGE, style.GREEN, style.PINK, *style.PALETTE[7:], style.SKY)
