@@ -5,23 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.analysis.density_peaks import DensityPeaksSettings, density_peaks
-from forecasting.analysis.subset import SubsetSettings, subset, subset_objective
-from forecasting.core import metrics
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Array, Indices
 from forecasting.data.dataset import Dataset
-from forecasting.learners.base import Learner, Resources, root_mean_squared_error
+from forecasting.learners.base import root_mean_squared_error
 from forecasting.learners.mkelm import MKELM
 from forecasting.learners.networks import CNNBiLSTM
-from forecasting.optimizers.base import Objective
-from forecasting.optimizers.bees import BeeColony, ImprovedBeeColony
-from forecasting.optimizers.binary import MaskSpace
-from forecasting.optimizers.search import minimize
-from forecasting.optimizers.space import Space
-from forecasting.optimizers.wolves import GreyWolves
 from forecasting.papers import diagrams, material
+from forecasting.papers import paper_a_searches as searches
 from forecasting.papers.claims import Claim, gain
-from forecasting.papers.exhibits import Chart, Table, figure
+from forecasting.papers.exhibits import Chart, Table
 from forecasting.papers.experiment import Material, Outcome, Paper, Trial
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
@@ -48,20 +40,12 @@ PLATEAU = "RMSE that more features save (%)"
 
 
 @dataclass(frozen=True, eq=False)
-class Cluster:
-    task: Task
-    tested: Mask  # which of the month's test rows were routed here
-    features: Indices
-    machine: Learner
-
-
-@dataclass(frozen=True, eq=False)
 class Month:
     name: str
     hours: Indices  # the test rows' positions
     actual: Array
     forecasts: dict[str, Array]
-    clusters: list[Cluster]
+    clusters: list[searches.Cluster]
     seconds: float
 
 
@@ -81,12 +65,16 @@ def run(data: Dataset, trial: Trial) -> Outcome:
     months = [_month(data, s, trial.during(*shares[n : n + 2])) for n, s in enumerate(starts)]
     first, last = months[0], months[-1]
     busiest = max(first.clusters, key=lambda cluster: cluster.tested.sum())
-    subset_lead, subset_chart = _race(
-        "feature subset", *subset_problem(busiest.task), trial.during(0.85, 0.87)
+    subset_lead, subset_chart = searches.race(
+        "feature subset", *searches.subset_problem(busiest.task), trial.during(0.85, 0.87)
     )
     kept = busiest.task.columns(busiest.features)
-    kernel_lead, kernel_chart = _race("MKELM", *kernel_problem(kept), trial.during(0.87, 1))
-    saved, count_chart = _feature_counts(busiest, first.actual[busiest.tested], trial.during(1, 1))
+    kernel_lead, kernel_chart = searches.race(
+        "MKELM", *searches.kernel_problem(kept), trial.during(0.87, 1)
+    )
+    saved, count_chart = searches.feature_counts(
+        busiest, first.actual[busiest.tested], trial.during(1, 1)
+    )
 
     def lead(measure: str, model: str, *rivals: str) -> float:
         scores = (errors(measure, month.actual, month.forecasts) for month in months)
@@ -147,16 +135,6 @@ def task_for(data: Dataset, hours: Indices, split: int) -> Task:
     return Task.of(table, data.cleaned.values[hours], split, list(columns))
 
 
-def subset_problem(task: Task) -> tuple[Objective, Space]:
-    table = task.train.inputs.table
-    cost = subset_objective(table, task.train.targets[:, 0], SubsetSettings())
-    return lambda bits: cost(bits > 0), MaskSpace(table.shape[1])
-
-
-def kernel_problem(task: Task) -> tuple[Objective, Space]:
-    return task.problem(MKELM(), Resources(), root_mean_squared_error)
-
-
 def _starts(data: Dataset) -> list[int]:
     """The latest August and December, or else the latest two spans as long."""
     usable = material.usable_starts(data, DAYS, lead=LEAD_DAYS, test=TEST_DAYS)
@@ -168,18 +146,17 @@ def _starts(data: Dataset) -> list[int]:
     return [start for start in usable if start <= usable[-1] - DAYS][-1:] + usable[-1:]
 
 
-def _colony(trial: Trial) -> ImprovedBeeColony:
-    quick = ImprovedBeeColony(population=10, iterations=4)
-    return trial.budget(published=ImprovedBeeColony(), quick=quick)
-
-
 def _month(data: Dataset, start: int, trial: Trial) -> Month:
     slots, load, split = data.slots, data.cleaned.values, TRAIN_DAYS * data.slots
     hours = np.arange(start * slots, (start + DAYS) * slots)
-    task, colony, loss = task_for(data, hours, split), _colony(trial), root_mean_squared_error
+    task, colony, loss = (
+        task_for(data, hours, split),
+        searches.colony(trial),
+        root_mean_squared_error,
+    )
 
     started = time.process_time()
-    clusters = _clusters(task, trial.during(0, 0.2))
+    clusters = searches.fit_clusters(task, trial.during(0, 0.2))
     seconds = time.process_time() - started
     system, overfitted = np.empty((2, len(task.test)))
     for cluster, part in zip(clusters, trial.during(0.2, 0.45).split(len(clusters)), strict=True):
@@ -201,78 +178,6 @@ def _month(data: Dataset, start: int, trial: Trial) -> Month:
     }
     name = material.span_text(data, start + TRAIN_DAYS, start + DAYS)
     return Month(name, hours[split:], data.actual[hours[split:]], forecasts, clusters, seconds)
-
-
-def _clusters(task: Task, trial: Trial) -> list[Cluster]:
-    found = density_peaks(task.train.inputs.table, DensityPeaksSettings(), seed=trial.seed)
-    routes, clusters = found.route(task.test.table), []
-    for label, part in enumerate(trial.split(found.count)):
-        own = task.rows(found.labels == label, routes == label)
-        table, target = own.train.inputs.table, own.train.targets[:, 0]
-        features = subset(
-            table, target, SubsetSettings(optimizer=_colony(trial)), seed=trial.seed
-        ).selected
-        machine, _ = own.columns(features).tune(
-            MKELM(), _colony(trial), part, root_mean_squared_error
-        )
-        clusters.append(Cluster(own, routes == label, features, machine))
-    return clusters
-
-
-def _race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[float, Chart]:
-    """IABC's lead in the mean of the convergence curve, which rewards both speed and depth."""
-    size, budget = trial.budget(published=(30, 3000), quick=(10, 80))
-    rivals = {"IABC": ImprovedBeeColony, "ABC": BeeColony, "IGWO": GreyWolves}
-    curves = {
-        label: minimize(
-            kind(population=size),
-            objective,
-            space,
-            seed=trial.seed,
-            evaluations=budget,
-            tick=part.tick,
-        ).curve[size - 1 :]
-        for (label, kind), part in zip(rivals.items(), trial.split(3), strict=True)
-    }
-    ends = ", ".join(f"{label} {figure(curve[-1])}" for label, curve in curves.items())
-    chart = Chart(
-        f"Three optimisers on one cluster's {name}",
-        "Evaluations",
-        "Least cost so far (scaled)",
-        np.arange(size, budget + 1),
-        curves,
-        f"The costs after {budget:,} evaluations are {ends}.",
-        log_y=True,
-    )
-    return gain(*(float(curve.mean()) for curve in curves.values())), chart
-
-
-def _feature_counts(cluster: Cluster, actual: Array, trial: Trial) -> tuple[float, Chart]:
-    """Errors as features are added, the chosen ones first, each time the one that helps most."""
-    objective, space = subset_problem(cluster.task)
-    order: list[int] = []
-    while len(order) < len(space):
-        mask = np.isin(np.arange(len(space)), order)
-        left = np.setdiff1d(cluster.features, order)
-        left = left if len(left) else np.flatnonzero(~mask)
-        order.append(int(left[objective(mask + np.eye(len(space))[left]).argmin()]))
-    counts, chosen = np.arange(1, len(order) + 1), len(cluster.features)
-    tasks = (cluster.task.columns(np.array(order[:count])) for count in counts)
-    forecasts = [task.forecast(cluster.machine, trial) for task in tasks]
-    rmse, mae = (
-        np.array([f(actual, each) for each in forecasts]) for f in (metrics.rmse, metrics.mae)
-    )
-    saved = gain(rmse[chosen - 1 :].min(), rmse[chosen - 1])
-    chart = Chart(
-        "Test error against the number of features, in one cluster",
-        "Features",
-        "Error (share of the largest)",
-        counts,
-        {"RMSE": rmse / (rmse.max() or 1), "MAE": mae / (mae.max() or 1)},
-        f"The bees kept {chosen} of {len(order)} features; adding more saves at most "
-        f"{saved:.1f}% of the RMSE.",
-    )
-    return saved, chart
 
 
 def _summary(months: list[Month]) -> Table:

@@ -18,7 +18,7 @@ from forecasting.methods.local.states import Path
 from forecasting.optimizers.base import Objective
 from forecasting.optimizers.landscapes import FUNCTIONS, landscape
 from forecasting.optimizers.space import Space
-from forecasting.papers import material, paper_a, paper_b, paper_c
+from forecasting.papers import material, paper_a, paper_a_searches, paper_b, paper_c
 from forecasting.papers.tasks import Task
 
 FEWEST_DAYS = 14
@@ -95,13 +95,13 @@ TUNING = {
         "Paper A: feature subset",
         "Subset cost",
         ("idpc-mkelm",),
-        lambda data: paper_a.subset_problem(_hours(data)),
+        lambda data: paper_a_searches.subset_problem(_hours(data)),
     ),
     "mkelm": Tuning(
         "Paper A: MKELM's kernel",
         "Validation RMSE (scaled)",
         ("idpc-mkelm", "mkelm"),
-        lambda data: paper_a.kernel_problem(_hours(data)),
+        lambda data: paper_a_searches.kernel_problem(_hours(data)),
     ),
     "bp": Tuning("Paper B: starting weights", "Training MSE (scaled)", ("fa-bp",), _weights),
     "forest": Tuning("Paper C: forest", "Validation MAE (scaled)", ("vmd-ba-rf", "ba-rf"), _forest),
