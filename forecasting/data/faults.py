@@ -55,7 +55,7 @@ def spikes(load: Array, slots: int) -> Mask:
     jump = np.maximum(JUMP * _usual(np.fmax.reduce(steps.reshape(-1, slots), axis=1), 0.8), least)
     hour = max(slots // 24, 1)
     flagged, resumed = np.zeros(len(load), dtype=bool), -1
-    for start in np.flatnonzero(steps > np.where(jump > 0, jump, np.inf).repeat(slots)):
+    for start in np.flatnonzero(steps > np.where(jump > 0, jump, np.inf).repeat(slots)).tolist():
         if start <= resumed:
             continue
         day, midnight = start // slots, (start // slots + 1) * slots

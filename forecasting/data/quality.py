@@ -66,7 +66,7 @@ def _level_shifts(data: Dataset) -> Iterator[Finding]:
     weekly = level.diff(7) / step  # near 1 for a week after a step, and near 0 before it
     sharp = (weekly[::-1].rolling(7).min()[::-1] > 0.7) & (weekly.shift(1).rolling(3).max() < 0.3)
     large = step.abs() > SHIFT_SHARE * np.nanmean(np.abs(data.load))
-    for day in np.flatnonzero(sharp & large):
+    for day in np.flatnonzero(sharp & large).tolist():
         start = data.time(day * data.slots)
         yield Finding(
             "level shift",

@@ -1,5 +1,7 @@
 """A first look at a load: the series, its days, its response to temperature, its duration curve."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -47,7 +49,7 @@ def series_chart(data: Dataset, start: int, stop: int) -> Shown:
         return figure, "No trusted load lies in this span. Grey bands are missing or excluded."
     peak = int(np.nanargmax(actual))
     sentence = (
-        f"The load averages {quantity(np.nanmean(actual), data.unit)} and peaks at "
+        f"The load averages {quantity(float(np.nanmean(actual)), data.unit)} and peaks at "
         f"{quantity(actual[peak], data.unit)} on {data.time(start + peak):%a %d %b %Y at %H:%M}."
     )
     return figure, sentence + " Grey bands are missing or excluded." * bool(len(runs))
@@ -162,7 +164,7 @@ def duration_curve(data: Dataset) -> Shown:
     shares = np.unique(np.concatenate([np.linspace(0, 2, 41), np.arange(2, 100.5, 0.5)]))
     levels = np.percentile(load, 100 - shares)
     figure = style.figure(x="Share of the time (%)", y=with_unit("Load", data.unit), height=HEIGHT)
-    fill = {"fill": "tozeroy", "fillcolor": style.translucent(style.BLUE)}
+    fill: dict[str, Any] = {"fill": "tozeroy", "fillcolor": style.translucent(style.BLUE)}
     style.add_curve(figure, shares, levels, "Load at least", line={"color": style.BLUE}, **fill)
     rare, usual = (quantity(level, data.unit) for level in np.percentile(load, (99, 5)))
     sentence = f"The load is above {rare} for 1% of the time, and above {usual} for 95%."

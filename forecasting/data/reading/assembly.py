@@ -18,8 +18,9 @@ from forecasting.data.reading.spacing import FEW, spans_between
 from forecasting.data.reading.temperature import on_one_scale
 from forecasting.data.reading.timeline import Timeline, local_zone, timeline_of
 from forecasting.data.reading.tracks import Grid, Spread, Track, joined, on_grid, settled, track_of
-from forecasting.data.reading.vocabulary import meaning
+from forecasting.data.reading.vocabulary import meaning, words
 
+SECOND = timedelta(seconds=1)
 SMOOTH = ("temperature", "dew_point", "humidity", "wind", "solar")
 MOST_CATEGORIES = 100
 MOST_DAYS_AHEAD = 366
@@ -70,12 +71,14 @@ class Assembly:
         check_grid(grid.size, 1 + len(tracks), _span(load.times[0], last))
         first_day, last_day = (date(1970, 1, 1) + timedelta(int(day)) for day in (start, stop - 1))
         years = range(first_day.year, last_day.year + 2)
+        known_days = earlier.calendar if earlier else None
+        calendar = days_off.calendar_from(calendars, years, self.journal, known_days)
         return Dataset(
             first_day,
             timedelta(seconds=step),
             on_grid(load, grid, "hold"),
             {n: self._factor(n, track, grid) for n, track in tracks.items() if n not in rivals},
-            days_off.calendar_from(calendars, years, self.journal, earlier and earlier.calendar),
+            calendar,
             {column: on_grid(tracks[column], grid, "hold") for column in rivals},
             tuple(dict.fromkeys((*(earlier.excluded if earlier else ()), *options.exclude))),
             earlier.name if earlier else name,
@@ -121,7 +124,7 @@ class Assembly:
             kept = [track for piece, track in parts.items() if piece.is_settled]
             tracks = [*kept, meter.consumption(instants, journal)]
         track = meter.without_strays(self.load, self._settled(self.load, joined(tracks)), journal)
-        step = meter.choose_step(track, journal, earlier and int(earlier.step.total_seconds()))
+        step = meter.choose_step(track, journal, earlier.step // SECOND if earlier else None)
         kind = kind or ("energy" if meter.measures_energy(track) else None)
         if kind in ("energy", "cumulative"):
             track = replace(track, values=track.values * (step / track.spans))
@@ -146,11 +149,12 @@ class Assembly:
         result, repeats = settled(track)
         journal, lost = self.journal, repeats.overruled
         if name == self.load:
-            if repeats.within_a_file > max(FEW, 0.25 * len(result.times)):
+            if lost and repeats.within_a_file > max(FEW, 0.25 * len(result.times)):
                 raise DataError(
-                    f"{quoted(name)} has different values for the same time, {moment(lost.times[0]) if lost else ''} "
-                    f"among them, in {counted(repeats.within_a_file, 'row')}. The time of day, AM "
-                    "and PM, or a column that names the series is missing. Check --time."
+                    f"{quoted(name)} has different values for the same time in "
+                    f"{counted(repeats.within_a_file, 'row')}, first at {moment(lost.times[0])}. "
+                    "The time of day, AM and PM, or a column that names the series is missing. "
+                    "Check --time."
                 )
             if repeats.agreeing and not self.wishes.earlier:
                 journal.note(
@@ -158,7 +162,8 @@ class Assembly:
                 )
             if repeats.averaged:
                 journal.note(
-                    f"At {counted(repeats.averaged, 'time')} that the clock showed twice, the load is the mean of both."
+                    f"At {counted(repeats.averaged, 'time')} that the clock showed twice, "
+                    "the load is the mean of both."
                 )
         if lost and (name == self.load or self._is_known(name) or not repeats.within_a_file):
             later = "row" if repeats.within_a_file else "file"
@@ -190,7 +195,7 @@ class Assembly:
     def _is_output(self, name: str) -> bool:
         """A column called just "wind" that runs into the hundreds is generation."""
         columns = (piece.columns[name] for piece in self.pieces if name in piece.columns)
-        return name.strip().lower() == "wind" and np.nanmedian(next(columns).values[:2000]) > 60
+        return words(name) == "wind" and bool(np.nanmedian(next(columns).values[:2000]) > 60)
 
     def _is_rival(self, name: str, track: Track, load: Track) -> bool:
         if self.wishes.rivals is not None:

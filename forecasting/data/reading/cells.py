@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 from itertools import islice, zip_longest
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
 
-Cells = pa.Array
+Cells: TypeAlias = pa.Array
 BATCH_CELLS = 500_000  # Python's strings are large, so only so many exist at a time
 
 

@@ -5,6 +5,7 @@ distinct half is parsed once, and the work on every row is a look-up.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
@@ -48,13 +49,17 @@ WEEKDAY = re.compile(
 )
 CLOCK = re.compile(
     r"(?i)[T_:,. ]*(?:at )?(?P<half>上午|下午|午前|午後|오전|오후)? ?(?:HE? ?)?"
-    r"(?:(?P<h>\d\d?)(?: ?[:.h时時点-] ?(?P<m>\d\d?)(?:[:.分-](?P<s>\d\d?(?:[.,]\d+)?)?秒?)?|[h时時点])?"
+    r"(?:(?P<h>\d\d?)"
+    r"(?: ?[:.h时時点-] ?(?P<m>\d\d?)(?:[:.分-](?P<s>\d\d?(?:[.,]\d+)?)?秒?)?|[h时時点])?"
     r"|(?P<hh>\d\d)(?P<mm>\d\d)(?P<ss>\d\d)?)"
     r" ?(?P<meridiem>[ap]\.? ?m\.?)? ?"
     r"(?P<zone>(?:UTC|GMT)? ?[-+]\d\d?(?::?\d\d)?|[a-z]{1,5}|\*)?(?: ?[(\[].*[)\]]| [a-z]{3,5})?"
 )
 # What follows the start of "from - to". A bare "-05:00" may instead be an offset: see `_until`.
 UNTIL = r"(?: +(?:-|to|bis) +| ?[–—~至] ?|/\d{4}-).*$"
+# The two commonest kinds of cell, which need no closer look.
+SHORT_NUMBER = re.compile(r"-?\d{1,7}(\.\d*)?")
+ISO = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d[ T](?P<clock>([01]\d|2[0-3])(:[0-5]\d){1,2})")
 EPOCH = date(1970, 1, 1).toordinal()
 SERIAL_EPOCH = 25569  # 1 January 1970, counted as spreadsheets count days
 ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
@@ -73,8 +78,10 @@ class Moments:
 
 def shape_of(cell: str) -> str | None:
     """Whether a cell holds a "date", a "datetime", a time of day ("clock") or none of them."""
-    if len(cell) > 100:
+    if len(cell) > 100 or SHORT_NUMBER.fullmatch(cell):
         return None
+    if iso := ISO.fullmatch(cell):
+        return "datetime" if iso["clock"].strip("0:") else "date"
     found = re.match(SPLIT, cell)
     if found is None:
         start = re.sub(_until([cell], dated=False) or "$", "", cell)
@@ -110,10 +117,8 @@ def read_counts(values: Array) -> Moments | None:
 def read_dates(cells: Cells, journal: Journal, nearby: Array) -> Moments:
     """A column of dates, with or without times. `nearby` days help to tell day from month."""
     if is_text(cells) and "-" in (cells[0].as_py() or ""):
-        try:
+        with suppress(pa.ArrowInvalid):
             cells = cells.cast(pa.timestamp("s"))
-        except pa.ArrowInvalid:
-            pass
     if pa.types.is_timestamp(cells.type):
         return _typed(cells)
     text = as_text(cells)

@@ -141,7 +141,7 @@ def _carried_over(
     holidays: Mapping[date, str], first: date, last: date, years: range, journal: Journal
 ) -> dict[date, str]:
     """Past the column's end: dates that were holidays in each of at least two earlier years."""
-    carried = {}
+    carried: dict[date, str] = {}
     for day, name in {(d.month, d.day): (d, n) for d, n in holidays.items()}.values():
         if (day.month, day.day) != (2, 29):
             dates = [day.replace(year=year) for year in range(first.year, years.stop)]
@@ -149,8 +149,8 @@ def _carried_over(
             if len(seen) >= 2 and all(seen):
                 carried |= {each: name for each in dates if each > last}
     journal.note(
-        f"After {last}, the only holidays known are dates that were holidays in every earlier year. "
-        "--country or --holidays gives the rest."
+        f"After {last}, the only holidays known are dates that were holidays in every earlier "
+        "year. --country or --holidays gives the rest."
         if carried
         else f"No holidays are known after {last}. --country or --holidays gives them."
     )

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
+import pyarrow.compute as pc
 
 from forecasting.core.errors import DataError
 from forecasting.data.reading.cells import Sheet, Table, as_text, filled, matches, sample
@@ -125,7 +126,10 @@ def _later_headers(sheet: Sheet, anchor: int, start: int) -> list[int]:
     cells = sheet.columns[anchor]
     above = [_row(sheet, row) for row in range(max(start - 4, 0), start)]
     cuts = []
-    for row in (start + np.flatnonzero(matches(cells[start:-1], r"^\D+$"))).tolist():
+    # Comparing is much faster than matching, and rules out the rows that open with a digit.
+    body = cells[start:-1]
+    rows = start + pc.indices_nonzero(pc.or_(pc.less(body, "0"), pc.greater(body, ":"))).to_numpy()
+    for row in rows[matches(cells.take(rows), r"^\D+$")].tolist():
         if says(TIME, cells[row].as_py()) and _shape(cells[row + 1].as_py()):
             names = _row(sheet, row)
             if names not in above and sum(map(bool, names)) > 1 and not any(map(_shape, names)):
@@ -169,7 +173,7 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
         return None, [], []
     groups = rows[-2] if len(rows) > 1 and sum(map(bool, rows[-2])) > 1 else [""] * len(names)
     repeats = Counter(filter(None, names))
-    spread = accumulate(groups, lambda left, group: group or left)
+    spread: Iterator[str] = accumulate(groups, lambda left, group: group or left)
     names = [
         f"{wide} {name}" if repeats[name] > 1 and not _shape(name) else name or group
         for name, group, wide in zip(names, groups, spread, strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 
@@ -123,11 +124,11 @@ def without_strays(name: str, track: Track, journal: Journal) -> Track:
             if len(times) * 10 > len(track.times) or times[-1] - times[0] >= DAY_SECONDS:
                 continue
             day = moment(times[0])[:10]
-            stamp = np.datetime64(moment(times[0])).item()
+            stamp = datetime.fromisoformat(moment(times[0]))
             if not any(start <= stamp < stop for start, stop in journal.options.exclude):
                 raise DataError(
-                    f"{quoted(name)} has a stray date, {moment(times[0])}, far from all the others. "
-                    f"Correct that row, or leave it out with --exclude {day}."
+                    f"{quoted(name)} has a stray date, {moment(times[0])}, far from all the "
+                    f"others. Correct that row, or leave it out with --exclude {day}."
                 )
             return without_strays(name, track.take(~np.isin(track.times, times)), journal)
     if track.times[-1] - track.times[0] > MAX_YEARS * YEAR:

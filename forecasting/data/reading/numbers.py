@@ -35,7 +35,10 @@ PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 EITHER = r"^-?[1-9]\d{0,2}[.,]\d{3}$"  # the mark may be decimal, or may group thousands
 POINT = r"^-?(\d*|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?$"
 COMMA = r"^-?(\d*|\d{1,3}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?$"
-MARKER = r"(?i)^([^\pL\pN]*|#.*|n[/.]?[aedv]\.?|nan|null|none|nil|missing|empty|[-+]?inf(inity)?|无|缺失|空)$"
+MARKER = (
+    r"(?i)^([^\pL\pN]*|#.*|n[/.]?[aedv]\.?|nan|null|none|nil|missing|empty|[-+]?inf(inity)?"
+    r"|无|缺失|空)$"
+)
 HARMLESS_AFTER = re.compile(r"[-)*°$€£元度]?|[AE]|[$€£]/\w+")  # signs, footnotes and quality marks
 TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "是": 1, "否": 0}
 

@@ -50,7 +50,7 @@ class ReadOptions(BaseModel):
             super().__init__(**options)
         except ValidationError as error:
             first = error.errors()[0]
-            name = first["loc"][0]
+            name = str(first["loc"][0])
             if first["type"] == "extra_forbidden":
                 known = ", ".join(type(self).model_fields)
                 raise SettingError(f"There is no file option '{name}'. Try: {known}.") from None

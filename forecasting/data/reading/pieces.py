@@ -139,7 +139,7 @@ def _in_blocks(table: Table, name: str) -> bool:
     if cells[0].isdecimal() and not IDENTIFIER.fullmatch(words(name)):
         return False
     codes, labels = encoded(table.columns[name])
-    return (codes >= 0).all() and np.count_nonzero(np.diff(codes)) < 50 * len(labels)
+    return bool((codes >= 0).all() and np.count_nonzero(np.diff(codes)) < 50 * len(labels))
 
 
 def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Iterator[Piece]:

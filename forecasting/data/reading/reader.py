@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,8 +25,8 @@ from forecasting.data.reading.stamps import Context
 from forecasting.data.reading.tidy_table import piece_of
 from forecasting.data.reading.vocabulary import find_name, meaning
 
-Source = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
-Sources = Source | Sequence[Source]
+Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
+Sources: TypeAlias = Source | Sequence[Source]
 NO_OPTIONS = ReadOptions()
 PREVIEW_ROWS, PREVIEW_TABLES = 6, 4
 
@@ -108,7 +109,7 @@ class Files:
         while groups:  # each table's text is let go as soon as it is read
             pieces += self._parse(groups.pop(0), pieces)
         if not pieces:
-            raise DataError("The files hold times, but no column of numbers beside them.")
+            raise DataError("The files hold times, but no numbers beside them.")
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
         self.pieces, self.aliases = roles.under_common_names(pieces, self.journal)
         measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]

@@ -180,7 +180,7 @@ def _are_twins(one: Column, other: Column) -> bool:
 
 
 def one_series(pieces: Sequence[Piece], load: str, series: str | None) -> list[Piece]:
-    """That series' pieces, and those that belong to no series of load, such as stations' weather."""
+    """That series' pieces, and those of no series of load, such as stations' weather."""
     loads = {piece.series for piece in pieces if load in piece.columns}
     stations = {piece.series for piece in pieces} - loads - {None}
     kept = []

@@ -6,10 +6,10 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BytesIO
+from io import BufferedIOBase, BytesIO
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,11 @@ from forecasting.data.reading.vocabulary import find_name
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
-PACKERS = {b"\x1f\x8b": gzip.open, b"BZh91": bz2.open, b"\xfd7zXZ": lzma.open}
+PACKERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 MAX_NESTING = 3

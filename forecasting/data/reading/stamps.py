@@ -103,6 +103,7 @@ def _dates(table: Table, found: TimeColumns, journal: Journal, context: Context)
         starts = (np.nan_to_num(years) - 1970).astype("datetime64[Y]").astype("datetime64[s]")
         days = starts.astype(float) + (ordinal - 1) * DAY_SECONDS + 0 * years
         return Moments(days, np.zeros(len(days)))
+    parts["year"] = pc.replace_substring_regex(parts["year"], r"^([0-6]\d)$", r"20\1")
     joined = pc.binary_join_element_wise(parts["year"], parts["month"], parts["day"], "-")
     year_first = Journal(journal.options.changed(dates="year-first"))
     return read_dates(joined, year_first, context.days)
@@ -229,8 +230,8 @@ def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: 
         ]
         if not valid.any() or len(garbled) > max(5, 0.05 * len(valid)):
             raise DataError(
-                f"In {table.origin}, the time cannot be read in {counted(len(written), 'row')}, such "
-                f"as {listed(examples)}. Check --time and --dates."
+                f"In {table.origin}, the time cannot be read in {counted(len(written), 'row')}, "
+                f"such as {listed(examples)}. Check --time and --dates."
             )
         if len(written):
             journal.alert(
@@ -240,7 +241,8 @@ def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: 
     stray = (wall < EARLIEST) | (wall > LATEST)
     if stray.any():
         raise DataError(
-            f"{table.origin} has a stray date, {moment(wall[stray][0])}. Correct or delete that row."
+            f"{table.origin} has a stray date, {moment(wall[stray][0])}. "
+            "Correct or delete that row."
         )
 
 

@@ -30,9 +30,9 @@ def on_one_scale(
     unstated = ~np.isin(own, (CELSIUS, FAHRENHEIT, KELVIN))
     for file in np.unique(files[unstated]) if files.min() < files.max() else files[:1]:
         rows = unstated & (files == file)
-        if rows.any() and (scale := _evident_scale(values[rows & history], track.times[rows])):
-            if scale == KELVIN or files.min() < files.max():
-                own[rows] = scale
+        scale = _evident_scale(values[rows & history], track.times[rows])
+        if scale and (scale == KELVIN or files.min() < files.max()):
+            own[rows] = scale
     guess = _evident_scale(values[history & (own != KELVIN)], track.times[:1])
     first = str(own[0]) if own[0] in (CELSIUS, FAHRENHEIT) else None
     unit = stated or (f"°{asked}" if asked else first or guess or beside or CELSIUS)

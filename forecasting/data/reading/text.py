@@ -82,7 +82,7 @@ def _some_lines(text: str) -> list[str]:
     """Lines from the middle, clear of titles and footers."""
     reach = 100_000
     lines = text[max(len(text) // 2 - reach, 0) : len(text) // 2 + reach].split("\n")
-    lines = [line for line in lines if line.strip()] or [""]
+    lines = list(filter(str.strip, lines)) or [""]
     middle = max(len(lines) // 2 - 15, 0)
     return [line[:reach] for line in lines[middle : middle + 30]]
 

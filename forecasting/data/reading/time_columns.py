@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from forecasting.data.clock import offset_named
 from forecasting.data.reading.cells import Cells, Table, is_text, sample
-from forecasting.data.reading.dates import read_counts, shape_of
+from forecasting.data.reading.dates import SHORT_NUMBER, read_counts, shape_of
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.periods import numbers_in, whole_day
 from forecasting.data.reading.vocabulary import (
@@ -76,7 +76,7 @@ def column_shape(cells: Cells) -> str | None:
     """ "datetime", "date" or "clock", if most of the cells are."""
     if not pa.types.is_timestamp(cells.type):
         ends = (cells[at].as_py() for at in (0, len(cells) // 2, -1) if len(cells))
-        if all(cell is not None and re.fullmatch(r"-?\d{1,7}(\.\d*)?", str(cell)) for cell in ends):
+        if all(cell is not None and SHORT_NUMBER.fullmatch(str(cell)) for cell in ends):
             return None
     elif cells.type.tz:
         cells = pa.array(cells.to_pandas().dt.tz_localize(None))

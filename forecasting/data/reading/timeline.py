@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,8 @@ def local_zone(loads: Sequence[Piece], pieces: Sequence[Piece], journal: Journal
     zone = options.timezone or next((p.stamps.zone for p in loads if p.stamps.zone), None)
     if zone:
         return zone
+    if not options.weather_timezone and all(piece.stamps.offsets is None for piece in pieces):
+        return options.file_timezone
     wall = np.concatenate([piece.stamps.wall for piece in loads])
     offsets = np.concatenate([_offsets(piece) for piece in loads])
     aware = ~np.isnan(offsets)
@@ -114,7 +117,7 @@ def timeline_of(
 
 def _by_file(ranks: Indices) -> list[slice]:
     edges = [0, *(np.flatnonzero(np.diff(ranks)) + 1), len(ranks)]
-    return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool) -> bool:

@@ -84,17 +84,17 @@ def joined(tracks: Sequence[Track]) -> Track:
             for t in tracks
             if t.categories
         ]
-    arrays = (
+    times, spans, ranks, values = (
         np.concatenate([getattr(track, name) for track in tracks])
         for name in ("times", "spans", "ranks", "values")
     )
     unit = next((track.unit for track in tracks if track.unit), "")
-    return Track(*arrays, unit=unit, categories=categories)  # type: ignore[misc]
+    return Track(times, spans, ranks, values, unit, categories)
 
 
 def settled(track: Track) -> tuple[Track, Repeats]:
     """One value for each time: the highest rank wins, and equal ranks are averaged."""
-    if (np.diff(track.times) > 0).all():
+    if (track.times[1:] > track.times[:-1]).all():
         return track, Repeats()
     track = track.take(np.lexsort((track.ranks, track.times)))
     closes = np.diff(track.times, append=track.times[-1] + 1) != 0
@@ -121,7 +121,7 @@ def on_grid(track: Track, grid: Grid, spread: Spread) -> Array:
     slots = (track.times - grid.start) // grid.step
     if len(slots) and track.spans.max() > grid.step:
         track, slots = _spread(track, grid, spread)
-    if not (np.diff(slots) > 0).all():
+    if not (slots[1:] > slots[:-1]).all():
         track, _ = settled(replace(track, times=slots, ranks=track.files))
         slots = track.times
     values = np.full(grid.size, np.nan)

@@ -6,7 +6,8 @@ import unicodedata
 PREFIXES = {"": 1.0, "k": 1e3, "万k": 1e7, "M": 1e6, "G": 1e9}
 SPELLINGS = {
     **{f"{p}W{h}".lower(): f"{p}W{h}" for p in PREFIXES for h in ("", "h")},
-    "千瓦": "kW", "万千瓦": "万kW", "兆瓦": "MW", "千瓦时": "kWh", "万千瓦时": "万kWh", "兆瓦时": "MWh",
+    "千瓦": "kW", "万千瓦": "万kW", "兆瓦": "MW",
+    "千瓦时": "kWh", "万千瓦时": "万kWh", "兆瓦时": "MWh",
     "kilowatts": "kW", "megawatts": "MW", "megawatthours": "MWh", "watts": "W",
     "kva": "kVA", "mva": "MVA",
     "°c": "°C", "degc": "°C", "celsius": "°C", "摄氏度": "°C", "c": "°C",

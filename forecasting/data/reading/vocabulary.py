@@ -20,12 +20,14 @@ def _any(whole: str, inside: str = "") -> re.Pattern[str]:
 LOAD = _any(
     "loads? sysload demd usage use last carga charge carico conso nd tsd",
     r"demand consum consom verbrauch netzlast lastgang verbruik forbruk forbrug kulutus zuzycie "
-    r"zapotrzeb tuketim (?<!down)(?<!up)load 负荷 負荷 负载 用电 用電 需要 使用量 실적 수요 부하 нагрузк потреблен",
+    r"zapotrzeb tuketim (?<!down)(?<!up)load "
+    "负荷 負荷 负载 用电 用電 需要 使用量 실적 수요 부하 нагрузк потреблен",
 )
 POWER = _any(
     "power energy energie energia electricity values? wert valeur valor y target actuals? "
     "readings? register import quantity qty",
-    "leistung puissance potencia bezug zahlerstand 功率 有功 电量 電量 电能 電力 実績 示数 示值 读数 表码 数值",
+    "leistung puissance potencia bezug zahlerstand "
+    "功率 有功 电量 電量 电能 電力 実績 示数 示值 读数 表码 数值",
 )
 REGISTER = _any(
     "register readings? cumulative counter odometer index", "zahlerstand 示数 示值 读数 表码 累计"
@@ -33,7 +35,8 @@ REGISTER = _any(
 NOT_CONSUMED = _any(
     "gen generation generated production produced output capacity pv export exports feed_in "
     "reactive apparent kvarh? mvarh? voltage current frequency factor flow farm offshore onshore",
-    "erzeugung einspeis blind 发电 發電 発電 出力 光伏 风电 无功 电压 电流 因数 负荷率 负载率 使用率",
+    "erzeugung einspeis blind "
+    "发电 發電 発電 出力 光伏 风电 无功 电压 电流 因数 负荷率 负载率 使用率",
 )
 FORECAST = _any(
     "fcst fc pred predicted prediction day_ahead da yhat expected scheduled plan planned",

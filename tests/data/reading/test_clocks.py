@@ -5,7 +5,16 @@ import pytest
 from forecasting.core.errors import DataError, SettingError
 from forecasting.data.clock import to_zone
 from forecasting.data.reading import Question
-from tests.data.reading.look_alikes import assert_same, lines, plain, reading, series, table, text, warmth
+from tests.data.reading.look_alikes import (
+    assert_same,
+    lines,
+    plain,
+    reading,
+    series,
+    table,
+    text,
+    warmth,
+)
 
 CHANGES = [
     ("Europe/London", "2021-03-27"), ("Europe/London", "2021-10-30"),

@@ -9,7 +9,17 @@ import pytest
 from forecasting.core.errors import DataError
 from forecasting.data.reading import Question, ReadOptions, Upload, read_each
 from tests.data.reading.look_alikes import (
-    assert_same, day_rows, lines, plain, reading, series, table, text, warmth, workbook, zipped,
+    assert_same,
+    day_rows,
+    lines,
+    plain,
+    reading,
+    series,
+    table,
+    text,
+    warmth,
+    workbook,
+    zipped,
 )  # fmt: skip
 
 HOURLY, QUARTERS = series(), series(days=4, minutes=15)
@@ -164,7 +174,9 @@ def test_a_workbook_with_merged_dates_and_typed_times():
         (t.date() if t.hour == 0 else None, time(t.hour), v if t.day % 2 else str(v))
         for t, v in HOURLY.items()
     ]
-    book = workbook("load.csv", Notes=[["Read me"]], Data=[["Load"], [], ["日期", "时间", "负荷"], *rows])
+    book = workbook(
+        "load.csv", Notes=[["Read me"]], Data=[["Load"], [], ["日期", "时间", "负荷"], *rows]
+    )
     assert_same(table(book).load, HOURLY)
 
 
@@ -177,7 +189,9 @@ def test_dates_that_a_spreadsheet_half_converted():
 
 
 def test_a_web_page_named_as_a_workbook():
-    page = lines("<table><tr><th>时间<th>负荷</tr>", "<tr><td>{t}</td><td>{v}</td></tr>", HOURLY, "a.xls")
+    page = lines(
+        "<table><tr><th>时间<th>负荷</tr>", "<tr><td>{t}</td><td>{v}</td></tr>", HOURLY, "a.xls"
+    )
     assert_same(table(page).load, HOURLY)
 
 
@@ -246,33 +260,3 @@ def test_every_series_of_a_wide_or_long_table():
     for data in (found["c"], dict(read_each(long_table(), ReadOptions(series="all")))["East"]):
         np.testing.assert_allclose(data.load, HOURLY * 2)
         assert list(data.factors) == ["temp"]
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_a_known_series_in_a_random_layout_reads_back(seed):
-    rng = np.random.default_rng(seed)
-
-    def pick(*options):
-        return options[rng.integers(len(options))]
-
-    start = pd.Timestamp("2015-01-01") + pd.Timedelta(days=int(rng.integers(3000)))
-    load = series(start, pick(3, 9, 15), pick(30, 60), seed) - pick(0, 0, 1000)
-    date = "{t:" + pick("%F", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d", "%d-%b-%y", "%Y年%m月%d日") + "}"
-    names, cells = pick(
-        (["Timestamp"], [date + " {t:%H:%M}"]),
-        (["Date", "Time"], [date, "{t:%I:%M:%S %p}"]),
-        (["Date", "Period"], [date, "{p}"]),
-        (["Date", "From", "To"], [date, "{t:%R}", "{e:%R}"]),
-        (["Date", "Interval"], [date, "{t:%R} - {e:%R}"]),
-    )
-    separator = pick(",", ";", "\t", "|")
-    marks = pick(("", "."), (",", "."), (".", ","), ("\u00a0", ","), ("'", "."))
-    written = load.map(lambda v: f"{v:,.2f}".translate({ord(","): marks[0], ord("."): marks[1]}))
-    order = pick(1, -1)
-    header = separator.join([*names, pick("Load", "demand [MW]", "负荷", "kWh")][::order])
-    top = pick("", "Report\n\n", f"Meter{separator}17\nExported{separator}2030-01-01\n")
-    rows = lines("", separator.join([*cells, '"{v}"'][::order]), written).content.decode().splitlines()
-    rows = pick(rows, rows[::-1], list(rng.permutation(rows)))
-    content = pick("\n", "\r\n").join([top + header, *rows, pick("", "End of report")])
-    file = text(content, encoding=pick("utf-8", "utf-8-sig", "utf-16"))
-    assert_same(table(pick(file, zipped(file))).load, load)

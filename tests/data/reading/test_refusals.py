@@ -1,14 +1,26 @@
 import gzip
 from argparse import ArgumentParser
+from io import BytesIO
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from forecasting.core.errors import DataError, LoadscopeError, SettingError
 from forecasting.data.reading import ReadOptions, Upload, limits
 from forecasting.shell.files import add_file_options, read_options
-from tests.data.reading.look_alikes import assert_same, lines, plain, reading, series, table, text, workbook, zipped
+from tests.data.reading.look_alikes import (
+    assert_same,
+    lines,
+    plain,
+    reading,
+    series,
+    table,
+    text,
+    workbook,
+    zipped,
+)
 
 LOAD = series(days=3)
 BOOK = workbook(Data=[("time", "load"), *LOAD.items()])
@@ -65,9 +77,6 @@ def test_limits_on_size(monkeypatch):
 
 
 def test_one_far_flung_cell_does_not_fill_the_memory():
-    import openpyxl
-    from io import BytesIO
-
     book, file = openpyxl.load_workbook(BytesIO(BOOK.content)), BytesIO()
     book.active["ZZ900000"] = 1
     book.save(file)
@@ -104,7 +113,9 @@ def test_options_survive_the_shell_and_json():
     assert set(vars(parser.parse_args([]))) == {"files", *ReadOptions.model_fields}
 
 
-@pytest.mark.parametrize("bad", [{"lod": "x"}, {"stamps": "middle"}, {"exclude": "soon"}, {"step": 0}])
+@pytest.mark.parametrize(
+    "bad", [{"lod": "x"}, {"stamps": "middle"}, {"exclude": "soon"}, {"step": 0}]
+)
 def test_bad_options_are_named(bad):
     with pytest.raises(SettingError, match=next(iter(bad))):
         ReadOptions(**bad)

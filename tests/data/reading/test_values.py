@@ -7,7 +7,16 @@ import pytest
 from forecasting.core.errors import DataError
 from forecasting.data.reading import Question, read, tidy
 from forecasting.data.reading.vocabulary import meaning
-from tests.data.reading.look_alikes import assert_same, lines, plain, reading, series, table, text, warmth
+from tests.data.reading.look_alikes import (
+    assert_same,
+    lines,
+    plain,
+    reading,
+    series,
+    table,
+    text,
+    warmth,
+)
 
 LOAD = series()
 NAN = np.nan
@@ -28,7 +37,10 @@ def cells(written, separator=";", **options):
         (["987", "1.012", "995", "970"], [987, 1012, 995, 970]),
         (["1 234,5", "−2,5", "(3,5)", "4,5-", "１２"], [1234.5, -2.5, -3.5, -4.5, 12]),
         (["950 kW", "1.2 MW", "900kW"], [950, 1200, 900]),
-        (["5", "N/A", "-", "#DIV/0!", "inf", "about 7", "3k", "8*", "9", "7"], [5, *[NAN] * 6, 8, 9, 7]),
+        (
+            ["5", "N/A", "-", "#DIV/0!", "inf", "about 7", "3k", "8*", "9", "7"],
+            [5, *[NAN] * 6, 8, 9, 7],
+        ),
     ],
 )
 def test_numbers_as_people_write_them(written, expected):
@@ -68,8 +80,9 @@ def test_what_names_mean(name, expected):
     ("header", "encoding"),
     [
         ("日期,负荷,最高温度,湿度", "gbk"), ("日期,负荷,最高温度,湿度", "utf-8-sig"),
-        ("日時,実績(万kW),気温,湿度", "cp932"), ("Zeit,Last,Temperatur (°C),Luftfeuchte", "cp1252"),
-        ("Date,Consommation,Température,Humidité", "cp1252"), ("时间,有功功率,气温(℃),湿度(%)", "gbk"),
+        ("日時,実績(万kW),気温,湿度", "cp932"), ("Zeit,Last,Außentemperatur,Luftfeuchte", "cp1252"),
+        ("Date,Consommation,Température,Humidité", "cp1252"),
+        ("时间,有功功率,气温(℃),湿度(%)", "gbk"),
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("days", [2, 200])
@@ -79,12 +92,27 @@ def test_headers_in_other_languages_need_no_options(header, encoding, days):
     assert [f.kind for f in data.factors.values()] == ["temperature", "humidity"]
 
 
+def test_a_guessed_encoding_is_told_and_can_be_overruled():
+    file = lines("time,load,temp °F", "{t},{v},40", LOAD, encoding="cp1252")
+    assert any("--encoding" in note for note in reading(file).notes)
+    assert reading(file, encoding="cp1252").dataset.factors["temp °F"].unit == "°F"
+
+
 def test_only_weather_is_known_ahead_and_a_published_forecast_is_a_rival():
-    columns = {"load forecast": LOAD + 9, "actual load": LOAD, "price": LOAD / 9, "temp": warmth(LOAD)}
+    columns = {
+        "load forecast": LOAD + 9,
+        "actual load": LOAD,
+        "price": LOAD / 9,
+        "temp": warmth(LOAD),
+    }
     frame = pd.DataFrame(columns).assign(sky=np.tile(["sun", "fog"], 120), hour=LOAD.index.hour)
     data = reading(frame).dataset
     assert (data.name, list(data.rivals)) == ("actual load", ["load forecast"])
-    assert {n: f.known_ahead for n, f in data.factors.items()} == {"price": False, "temp": True, "sky": True}
+    assert {n: f.known_ahead for n, f in data.factors.items()} == {
+        "price": False,
+        "temp": True,
+        "sky": True,
+    }
     assert data.factors["sky"].categories == ("sun", "fog")
     chosen = reading(frame, known="Price,holiday").dataset
     assert [name for name, factor in chosen.factors.items() if factor.known_ahead] == ["price"]
@@ -94,7 +122,9 @@ def test_only_weather_is_known_ahead_and_a_published_forecast_is_a_rival():
         reading(frame[["load forecast", "temp"]])
 
 
-@pytest.mark.parametrize("names", [("Market Demand", "Ontario Demand"), ("A", "B"), ("ENGLAND_DEMAND", "XY")])
+@pytest.mark.parametrize(
+    "names", [("Market Demand", "Ontario Demand"), ("A", "B"), ("ENGLAND_DEMAND", "XY")]
+)
 def test_two_plausible_loads_are_asked_about(names):
     frame = pd.DataFrame(dict(zip(names, (LOAD, LOAD * 1.1), strict=True)))
     with pytest.raises(Question, match="--load"):
@@ -115,7 +145,9 @@ def test_of_two_rows_for_one_time_the_later_wins():
     assert any("2 duplicates" in note for note in reading(file).notes)
 
 
-@pytest.mark.parametrize(("column", "combine"), [("MW", "mean"), ("kWh", "sum"), ("load", "sum"), ("load", "mean")])
+@pytest.mark.parametrize(
+    ("column", "combine"), [("MW", "mean"), ("kWh", "sum"), ("load", "sum"), ("load", "mean")]
+)
 @pytest.mark.parametrize("fine_first", [False, True])
 def test_a_step_that_changes_part_way(column, combine, fine_first):
     fine = series(minutes=15)
@@ -206,7 +238,9 @@ def test_calendar_columns(name, values, has_workday):
 
 def test_holidays_from_a_list_a_country_and_edits():
     listed = text("date,holiday\n2021-02-03,Town fair\n2021-02-24,Regatta\n")
-    found = reading(plain(WEEKS), listed, country="CN", holidays="2021-02-04", workdays="2021-02-15")
+    found = reading(
+        plain(WEEKS), listed, country="CN", holidays="2021-02-04", workdays="2021-02-15"
+    )
     holidays = found.dataset.calendar.holidays
     assert holidays[date(2021, 2, 3)] == "Town fair"
     assert {date(2021, 2, 4), date(2021, 2, 12), date(2022, 10, 1)} <= set(holidays)
@@ -216,7 +250,9 @@ def test_holidays_from_a_list_a_country_and_edits():
 def test_only_holidays_of_every_earlier_year_are_carried_over():
     load = series("2019-01-01", 730, 1440)
     marked = ["2019-12-25", "2020-12-25", "2019-04-22", "2020-04-13"]
-    data = reading(pd.DataFrame({"load": load, "holiday": load.index.isin(pd.to_datetime(marked))})).dataset
+    data = reading(
+        pd.DataFrame({"load": load, "holiday": load.index.isin(pd.to_datetime(marked))})
+    ).dataset
     assert [day for day in data.calendar.holidays if day.year > 2020] == [date(2021, 12, 25)]
 
 
@@ -227,8 +263,12 @@ def test_an_excluded_span_keeps_its_values():
 
 
 def test_a_tidy_table_reads_back_as_it_was():
-    frame = pd.DataFrame({"MW": WEEKS, "temp": warmth(WEEKS), "workday": ~OFF, "forecast MW": WEEKS + 1})
-    first = reading(frame.shift(1, freq="h").assign(weather=np.tile(["sun", "fog"], 336)), stamps="end")
+    frame = pd.DataFrame(
+        {"MW": WEEKS, "temp": warmth(WEEKS), "workday": ~OFF, "forecast MW": WEEKS + 1}
+    )
+    first = reading(
+        frame.shift(1, freq="h").assign(weather=np.tile(["sun", "fog"], 336)), stamps="end"
+    )
     again = read(text(tidy(first.dataset).to_csv(index=False)), first.options.for_tidy())
     assert again.dataset.digest == first.dataset.digest
 
