@@ -43,6 +43,7 @@ class Cleaned:
 def clean_load(load: Array, slots: int) -> Cleaned:
     """Whole days of load, with gaps and faults filled from the same days of the week before."""
     flags = np.where(np.isfinite(load), Flag.GOOD, Flag.GAP).astype(np.int8)
+    flags[_markers(load)] = Flag.IMPOSSIBLE
     for flag, find in (
         (Flag.DROPOUT, faults.dropouts),
         (Flag.STUCK, faults.stuck),
@@ -56,10 +57,20 @@ def clean_factor(values: Array, slots: int, kind: str, unit: str) -> Cleaned:
     """Whole days of a factor, with gaps and impossible values filled from the day before."""
     flags = np.where(np.isfinite(values), Flag.GOOD, Flag.GAP).astype(np.int8)
     low, high = POSSIBLE.get(unit) or POSSIBLE.get(kind) or (-np.inf, np.inf)
-    # Prices and other loads may really take any value.
-    sentinels = SENTINELS[:4] if kind in ("price", "economy", "other") else SENTINELS
-    flags[(values < low) | (values > high) | np.isin(values, sentinels)] = Flag.IMPOSSIBLE
+    is_unbounded = kind in ("price", "economy", "other")
+    marked = _markers(values) if is_unbounded else np.isin(values, SENTINELS)
+    flags[(values < low) | (values > high) | marked] = Flag.IMPOSSIBLE
     return _filled(values, flags, slots, period=1)
+
+
+def _markers(values: Array) -> Mask:
+    """-999 and its like, unless the reading before was near: a net load may pass through them."""
+    marked = np.isin(values, [sentinel for sentinel in SENTINELS if sentinel < 0])
+    if not marked.any():
+        return marked
+    real = np.concatenate([[np.nan], np.where(marked, np.nan, values)])
+    before = real[np.maximum.accumulate(np.where(np.isnan(real), 0, np.arange(len(real))))[1:]]
+    return marked & ~(before < values / 2)
 
 
 def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:

@@ -14,10 +14,11 @@ SHIFT_DAYS = 42  # compared on each side of a level shift; longer than any holid
 SHIFT_SHARE = 0.2  # of the usual size of the load
 FILLED = "filled for the methods and never scored"
 WORDS = {
-    Flag.GAP: ("gap", "missing"),
-    Flag.DROPOUT: ("dropout", "dropped to zero"),
-    Flag.SPIKE: ("spike", "jumped far from their neighbours"),
-    Flag.STUCK: ("stuck", "repeat one reading for hours"),
+    Flag.GAP: ("gap", "The load is missing"),
+    Flag.DROPOUT: ("dropout", "The load drops to zero"),
+    Flag.SPIKE: ("spike", "The load jumps far from its neighbours"),
+    Flag.STUCK: ("stuck", "The load repeats one reading"),
+    Flag.IMPOSSIBLE: ("impossible", "The load is a marker such as -999"),
 }
 
 
@@ -38,21 +39,21 @@ def _load_findings(data: Dataset) -> Iterator[Finding]:
     inside, flags = _inside(data), data.cleaned.flags
     excluded = np.isnan(data.admitted) & ~np.isnan(data.load)
     for flag, (kind, what) in WORDS.items():
-        verb = "are " if flag == Flag.GAP else ""
         mask = (flags == flag) & inside & ~excluded
-        yield from _finding(data, kind, "load", mask, f"load values {verb}{what}", FILLED)
-    yield from _finding(data, "excluded", "load", excluded, "load values are excluded", FILLED)
+        yield from _finding(data, kind, "load", mask, what, FILLED)
+    yield from _finding(data, "excluded", "load", excluded, "The load is excluded", FILLED)
     long = np.zeros_like(inside)
     for start, stop in _runs(np.isnan(data.load) & inside):
         long[start:stop] = stop - start > data.slots
-    yield from _finding(data, "long gap", "load", long, "of them lie in gaps of over a day", "")
+    yield from _finding(data, "long gap", "load", long, "A gap lasts over a day", "")
 
 
 def _factor_findings(data: Dataset) -> Iterator[Finding]:
-    inside = _inside(data)
+    """A row that is missing altogether has been told as a gap in the load."""
+    inside = ~np.isnan(data.load)
     for name, cleaned in data.cleaned_factors.items():
         impossible, gap = cleaned.flags == Flag.IMPOSSIBLE, (cleaned.flags == Flag.GAP) & inside
-        what = f"values of {name} are"
+        what = f"{name} is"
         yield from _finding(data, "impossible", name, impossible, f"{what} impossible", "filled")
         yield from _finding(data, "gap", name, gap, f"{what} missing", "filled")
 
@@ -66,14 +67,18 @@ def _level_shifts(data: Dataset) -> Iterator[Finding]:
     weekly = level.diff(7) / step  # near 1 for a week after a step, and near 0 before it
     sharp = (weekly[::-1].rolling(7).min()[::-1] > 0.7) & (weekly.shift(1).rolling(3).max() < 0.3)
     large = step.abs() > SHIFT_SHARE * np.nanmean(np.abs(data.load))
-    for day in np.flatnonzero(sharp & large).tolist():
+    # A summer can arrive within a week too, but then it did in other years.
+    other_years = (step.shift(days) / step for days in (-364, 364))
+    seasonal = pd.concat(other_years, axis=1).max(axis=1) > 0.4
+    for day in np.flatnonzero(sharp & large & ~seasonal).tolist():
         start = data.time(day * data.slots)
+        old, new = (f"{float(f'{side[day]:.3g}'):,.10g}" for side in (before, after))
         yield Finding(
             "level shift",
             "load",
             ((start, data.time((day + 1) * data.slots)),),
-            f"The level moves from {before[day]:.4g} to {after[day]:.4g} around {start:%Y-%m-%d} "
-            "and stays there. The new level is taken as real.",
+            f"The level moves from {old} to {new} around {start:%Y-%m-%d} and stays there. "
+            "The new level is taken as real.",
         )
 
 
@@ -87,8 +92,9 @@ def _finding(
             for e in runs.T
         )
         spans = tuple(zip(*stamps, strict=True))
-        where = "at" if len(runs) == 1 else f"in {len(runs):,} spans, the first at"
-        message = f"{mask.sum():,} {what}, {where} {spans[0][0]:%Y-%m-%d %H:%M}"
+        steps = "one step, at" if mask.sum() == 1 else f"{mask.sum():,} steps from"
+        steps = steps if len(runs) == 1 else f"{mask.sum():,} steps in {len(runs):,} spans, from"
+        message = f"{what} for {steps} {spans[0][0]:%Y-%m-%d %H:%M}"
         yield Finding(kind, column, spans, f"{message}; {remedy}." if remedy else f"{message}.")
 
 

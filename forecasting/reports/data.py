@@ -18,6 +18,7 @@ MARKS = {
     Flag.DROPOUT: ("Dropout", style.RED, "triangle-down"),
     Flag.SPIKE: ("Spike", style.ORANGE, "triangle-up"),
     Flag.STUCK: ("Stuck", style.PINK, "square"),
+    Flag.IMPOSSIBLE: ("No-data marker", style.GREY, "x"),
 }
 MOST_MARKS, MOST_SHADES, MOST_DAYS, MOST_SLOTS = 400, 60, 1500, 48
 HEIGHT = 300

@@ -71,6 +71,26 @@ def test_a_smooth_extreme_is_real(size):
     assert clean_load(load, data.slots).trusted.all()
 
 
+@pytest.mark.parametrize("span", [slice(0, 3), slice(900, 903), slice(900, 930)])
+def test_a_marker_in_the_load_is_flagged_however_long_it_lasts(span):
+    load = town().load.copy()
+    load[span] = -999
+    np.testing.assert_array_equal(clean_load(load, 24).flags == Flag.IMPOSSIBLE, load == -999)
+
+
+def test_a_net_load_may_pass_through_a_marker():
+    load = town(offset=-2000).load.copy()
+    load[np.abs(load + 999).argmin()] = -999
+    assert clean_load(load, 24).trusted.all()
+
+
+def test_a_step_that_comes_every_year_is_a_season():
+    data = town(800)
+    summer = (data.timestamps.month >= 6) & (data.timestamps.month <= 9)
+    found = findings(replace(data, load=data.load + 900 * summer))
+    assert "level shift" not in {finding.kind for finding in found}
+
+
 def test_zeros_by_habit_are_real():
     data = town()
     nights = np.where(data.timestamps.hour < 5, 0, data.load)

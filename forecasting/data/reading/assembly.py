@@ -14,13 +14,15 @@ from forecasting.data.reading import days_off, meter
 from forecasting.data.reading.journal import Journal, counted, listed, moment, quoted
 from forecasting.data.reading.limits import check_grid
 from forecasting.data.reading.pieces import Piece
+from forecasting.data.reading.roles import is_misnamed
 from forecasting.data.reading.spacing import FEW, spans_between
 from forecasting.data.reading.temperature import on_one_scale
 from forecasting.data.reading.timeline import Timeline, local_zone, timeline_of
 from forecasting.data.reading.tracks import Grid, Spread, Track, joined, on_grid, settled, track_of
-from forecasting.data.reading.vocabulary import meaning, words
+from forecasting.data.reading.vocabulary import meaning
 
 SECOND = timedelta(seconds=1)
+KNOWN_KINDS = (*WEATHER_KINDS, "calendar")
 SMOOTH = ("temperature", "dew_point", "humidity", "wind", "solar")
 MOST_CATEGORIES = 100
 MOST_DAYS_AHEAD = 366
@@ -42,6 +44,7 @@ class Assembly:
         self.pieces, self.load, self.wishes, self.journal = pieces, load, wishes, journal
         loads = [piece for piece in pieces if load in piece.columns]
         self.zone = local_zone(loads, pieces, journal)
+        self.misnamed = self._misnamed()
         longest = max(loads, key=lambda piece: len(piece.ranks))
         usual = longest.stamps.step
         if usual is None and len(longest.ranks) >= FEW:
@@ -180,7 +183,8 @@ class Assembly:
     def _kind(self, name: str) -> FactorKind:
         if factor := self._earlier(name):
             return factor.kind
-        return cast(FactorKind, meaning(name) if meaning(name) in get_args(FactorKind) else "other")
+        is_kind = meaning(name) in get_args(FactorKind) and name not in self.misnamed
+        return cast(FactorKind, meaning(name) if is_kind else "other")
 
     def _is_calendar(self, name: str) -> bool:
         return meaning(name) in days_off.MEANINGS and not self._earlier(name)
@@ -190,12 +194,24 @@ class Assembly:
             return name in self.wishes.known
         if factor := self._earlier(name):
             return factor.known_ahead
-        return self._kind(name) in (*WEATHER_KINDS, "calendar") and not self._is_output(name)
+        return self._kind(name) in KNOWN_KINDS
 
-    def _is_output(self, name: str) -> bool:
-        """A column called just "wind" that runs into the hundreds is generation."""
-        columns = (piece.columns[name] for piece in self.pieces if name in piece.columns)
-        return words(name) == "wind" and bool(np.nanmedian(next(columns).values[:2000]) > 60)
+    def _misnamed(self) -> set[str]:
+        """Columns that their names would make known ahead, though they hold power."""
+        first = {name: piece for piece in reversed(self.pieces) for name in piece.columns}
+        names = [
+            name
+            for name, piece in first.items()
+            if meaning(name) in KNOWN_KINDS
+            and name not in (self.load, *(self.wishes.known or ()))
+            and not self._earlier(name)
+            and is_misnamed(name, piece, self.load)
+        ]
+        if names:
+            self.journal.alert(
+                f"Kept past only, since the values look like power: {listed(names)} (--known)."
+            )
+        return set(names)
 
     def _is_rival(self, name: str, track: Track, load: Track) -> bool:
         if self.wishes.rivals is not None:
@@ -239,7 +255,6 @@ class Assembly:
                 else "A past-only factor coarser than an hour stands where its interval ends."
             )
         kind = "weather" if track.categories and kind in SMOOTH else kind
-        kind = "other" if kind == "wind" and self._is_output(name) else kind
         return Factor(on_grid(track, grid, spread), known, kind, track.unit, track.categories)
 
 

@@ -57,6 +57,7 @@ CLOCK = re.compile(
 )
 # What follows the start of "from - to". A bare "-05:00" may instead be an offset: see `_until`.
 UNTIL = r"(?: +(?:-|to|bis) +| ?[–—~至] ?|/\d{4}-).*$"
+NO_DAY = r"^(1899-12-3[01]|1900-01-01)[ T]"  # what programs put before a time without a date
 # The two commonest kinds of cell, which need no closer look.
 SHORT_NUMBER = re.compile(r"-?\d{1,7}(\.\d*)?")
 ISO = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d[ T](?P<clock>([01]\d|2[0-3])(:[0-5]\d){1,2})")
@@ -80,6 +81,7 @@ def shape_of(cell: str) -> str | None:
     """Whether a cell holds a "date", a "datetime", a time of day ("clock") or none of them."""
     if len(cell) > 100 or SHORT_NUMBER.fullmatch(cell):
         return None
+    cell = re.sub(NO_DAY, "", cell)
     if iso := ISO.fullmatch(cell):
         return "datetime" if iso["clock"].strip("0:") else "date"
     found = re.match(SPLIT, cell)
@@ -89,14 +91,22 @@ def shape_of(cell: str) -> str | None:
         return "clock" if marked and not np.isnan(_clock(start)[0]) else None
     if all(np.isnan(_day(found["date"], order)) for order in ORDERS):
         return None
-    rest = re.sub(_until([cell], dated=True) or "$", "", _rest(found["before"], found["after"]))
-    seconds = _clock(rest)[0]
+    seconds = time_of_day(cell)
     return None if np.isnan(seconds) else "datetime" if seconds % DAY_SECONDS else "date"
+
+
+def time_of_day(cell: str) -> float:
+    """Seconds after midnight in a cell that holds a date; NaN if it cannot be read."""
+    found = re.match(SPLIT, cell)
+    if found is None:
+        return np.nan
+    rest = _rest(found["before"], found["after"])
+    return _clock(re.sub(_until([cell], dated=True) or "$", "", rest))[0]
 
 
 def read_clocks(cells: Cells) -> Moments:
     """A column of times of day."""
-    text = as_text(cells)
+    text = pc.replace_substring_regex(as_text(cells), NO_DAY, "")
     codes, distinct = encoded(text)
     until = _until(distinct[:60], dated=False)
     clock, offsets = _clocks([re.sub(until or "$", "", cell) for cell in distinct], codes)
@@ -257,6 +267,11 @@ def _days(dates: list[str], journal: Journal, nearby: Array) -> Array:
     merits = {key: merit(days) for key, days in readings.items()}
     best = [key for key in readings if merits[key] == max(merits.values())]
     (order, swapped), days = best[0], readings[best[0]]
+    other = readings.get(("month-first" if order == "day-first" else "day-first", False))
+    if order != "year-first" and other is not None:
+        for at in np.flatnonzero(np.isnan(days) & ~np.isnan(other))[:1]:
+            doubt = f"Most dates are {order}, but {quoted(dates[at])} is not."
+            raise Question(doubt, "dates", ["day-first", "month-first"])
     rivals = [o for o, s in best if not s and not np.array_equal(readings[o, s], days, True)]
     if rivals and not (order == "day-first" and "." in open_[0]):
         doubt = f"The date {quoted(open_[-1])} can be read in more than one way."

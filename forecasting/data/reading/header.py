@@ -15,7 +15,7 @@ from forecasting.data.reading.journal import NoTable, quoted
 from forecasting.data.reading.numbers import NUMBER
 from forecasting.data.reading.text import HEAD_LINES
 from forecasting.data.reading.units import unit_named
-from forecasting.data.reading.vocabulary import TIME, says, time_part
+from forecasting.data.reading.vocabulary import TIME, TOTAL, says, time_part
 
 Row = list[str]
 NOT_A_NAME = re.compile(
@@ -63,8 +63,8 @@ def _landmarks(sheet: Sheet) -> tuple[int, list[int]]:
         if found["date"] and len(found["number"]) >= WITNESSES:
             break
     anchors = found["date"] + found["clock"] + found["number"]
-    if not anchors or len(sheet.columns) < 2:
-        if rows > 3:
+    if not anchors or len(sheet.columns) < 2 or (rows == 1 and not found["date"]):
+        if rows > 3 or found["date"]:
             raise NoTable(f"{sheet.origin} has no table with a column of times and one of numbers.")
         raise NoTable(f"{sheet.origin} has no rows of data under a header.")
     return anchors[0], [
@@ -91,8 +91,13 @@ def _body_start(sheet: Sheet, anchor: int, witnesses: list[int]) -> int:
     def timed(row: int) -> bool:
         return _shape(cells[row]) == shape
 
+    def titled(row: int) -> bool:
+        """A title may hold a date too, but then the names are still to come."""
+        below = cells[row + 1] if row + 1 < len(cells) else None
+        return bool(below and not _shape(below) and says(TIME, below))
+
     rows = range(len(cells))
-    start = next((row for row in rows if numbered[row] and timed(row)), None)
+    start = next((row for row in rows if numbered[row] and timed(row) and not titled(row)), None)
     if start is None:
         start = next(
             (row for row in rows if timed(row) and sum(map(bool, _row(sheet, row))) > 1), None
@@ -139,6 +144,8 @@ def _later_headers(sheet: Sheet, anchor: int, start: int) -> list[int]:
 
 
 def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
+    while stop > start + 1 and _is_total(sheet, stop - 1, anchor):
+        stop -= 1
     body = [cells[start:stop] for cells in sheet.columns]
     used = [position for position, cells in enumerate(body) if cells.null_count < len(cells)]
     above = {row: _row(sheet, row) for row in range(max(start - 6, 0), start)}
@@ -156,6 +163,12 @@ def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
         {labels[position]: unit for position in kept if (unit := unit_named(units[position]))},
         sheet.separator,
     )
+
+
+def _is_total(sheet: Sheet, row: int, anchor: int) -> bool:
+    """A spreadsheet's last row may add up every column, that of the hours too."""
+    labels = [cells[row].as_py() or "" for cells in sheet.columns[: anchor + 1]]
+    return not _shape(labels[anchor].strip()) and any(says(TOTAL, label) for label in labels)
 
 
 def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | None, Row, Row]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.data.reading.cells import Cells, Table, filled, is_text, sample
-from forecasting.data.reading.dates import shape_of
+from forecasting.data.reading.dates import DATE, shape_of
 from forecasting.data.reading.journal import Journal, NoTable
 from forecasting.data.reading.numbers import NUMBER
 from forecasting.data.reading.periods import PERIODS_A_DAY, whole_day
@@ -38,6 +38,15 @@ def side_by_side(table: Table) -> list[Table]:
         return [table]
     blocks = (names[start:stop] for start, stop in pairwise([*starts, len(names)]))
     return [replace(table, columns={n: table.columns[n] for n in block}) for block in blocks]
+
+
+def dated_by_name(table: Table) -> Table | None:
+    """One day's report may give its date only in the name of its file or sheet."""
+    found = re.search(rf"(?<!\d)(?:{DATE})(?!\d)", table.origin.name)
+    if found is None or not shape_of(found[0]):
+        return None
+    dates = pa.repeat(found[0], len(table))
+    return replace(table, columns={"date in the name": dates, **table.columns})
 
 
 def one_row_a_time(table: Table, journal: Journal) -> tuple[Table, TimeColumns]:

@@ -25,6 +25,7 @@ from forecasting.data.reading.cells import (
 )
 from forecasting.data.reading.journal import Journal, Question, counted, listed, quoted
 from forecasting.data.reading.units import conversion, unit_in, unit_named
+from forecasting.data.reading.vocabulary import meaning
 
 _PARTS = (
     r"(?P<sign>[-+−–(]?) ?[$€£¥]? ?(?P<digits>-?[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:[eE][-+]?\d+)?)"
@@ -40,6 +41,7 @@ MARKER = (
     r"|无|缺失|空)$"
 )
 HARMLESS_AFTER = re.compile(r"[-)*°$€£元度]?|[AE]|[$€£]/\w+")  # signs, footnotes and quality marks
+HIGH_AND_LOW = r"^(?P<a>-?\d+(?:\.\d+)?) ?°?[CF]? ?[/~] ?(?P<b>-?\d+(?:\.\d+)?) ?°?[CF]?$"
 TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "是": 1, "否": 0}
 
 
@@ -87,6 +89,12 @@ class ColumnReader:
     def _written(self, name: str, text: Cells) -> Column:
         text = pc.if_else(matches(text, MARKER), None, text)
         examples = sample(text)
+        pairs = sum(bool(re.match(HIGH_AND_LOW, cell)) for cell in examples)
+        if pairs * 2 > len(examples) and meaning(name) == "temperature":
+            self.journal.note(f"{quoted(name)} holds a high and a low; their mean is used.")
+            both = pc.extract_regex(text, HIGH_AND_LOW)
+            mean = (floats(pc.struct_field(both, "a")) + floats(pc.struct_field(both, "b"))) / 2
+            return Column(mean, unit_in(examples[0]))
         if sum(bool(NUMBER.fullmatch(cell)) for cell in examples) * 2 < len(examples):
             return _categories(text)
         parts = pc.extract_regex(text, f"^{_PARTS}$")
@@ -141,7 +149,10 @@ class ColumnReader:
 
     def _customary_mark(self, name: str, example: str) -> str:
         separator = self.table.separator
-        if separator == "," or ("." in example and separator != ";"):
+        if separator == ",":
+            return "point"
+        if "." in example and separator != ";":
+            self.journal.note("Numbers such as 1.234 were read with a decimal point (--decimal).")
             return "point"
         raise Question(
             f"In {self.table.origin}, {quoted(example)} under {quoted(name)} may have a decimal "
@@ -189,4 +200,6 @@ def _categories(text: Cells) -> Column:
     codes, names = encoded(text)
     if all(name.lower() in TRUTH for name in names):
         return Column(looked_up(codes, (TRUTH[name.lower()] for name in names)))
-    return Column(looked_up(codes, range(len(names))), categories=tuple(names))
+    spellings: dict[str, tuple[int, str]] = {}  # "Sunny" and "sunny" are one category
+    places = [spellings.setdefault(name.casefold(), (len(spellings), name))[0] for name in names]
+    return Column(looked_up(codes, places), categories=tuple(n for _, n in spellings.values()))

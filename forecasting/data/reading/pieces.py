@@ -15,10 +15,11 @@ from forecasting.core.arrays import Indices, Mask
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.data.reading.cells import Origin, Table, as_text, encoded, sample
-from forecasting.data.reading.journal import Journal, listed
-from forecasting.data.reading.layouts import one_row_a_time
+from forecasting.data.reading.journal import Journal, NoTable, listed
+from forecasting.data.reading.layouts import dated_by_name, one_row_a_time
 from forecasting.data.reading.numbers import Column, ColumnReader
 from forecasting.data.reading.stamps import Context, Stamps, read_stamps
+from forecasting.data.reading.time_columns import TimeColumns
 from forecasting.data.reading.units import conversion, unit_in, unit_named
 from forecasting.data.reading.vocabulary import (
     IDENTIFIER,
@@ -64,7 +65,7 @@ def pieces_of(
     tables: Mapping[int, Table], journal: Journal, context: Context
 ) -> tuple[list[Piece], list[str]]:
     """The pieces in tables that are alike, and the names of the columns that gave the time."""
-    table, found = one_row_a_time(_joined(tables), journal)
+    table, found = _timed(tables, journal)
     stamps, valid = read_stamps(table, found, journal, context)
     ranks = np.repeat(list(tables), [len(part) for part in tables.values()])
     ranks = (ranks if table.rows is None else ranks[table.rows])[valid]
@@ -79,11 +80,32 @@ def pieces_of(
     numbered = (
         name for name in names if name not in keys and not IDENTIFIER.fullmatch(words(name))
     )
+    numbered = (name for name in numbered if not _counts_rows(name, table))
     wanted = find_name(journal.options.load or "", names)
     whole = Piece(stamps, ranks, {name: reader.read(name) for name in (*numbered, wanted) if name})
     if repeats := [name for name in found.spare if name != found.zone]:
         journal.note(f"Left out, since they tell the time again: {listed(repeats)}.")
     return [_with_stated_unit(piece) for piece in _split(whole, table, keys, journal)], found.used
+
+
+def _timed(tables: Mapping[int, Table], journal: Journal) -> tuple[Table, TimeColumns]:
+    try:
+        return one_row_a_time(_joined(tables), journal)
+    except NoTable:
+        dated = {rank: new for rank, table in tables.items() if (new := dated_by_name(table))}
+        if len(dated) < len(tables):
+            raise
+        table, found = one_row_a_time(_joined(dated), journal)
+        if found.is_daily:
+            raise
+        journal.alert("The rows have no dates, so each file's or sheet's name gave its day.")
+        return table, found
+
+
+def _counts_rows(name: str, table: Table) -> bool:
+    """The nameless first column that pandas and R write."""
+    first = as_text(table.columns[name][:3]).to_pylist() if name == "column 1" else []
+    return first in (["0", "1", "2"], ["1", "2", "3"])
 
 
 def _joined(tables: Mapping[int, Table]) -> Table:

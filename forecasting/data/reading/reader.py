@@ -130,6 +130,13 @@ class Files:
         step = next((piece.stamps.step for piece in before if piece.is_settled), None)
         try:
             pieces, time = pieces_of(group, self.journal, Context(days, step))
+        except Question as question:
+            if question.option != "dates" or len(group) == 1:
+                raise
+            pieces = []  # one of the files may have been saved again in another locale
+            for rank, table in group.items():
+                pieces += self._parse({rank: table}, [*before, *pieces])
+            return pieces
         except NoTable as error:
             origin = next(iter(group.values())).origin
             if not origin.container or len(group) == len(self.origins):

@@ -17,7 +17,8 @@ from forecasting.data.reading.vocabulary import find_name, identity, meaning, wo
 
 LIKELIHOOD = {"load": 3, "power": 2, "other": 1}
 EXTREME = re.compile(r"max|high|最高|min|low|最低|wet|feel|apparent|gust")
-TWIN_CORRELATION = 0.9
+ROWS_JUDGED = 336
+FASTEST_USUAL_WIND = 60  # in any unit of speed
 
 
 def columns_in(pieces: Iterable[Piece]) -> dict[str, Column]:
@@ -34,8 +35,10 @@ def likelihood(name: str, column: Column) -> int:
     """How much a column looks like the load; 0 for one that cannot be proposed."""
     if column.categories or column.is_empty:
         return 0
-    kind = meaning(name)
-    return LIKELIHOOD.get("power" if kind == "other" and watts(column.unit) else kind, 0)
+    kind, values = meaning(name), column.values
+    merit = LIKELIHOOD.get("power" if kind == "other" and watts(column.unit) else kind, 0)
+    is_code = merit > 1 and len(values) > 24 and (values == values[0]).all()  # such as "load type"
+    return 1 if is_code else merit
 
 
 def under_common_names(
@@ -170,13 +173,37 @@ def _proposed_load(pieces: Sequence[Piece], columns: dict[str, Column], numeric:
     return best
 
 
-def _are_twins(one: Column, other: Column) -> bool:
+def _are_twins(one: Column, other: Column, correlation: float = 0.9, ratio: float = 5) -> bool:
     both = ~np.isnan(one.values + other.values)
     first, second = one.values[both], other.values[both]
+    if len(first) < 3:
+        return False
+    # A few spikes or dropouts in either would hide the likeness.
+    usual = [(v >= np.quantile(v, 0.03)) & (v <= np.quantile(v, 0.97)) for v in (first, second)]
+    first, second = first[usual[0] & usual[1]], second[usual[0] & usual[1]]
     if len(first) < 3 or not (first.std() and second.std()):
         return False
-    alike = 0.2 < np.abs(second).mean() / np.abs(first).mean() < 5
-    return bool(alike and np.corrcoef(first, second)[0, 1] > TWIN_CORRELATION)
+    alike = 1 / ratio < np.abs(second).mean() / np.abs(first).mean() < ratio
+    return bool(alike and np.corrcoef(first, second)[0, 1] > correlation)
+
+
+def is_misnamed(name: str, piece: Piece, load: str) -> bool:
+    """Named like weather, such as a meter at a "School", but its values are power.
+
+    Only the first rows are judged, so that later data cannot change a column's role.
+    """
+    rows = np.flatnonzero(~np.isnan(piece.columns[name].values))
+    rows = rows[np.argsort(piece.stamps.wall[rows], kind="stable")[:ROWS_JUDGED]]
+    column, kind = piece.columns[name].take(rows), meaning(name)
+    if column.categories or len(rows) < 24:
+        return False
+    if kind == "wind" and np.median(column.values) > FASTEST_USUAL_WIND:
+        return True
+    if load not in piece.columns:
+        return False
+    # A small load may happen to follow the temperature closely, but not also to equal it.
+    is_plausible = kind in ("temperature", "dew_point", "humidity") and column.values.max() < 150
+    return _are_twins(piece.columns[load].take(rows), column, 0.97, 1.1 if is_plausible else 5)
 
 
 def one_series(pieces: Sequence[Piece], load: str, series: str | None) -> list[Piece]:

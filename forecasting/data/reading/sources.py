@@ -34,6 +34,7 @@ PACKERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {
 }
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+NOT_DATA = re.compile(r"(?i)\.|~\$|read.?me|licen[cs]e")  # in a zip
 MAX_NESTING = 3
 
 
@@ -100,7 +101,7 @@ class Opener:
             return self._workbook(origin, content)
         tables: list[Table] = []
         for name in sorted(archive.namelist()):
-            if name.endswith("/") or PurePosixPath(name).name.startswith((".", "~$")):
+            if name.endswith("/") or NOT_DATA.match(PurePosixPath(name).name):
                 continue
             with _damage(origin, "zip"):
                 packed = archive.read(name)

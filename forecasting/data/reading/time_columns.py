@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from forecasting.data.clock import offset_named
 from forecasting.data.reading.cells import Cells, Table, is_text, sample
-from forecasting.data.reading.dates import SHORT_NUMBER, read_counts, shape_of
+from forecasting.data.reading.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.periods import numbers_in, whole_day
 from forecasting.data.reading.vocabulary import (
@@ -78,14 +78,17 @@ def column_shape(cells: Cells) -> str | None:
         ends = (cells[at].as_py() for at in (0, len(cells) // 2, -1) if len(cells))
         if all(cell is not None and SHORT_NUMBER.fullmatch(str(cell)) for cell in ends):
             return None
-    elif cells.type.tz:
-        cells = pa.array(cells.to_pandas().dt.tz_localize(None))
-    shapes = Counter(map(shape_of, sample(cells)))
+    shapes = Counter(map(shape_of, sample(_wall(cells))))
     if shapes[None] * 2 >= shapes.total():
         return None
     if shapes["clock"] * 2 > shapes.total():
         return "clock"
     return "datetime" if shapes["datetime"] else "date"
+
+
+def _wall(cells: Cells) -> Cells:
+    is_aware = pa.types.is_timestamp(cells.type) and cells.type.tz
+    return pa.array(cells.to_pandas().dt.tz_localize(None)) if is_aware else cells
 
 
 def _date(
@@ -113,11 +116,10 @@ def _date(
     )
     best = max(dated, key=merit, default=None)
     if best and (merit(best)[0] or not apart):
-        times = {cell[-9:] for cell in sample(table.columns[best])}
         beside = "clock" in shapes.values() or {"hour", "period"} & set(parts)
-        return TimeColumns(
-            best, has_clock=shapes[best] == "datetime" and not (beside and len(times) < 3)
-        )
+        # A local midnight written in UTC takes one time of day in winter and another in summer.
+        fixed = beside and len(set(map(time_of_day, sample(_wall(table.columns[best]))))) < 3
+        return TimeColumns(best, has_clock=shapes[best] == "datetime" and not fixed)
     if apart:
         return TimeColumns(parts=apart)
     for position, name in enumerate(names):
@@ -182,7 +184,9 @@ def _time_of_day(
         elif not highest <= 25 or any(re.search(r"[.,]\d*[1-9]", cell) for cell in cells):
             found.clock = name
         else:
-            found.hour, found.minute, found.period = name, parts.get("minute"), parts.get("period")
+            found.hour, found.minute = name, parts.get("minute")
+            if "period" in parts and _highest(table, parts["period"]) > 1:
+                found.period = parts["period"]
     elif "period" in parts and repeats:
         found.period = parts["period"]
     elif repeats:

@@ -34,18 +34,20 @@ REGISTER = _any(
 )
 NOT_CONSUMED = _any(
     "gen generation generated production produced output capacity pv export exports feed_in "
-    "reactive apparent kvarh? mvarh? voltage current frequency factor flow farm offshore onshore",
+    "reactive apparent(?!_temp) kvarh? mvarh? voltage current frequency factor flow farm "
+    "offshore onshore",
     "erzeugung einspeis blind "
     "发电 發電 発電 出力 光伏 风电 无功 电压 电流 因数 负荷率 负载率 使用率",
 )
 FORECAST = _any(
     "fcst fc pred predicted prediction day_ahead da yhat expected scheduled plan planned",
-    "forecast prognos previs prevu pronost 预测 預測 予測 予想 预报 예측",
+    "forecast progno[sz] previs prevu pronost 预测 預測 予測 予想 预报 예측",
 )
 PRICE = _any(
-    "prices? lmp lbmp rrp smp apx epex spot costs? tariff prix eur usd gbp aud",
+    "prices? lmp lbmp rrp smp apx epex spot costs? tariff revenue prix eur usd gbp aud",
     "preis precio prezzo preco prijs 价 價 価格 电费",
 )
+ADJUSTED = _any("adjusted adj corrected normali[sz]ed sensitive", "bereinigt corrige 修正 还原")
 INDOORS = _any("indoor inside room oil winding transformer supply return", "室内 油温 绕组")
 MEANINGS = {
     "calendar": _any("school event ramadan", "ferien 学校"),
@@ -81,6 +83,7 @@ SERIES = _any(
 IDENTIFIER = re.compile(
     r"(.* )?(id|ptid|mpan|nmi|uuid)|unnamed \d+|index|row|no|nr|序号|.*(编号|户号|表号)"
 )
+TOTAL = _any("totals? sum summe gesamt average avg mean max min", "合计 合計 总计 平均 最大 最小")
 UNIT = re.compile(r"(value )?units?|uom|unit of measure(ment)?|einheit|unite|单位")
 
 TIME = _any(
@@ -133,6 +136,8 @@ def meaning(name: str) -> str:
     kind = next((kind for kind, pattern in MEANINGS.items() if says(pattern, name)), None)
     if says(LOAD, name) and not (kind and words(name).startswith("last ")):
         return "rival" if says(FORECAST, name) else "load"
+    if says(ADJUSTED, name) and (says(WEATHER, name) or kind == "temperature"):
+        return "unrelated"  # the load, corrected for the weather
     electric = watts(unit) is not None
     if kind in ("wind", "solar") or re.search(r"\bsolar\b", words(name)):
         generated = electric or re.search(r"power|energ|功率", words(name))

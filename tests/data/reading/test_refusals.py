@@ -34,6 +34,7 @@ BOOK = workbook(Data=[("time", "load"), *LOAD.items()])
         (Upload("a.csv", np.random.default_rng(0).bytes(5000)), "not text"),
         (Upload("a.csv", b"\x7fELF" + bytes(99) + b"x"), "binary|not text"),
         (text("timestamp,load\n"), "no rows of data"),
+        (text("date,00:00,01:00,02:00\n"), "no rows of data"),
         (Upload("a.xlsx", BOOK.content[:2000]), "cut short"),
         (Upload("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600)), "cut short"),
         (Upload("a.parquet", b"PAR1" + bytes(50)), "cut short"),
