@@ -16,7 +16,6 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Question, Upload
 from forecasting.data.reading.options import LISTS
 
-PROPOSED = "As proposed"
 ANSWERS: Mapping[str, Sequence[Any]] = {
     "unit": ("kW", "MW", "GW", "kWh", "MWh", "万kW"),
     "temperature_unit": ("C", "F"),
@@ -26,17 +25,7 @@ ANSWERS: Mapping[str, Sequence[Any]] = {
     "stamps": ("start", "end"),
     "step": (1, 5, 10, 15, 20, 30, 60, 120, 180, 1440),
     "meter": ("power", "energy", "cumulative"),
-    "encoding": (
-        "utf-8",
-        "utf-16",
-        "gb18030",
-        "big5",
-        "cp932",
-        "cp949",
-        "cp1250",
-        "cp1251",
-        "cp1252",
-    ),
+    "encoding": ("utf-8", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"),
 }
 TYPED = ("unit", "country", "encoding", "timezone", "file_timezone", "weather_timezone")
 MORE = {
@@ -48,6 +37,22 @@ MORE = {
     "encoding": "Encoding",
     "file_timezone": "Clock of the load's stamps",
     "weather_timezone": "Clock of the weather files",
+}
+LABELS = {
+    "sheet": "Sheet",
+    "series": "Series",
+    "load": "Load column",
+    "known": "Known ahead",
+    "unit": "Unit of load",
+    "temperature_unit": "Temperature scale",
+    "timezone": "Time zone",
+    "country": "Public holidays",
+    "time": "Time columns",
+    "ignore": "Columns to leave out",
+    "rivals": "Published forecasts",
+    "holidays": "Holidays",
+    "exclude": "Exclude",
+    **MORE,
 }
 
 
@@ -66,7 +71,12 @@ def uploader(label: str, take: Callable[[list[Upload]], None], *, key: str) -> N
 
 def without_options(sentence: str) -> str:
     """A note for the page, where a control stands for each of the shell's options."""
-    return re.sub(r" \(--[a-z-]+\)", "", sentence)
+
+    def control(option: re.Match[str]) -> str:
+        label = LABELS.get(option[1].replace("-", "_"))
+        return f"“{label}”" if label else option[0]
+
+    return re.sub(r"--([a-z-]+)", control, re.sub(r" \(--[a-z-]+\)", "", sentence))
 
 
 def problem(draft: Draft) -> None:
@@ -74,23 +84,10 @@ def problem(draft: Draft) -> None:
     error = draft.problem
     if isinstance(error, Question):
         st.warning(plain(error.doubt), icon=":material/help:")
-        option = error.option
-
-        def answer() -> None:
-            chosen = st.session_state["data-answer"]
-            data_draft.change(**{option: [chosen] if option in LISTS else chosen})
-
-        st.session_state["data-answer"] = None
-        st.selectbox(
-            f"Choose: {option.replace('_', ' ')}",
-            error.answers or _answers(option),
-            key="data-answer",
-            on_change=answer,
-            accept_new_options=option in TYPED,
-            width=480,
-        )
+        answers = error.answers or _answers(error.option)
+        _menu(error.option, answers, None, "Choose one", "data-answer")
     else:
-        st.error(plain(error), icon=":material/error:")
+        st.error(plain(without_options(str(error))), icon=":material/error:")
     st.button("Keep the data already in use", on_click=data_draft.give_up, key="data-give-up")
 
 
@@ -99,29 +96,30 @@ def choices(draft: Draft) -> None:
     contents, reading = draft.contents, draft.reading
     data = reading.dataset if reading else None
     if len(contents.sheets) > 1:
-        _one(draft, "sheet", "Sheet", contents.sheets)
+        _one(draft, "sheet", contents.sheets)
     if len(contents.series) > 1:
-        _one(draft, "series", "Series", contents.series)
-    _one(draft, "load", "Load column", contents.measured or contents.columns)
+        _one(draft, "series", contents.series)
+    _one(draft, "load", contents.measured or contents.columns)
     if data and (data.factors or data.rivals):
         known = [name for name, factor in data.factors.items() if factor.known_ahead]
         help = "Only these may be used on the day that is forecast."
-        _several("known", "Known ahead", [*data.factors, *data.rivals], known, help=help)
-    _one(draft, "unit", "Unit of load")
+        _several("known", [*data.factors, *data.rivals], known, help=help)
+    _one(draft, "unit")
     if data and any(factor.unit in ("°C", "°F") for factor in data.factors.values()):
-        _one(draft, "temperature_unit", "Temperature scale")
-    _one(draft, "timezone", "Time zone")
-    _one(draft, "country", "Public holidays of")
-    with st.expander("More choices", expanded=not isinstance(draft.problem, Question | None)):
+        _one(draft, "temperature_unit")
+    _one(draft, "timezone")
+    _one(draft, "country")
+    stopped = not isinstance(draft.problem, Question | None)
+    with st.expander("More choices", expanded=stopped, key="data-more"):
         time = draft.options.time or [
             n for n in (reading.time if reading else ()) if n in contents.columns
         ]
-        _several("time", "Time columns", contents.columns, time)
-        for option, label in MORE.items():
-            _one(draft, option, label)
-        _several("ignore", "Columns to leave out", contents.columns, draft.options.ignore)
+        _several("time", contents.columns, time)
+        for option in MORE:
+            _one(draft, option)
+        _several("ignore", contents.columns, draft.options.ignore)
         if data:
-            _several("rivals", "Published forecasts", [*data.factors, *data.rivals], [*data.rivals])
+            _several("rivals", [*data.factors, *data.rivals], [*data.rivals])
 
 
 def files(draft: Draft) -> None:
@@ -190,33 +188,38 @@ def _answers(option: str) -> Sequence[Any]:
     return ANSWERS.get(option) or sorted(available_timezones())
 
 
-def _one(draft: Draft, option: str, label: str, answers: Sequence[Any] | None = None) -> None:
-    key, chosen = f"data-{option}", getattr(draft.options, option)
+def _one(draft: Draft, option: str, answers: Sequence[Any] | None = None) -> None:
     proposed = draft.reading and getattr(draft.reading.options, option)
-    st.session_state[key] = chosen
-    answers = _answers(option) if answers is None else answers
+    chosen = getattr(draft.options, option)
+    unset = "Not set" if option in ("unit", "country", "timezone") else "As proposed"
+    unset = f"Proposed: {proposed}" if proposed and not chosen else unset
+    _menu(option, _answers(option) if answers is None else answers, chosen, unset, f"data-{option}")
+
+
+def _menu(option: str, answers: Sequence[Any], chosen: Any, unset: str, key: str) -> None:
+    """No choice is an entry of its own: in a menu that can be empty, Escape would undo a choice."""
+
+    def change() -> None:
+        value = st.session_state[key] or None
+        data_draft.change(**{option: [value] if value and option in LISTS else value})
+
+    st.session_state[key] = chosen or ""
     st.selectbox(
-        label,
-        list(dict.fromkeys([*answers, *([chosen] if chosen else [])])),
-        index=None,
+        LABELS[option],
+        list(dict.fromkeys(["", *answers, chosen or ""])),
+        format_func=lambda answer: str(answer or unset),
         key=key,
-        placeholder=f"Proposed: {proposed}"
-        if proposed
-        else "Not set"
-        if option in TYPED[:2]
-        else PROPOSED,
         accept_new_options=option in TYPED,
-        on_change=lambda: data_draft.change(**{option: st.session_state[key]}),
+        on_change=change,
+        width=480,
     )
 
 
-def _several(
-    option: str, label: str, answers: Sequence[str], chosen: Sequence[str], **options: Any
-) -> None:
+def _several(option: str, answers: Sequence[str], chosen: Sequence[str], **options: Any) -> None:
     key = f"data-{option}"
     st.session_state[key] = list(chosen)
     st.multiselect(
-        label,
+        LABELS[option],
         list(dict.fromkeys([*answers, *chosen])),
         key=key,
         placeholder="None",

@@ -1,0 +1,51 @@
+import io
+
+import pandas as pd
+import pytest
+
+from tests.data.reading.look_alikes import assert_same, lines, series
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+LOAD = series(days=21)
+
+
+def tidy_load(app):
+    file = io.BytesIO(app.download("Tidy table"))
+    return pd.read_csv(file, index_col="timestamp", parse_dates=True).load
+
+
+def test_an_upload_is_asked_about_read_and_read_again(app, tmp_path):
+    file = lines("Zeit;**North**;South", "{t:%d.%m.%Y %R};{v};7{v}", LOAD)
+    (tmp_path / "zones.csv").write_bytes(file.content)
+    (tmp_path / "empty.csv").touch()
+
+    app.open("data")
+    app.upload(tmp_path / "zones.csv", key="data-upload")
+    assert "More than one column could be the load." in app.text
+    app.choose("data-answer", "**North**")
+    assert "Load: **North**" in app.text
+    assert app.traces("series")[0]["y"] == pytest.approx(LOAD.tolist())
+
+    app.click("More choices")
+    app.choose("data-stamps", "end")
+    assert "Observed: 2021-01-24 23:00" in app.text
+    app.click("Preview")
+    assert_same(tidy_load(app), LOAD.shift(-1, freq="h"))
+
+    app.choose("data-stamps", "As proposed")
+    app.choose("data-unit", "kW")
+    assert "Load: **North**, in kW" in app.text
+
+    app.upload(tmp_path / "empty.csv", key="data-upload")
+    (error,) = app.errors
+    assert error.endswith("empty.csv is empty.")
+    app.click("Keep the data already in use")
+    assert "Observed: 2021-01-25 00:00" in app.text
+    assert not app.errors
+
+    app.click("Exclude")  # the form opens on the last day
+    assert "The load is excluded for 24 steps from 2021-02-14 00:00" in app.text
+    app.click("Holidays")
+    app.click("Make a holiday")
+    assert "Holidays: 1 day." in app.text
