@@ -18,6 +18,7 @@ POSSIBLE = {  # by unit, else by kind of factor
     "rain": (-1, np.inf),  # a trace is often written as a small negative number
     "solar": (-90, np.inf),
 }
+GUIDES = 3  # weeks whose median fills a day of load, so that one holiday cannot mislead
 FADE_HOURS = 6  # how long the last good reading still says something about a gap
 
 
@@ -41,7 +42,7 @@ class Cleaned:
 
 
 def clean_load(load: Array, slots: int) -> Cleaned:
-    """Whole days of load, with gaps and faults filled from the same days of the week before."""
+    """Whole days of load, with gaps and faults filled from the same day of earlier weeks."""
     flags = np.where(np.isfinite(load), Flag.GOOD, Flag.GAP).astype(np.int8)
     flags[_markers(load)] = Flag.IMPOSSIBLE
     for flag, find in (
@@ -85,7 +86,7 @@ def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:
     days[: first + 1] = np.interp(np.arange(slots), good, days[first, good])
     for day in np.flatnonzero(bad.any(axis=1)):
         if day > first:
-            _fill_day(days[max(day - period - 1, 0) : day + 1], period)
+            _fill_day(days[max(day - GUIDES * period - 1, 0) : day + 1], period)
     return Cleaned(read_only(days.ravel()), read_only(flags))
 
 
@@ -93,13 +94,16 @@ def _fill_day(days: Array, period: int) -> None:
     """Fill the last day in place: an earlier day's shape, bent to meet the good readings."""
     slots, today, yesterday = days.shape[1], days[-1], days[-2]
     guide, guide_before = yesterday, days[max(len(days) - 3, 0), -1]
-    if period > 1 and len(days) == period + 2:
-        drift = 0.7 * np.mean(yesterday - days[0])
-        guide, guide_before = days[1] + drift, days[0, -1] + drift
+    if period > 1 and len(days) >= period + 2:
+        alike = np.arange(len(days) - 1 - period, 0, -period)
+        drifts = 0.7 * np.mean(yesterday - days[alike - 1], axis=1)
+        guide = np.median(days[alike] + drifts[:, None], axis=0)
+        guide_before = np.median(days[alike - 1, -1] + drifts)
     missing = np.isnan(today)
     good, gaps = np.flatnonzero(~missing), np.flatnonzero(missing)
     anchors = np.concatenate([[-1], good])
     offsets = np.concatenate([[yesterday[-1] - guide_before], (today - guide)[good]])
     hours_since_last = np.maximum(gaps - anchors[-1], 0) * 24 / slots
     bend = np.interp(gaps, anchors, offsets) * np.exp(-hours_since_last / FADE_HOURS)
-    today[gaps] = np.clip(guide[gaps] + bend, np.nanmin(days), np.nanmax(days))
+    recent = days[-period - 2 :]
+    today[gaps] = np.clip(guide[gaps] + bend, np.nanmin(recent), np.nanmax(recent))

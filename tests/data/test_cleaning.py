@@ -108,6 +108,14 @@ def test_a_new_level_is_believed_and_reported():
     assert shift.spans[0][0] == data.time(60 * 24)
 
 
+@pytest.mark.parametrize("days_before", [7, 8])
+def test_a_holiday_in_the_week_before_does_not_spoil_a_filled_day(days_before):
+    load = np.tile(np.linspace(800, 1200, 24), (30, 1))
+    load[29 - days_before] *= 0.7
+    load[29] = np.nan
+    np.testing.assert_allclose(clean_load(load.ravel(), 24).values[-24:], load[28])
+
+
 def test_a_short_gap_is_bridged_between_its_neighbours():
     load = np.tile(np.arange(24.0), 10) + 100
     holed = load.copy()

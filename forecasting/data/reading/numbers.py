@@ -76,6 +76,9 @@ class ColumnReader:
 
     def _plain(self, cells: Cells) -> Array | None:
         """The quick way, for columns that hold nothing but numbers as programs write them."""
+        examples = sample(cells, 12) if is_text(cells) else []
+        if not all(re.match(PLAIN, cell) for cell in examples):
+            return self._with_decimal_comma(cells, examples)  # a cast is slow to fail
         try:
             values = floats(cells)
         except pa.ArrowInvalid:
@@ -85,6 +88,16 @@ class ColumnReader:
             if all(re.match(EITHER, cell) for cell in dotted) and (values % 1 > 0).any():
                 return None
         return values
+
+    def _with_decimal_comma(self, cells: Cells, examples: list[str]) -> Array | None:
+        """The quick way for a column whose only marks are commas that cannot group thousands."""
+        is_clear = any(re.fullmatch(r"-?\d+,(\d\d?|\d{4,})", cell) for cell in examples)
+        if not is_clear or self.journal.options.decimal == "point":
+            return None
+        if not matches(cells.drop_null(), r"^-?\d+(,\d+)?$").all():
+            return None
+        self.journal.note("Numbers have a decimal comma (--decimal).")
+        return floats(pc.replace_substring(cells, ",", "."))
 
     def _written(self, name: str, text: Cells) -> Column:
         text = pc.if_else(matches(text, MARKER), None, text)
