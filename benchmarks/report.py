@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+import pandas as pd
+
 Result = TypeVar("Result")
 
 
@@ -35,6 +38,19 @@ def show(measurements: Iterable[Measurement]) -> None:
     print("| Work | Measured | Target | | Detail |\n|---|---|---|---|---|")
     for measurement in measurements:
         print(measurement.row, flush=True)
+
+
+def print_table(table: pd.DataFrame, digits: int = 2) -> None:
+    """As Markdown, with the index as the first column. Numbers get `digits` decimals."""
+    table = table.reset_index()
+    cells = table.map(lambda cell: f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell))
+    header, *rows = (f"| {' | '.join(row)} |" for row in (table.columns, *cells.to_numpy()))
+    print(header, "|---" * table.shape[1] + "|", *rows, "", sep="\n", flush=True)
+
+
+def geometric_mean(ratios: Iterable[float]) -> float:
+    """Of those that are numbers."""
+    return float(np.exp(np.nanmean(np.log(list(ratios)))))
 
 
 def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:

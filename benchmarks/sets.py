@@ -12,10 +12,15 @@ from forecasting.evaluation.plan import Plan
 LAST_MONTH = Plan(days=28)
 
 
+def peer_figures(folder: Path) -> pd.DataFrame:
+    """A row for each set: its test days, its country, and the peers' errors on those days."""
+    return pd.read_csv(folder / "benchmark/peers.csv", keep_default_na=False, index_col="set")
+
+
 def benchmark_sets(folder: Path) -> Iterator[tuple[str, Dataset]]:
     """Each set by name. Every column after the load is known ahead."""
-    for row in pd.read_csv(folder / "benchmark/peers.csv", keep_default_na=False).itertuples():
-        file = folder / f"benchmark/{row.set}.csv"
+    for name, row in peer_figures(folder).iterrows():
+        file = folder / f"benchmark/{name}.csv"
         known = list(pd.read_csv(file, nrows=0).columns[2:])
         options = ReadOptions().changed(known=known, country=row.country or None)
-        yield row.set, read([file], options).dataset
+        yield name, read([file], options).dataset

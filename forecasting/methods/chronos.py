@@ -30,7 +30,7 @@ class Chronos(Method):
     factors: int = setting(2, "Known-ahead factors that it reads, weather first.", low=0, high=8)
 
     def missing_extra(self) -> str | None:
-        return None if find_spec("chronos") else "pip install 'loadscope[chronos]'"
+        return None if find_spec("chronos") else 'pip install ".[chronos]" in the checkout'
 
     def days_needed(self) -> int:
         return 7

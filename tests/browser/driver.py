@@ -19,7 +19,7 @@ from forecasting.data.samples import APP_ROOT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {

@@ -76,7 +76,7 @@ def test_a_comparison_can_be_cancelled_and_run_again(app):
     app.click("Cancel")
     assert list(csv(app.download("CSV", "leaderboard")).index) == ["last-week"]
     app.click("Cancelled. Run again", jobs=False)
-    assert "0 of 9 done" in app.text
+    app.page.get_by_text("0 of 9 done").wait_for()
     app.click("Cancel")
 
 

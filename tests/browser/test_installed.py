@@ -16,7 +16,9 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 def test_the_installed_command_serves_every_page(tmp_path, chromium):
     site = tmp_path / "site"
     install = ["install", "--quiet", "--no-deps", "--no-build-isolation", "--target", str(site)]
-    subprocess.run([sys.executable, "-m", "pip", *install, str(Path(__file__).parents[2])], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", *install, str(Path(__file__).parents[2])], check=True
+    )
     away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     where = "from forecasting.data.samples import APP_ROOT; print(APP_ROOT)"
     assert str(site) in subprocess.check_output([sys.executable, "-c", where], text=True, **away)
@@ -25,5 +27,5 @@ def test_the_installed_command_serves_every_page(tmp_path, chromium):
         for name, _, _ in (page for group in PAGES.values() for page in group):
             app.open("" if name == "home" else name, jobs=False)
             assert app.errors == [], name
-            assert "Victoria" in app.text, name
+            assert "01 Jan 2012 to 30 Dec 2014" in app.text, name
         app.page.context.close()

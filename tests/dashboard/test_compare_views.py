@@ -50,7 +50,9 @@ def test_a_publishers_forecast_is_ranked_and_exported():
 
 
 def test_a_missing_extra_gives_its_install_line_and_stops_no_other_method(monkeypatch):
-    monkeypatch.setattr(type(METHODS["chronos"].method), "missing_extra", lambda _: "pip install it")
+    monkeypatch.setattr(
+        type(METHODS["chronos"].method), "missing_extra", lambda _: "pip install it"
+    )
     app = compare(TOWN, methods=["chronos", "last-week"])
     assert "pip install it" in app.warning[0].value
     assert list(app.dataframe[0].value.method) == ["last-week"]

@@ -1,7 +1,7 @@
 """The default forecaster: several models, bounded by one another and weighted by their record."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,6 +22,9 @@ FIRST_ERRORS = (1.0, 1.08, 1.3)  # how the members are expected to compare
 FIRST_DAYS = 5  # the evidence that this expectation is worth
 SHARPNESS = 8
 LEASH = 4.0  # expected errors by which a member may stray from the median
+DRIFT_DAYS = 3  # half-life of the recent error at each step
+DRIFT_SHARE = 0.3  # of it, expected again tomorrow
+DRIFT_LIMIT = 2.0  # expected errors; more than that is taken as a one-off
 SHOWN_ORIGINS = 1500
 
 
@@ -49,15 +52,23 @@ class Auto(Method):
             for k, (name, method) in enumerate(MEMBERS.items())
         )
         errors = kept.get("errors", FIRST_DAYS * np.array(FIRST_ERRORS))
-        return Blend(self.memory, members, np.array(errors)).issuing(view)
+        drift = kept.get("drift", np.zeros(view.horizon))
+        return Blend(self.memory, members, np.array(errors), np.array(drift)).issuing(view)
+
+
+class Unscored(NamedTuple):
+    origin: int
+    forecasts: Array  # one member a row
+    difficulty: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Blend(Model):
     memory: int
     members: tuple[Model, ...]
-    errors: Array
-    unscored: tuple[tuple[int, Array], ...] = ()  # origins, with each member's forecast
+    errors: Array  # of each member, relative to the others, and fading
+    drift: Array
+    unscored: tuple[Unscored, ...] = ()
     shown: tuple[tuple[str, Array], ...] = ()  # times, with the weights then
 
     @property
@@ -67,30 +78,43 @@ class Blend(Model):
 
     def predict(self, view: View) -> Array:
         forecasts = self._forecasts(view)
-        middle, leash = np.median(forecasts, axis=0), LEASH * self.members[0].difficulty(view)
-        return self.weights @ forecasts.clip(middle - leash, middle + leash)
+        middle, leash = np.median(forecasts, axis=0), LEASH * self.difficulty(view)
+        blended = self.weights @ forecasts.clip(middle - leash, middle + leash)
+        # Over several days the latest scored error is stale; within a day it is another hour's.
+        return blended + DRIFT_SHARE * self.drift * (view.horizon == view.stride == view.slots)
 
     def difficulty(self, view: View) -> Array:
         return self.members[0].difficulty(view)
 
     def update(self, view: View, context: Context) -> Self:
-        errors, unscored = self.errors, []
-        for origin, forecasts in self.unscored:
-            span = slice(origin, origin + view.horizon)
-            if span.stop > view.origin:
-                unscored.append((origin, forecasts))
-            elif view.trusted[span].any():
-                missed = np.abs(forecasts - view.load[span])[:, view.trusted[span]].mean(axis=1)
-                errors = errors * 0.5 ** (1 / self.memory) + (missed + 1e-9) / (
-                    missed.mean() + 1e-9
-                )
+        blend, waiting = self, []
+        for issued in self.unscored:
+            if issued.origin + view.horizon > view.origin:
+                waiting.append(issued)
+            else:
+                blend = blend._scored(issued, view)
         members = tuple(member.update(view, context) for member in self.members)
-        return replace(self, members=members, errors=errors, unscored=tuple(unscored)).issuing(view)
+        return replace(blend, members=members, unscored=tuple(waiting)).issuing(view)
 
-    def issuing(self, view: View) -> Self:
+    def _scored(self, issued: Unscored, view: View) -> Self:
+        span = slice(issued.origin, issued.origin + view.horizon)
+        seen, misses = view.trusted[span], view.load[span] - issued.forecasts
+        if not seen.any():
+            return self
+        sizes = np.abs(misses[:, seen]).mean(axis=1) + 1e-9
+        limit = DRIFT_LIMIT * issued.difficulty * seen
+        miss = (self.weights @ misses).clip(-limit, limit)
         return replace(
             self,
-            unscored=(*self.unscored, (view.origin, self._forecasts(view))),
+            errors=self.errors * 0.5 ** (1 / self.memory) + sizes / sizes.mean(),
+            drift=miss + (self.drift - miss) * 0.5 ** (1 / DRIFT_DAYS),
+        )
+
+    def issuing(self, view: View) -> Self:
+        latest = Unscored(view.origin, self._forecasts(view), self.difficulty(view))
+        return replace(
+            self,
+            unscored=(*self.unscored, latest),
             shown=(*self.shown[-SHOWN_ORIGINS:], (view.time.isoformat(), self.weights)),
         )
 
@@ -103,7 +127,7 @@ class Blend(Model):
     @property
     def tuned(self) -> Plain:
         kept = {name: member.tuned for name, member in zip(MEMBERS, self.members, strict=True)}
-        return kept | {"errors": self.errors.tolist()}
+        return kept | {"errors": self.errors.tolist(), "drift": self.drift.tolist()}
 
     def _forecasts(self, view: View) -> Array:
         return np.array([member.predict(view) for member in self.members])

@@ -84,9 +84,8 @@ class Part:
         mean, variance = self.process.predict(example.rows)
         hardness = np.exp(example.rows.inputs[0] @ self.hardness)
         size = np.sqrt(variance) * hardness.clip(1 / MOST_HARDNESS, MOST_HARDNESS)
-        return self._regression(
-            example
-        ) + self.spread * mean, self.spread * size * self.typical_error
+        load = self._regression(example) + self.spread * mean
+        return load, self.spread * size * self.typical_error
 
     def learn(self, example: Examples, load: Array, doubt: float) -> Self:
         targets = (load - self._regression(example)) / self.spread
