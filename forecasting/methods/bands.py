@@ -58,7 +58,7 @@ def error_paths(record: Record, view: View) -> Array:
     sizes = (np.abs(paths).sum(axis=1) / seen.sum(axis=1)).clip(max=LARGEST)
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
-    paths *= sizes.mean() / max((sizes / scales[:-1]).mean(), 1e-9)
+    paths /= max((sizes / scales[:-1]).mean(), 1e-9)  # their size is the profile's to give
     overlap = view.horizon / view.stride
     paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
     return _mirrored(paths * (scales[-1] * profile * record.issued[-1].difficulty))
