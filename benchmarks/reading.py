@@ -1,7 +1,7 @@
 """Published files, speed against pandas, and the limits: `python -m benchmarks.reading DATA`.
 
 DATA holds `formats/`, with `expected.json`. The large files need 1 GB of temporary space and
-4 GB of memory. Name parts after DATA (`formats`, `speed`, `limits`) to run only those.
+2 GB of memory. Name parts after DATA (`formats`, `speed`, `limits`) to run only those.
 """
 
 import json
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.report import Measurement, show, timed
+from benchmarks.report import Measurement, show
 from forecasting.data.reading import read
 
 YEAR = 365 * 288  # rows at 5 minutes
@@ -97,14 +98,17 @@ def speed(scratch: Path) -> Iterator[Measurement]:
     for rows in (8760, YEAR, 20 * YEAR):
         path = clean_csv(scratch / "clean.csv", rows, 3)
         repeats = 3 if rows > YEAR else 15
-        ours, _ = timed(partial(read, path), repeats)
-        theirs, _ = timed(partial(pd.read_csv, path), repeats)
+        # CPU time: on a busy machine, the shorter run is the less likely to be interrupted.
+        ours, theirs = (
+            min(timeit.repeat(partial(f, path), timer=time.process_time, repeat=repeats, number=1))
+            for f in (read, pd.read_csv)
+        )
         yield Measurement(
             f"A clean CSV of {rows:,} rows against `pandas.read_csv`",
             ours / theirs,
             "x",
             at_most=3,
-            detail=f"{1000 * ours:,.0f} ms against {1000 * theirs:,.0f} ms",
+            detail=f"{1000 * ours:,.1f} ms against {1000 * theirs:,.1f} ms",
         )
 
 

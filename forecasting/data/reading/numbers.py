@@ -76,7 +76,7 @@ class ColumnReader:
 
     def _plain(self, cells: Cells) -> Array | None:
         """The quick way, for columns that hold nothing but numbers as programs write them."""
-        examples = sample(cells, 12) if is_text(cells) else []
+        examples = cells[:24].drop_null().to_pylist() if is_text(cells) else []
         if not all(re.match(PLAIN, cell) for cell in examples):
             return self._with_decimal_comma(cells, examples)  # a cast is slow to fail
         try:
