@@ -70,7 +70,7 @@ def _trials(data: Dataset) -> dict[str, list[Case]]:
     trials = {
         "4 weeks of history": list(_short_histories(data, 28)),
         "12 weeks of history": list(_short_histories(data, 84)),
-        "One step ahead": [(data, Plan(days=14, horizon="1step"))],
+        "One step ahead": [(data, Plan(days=7, horizon="1step"))],
         "7 days ahead": [(data, replace(QUARTER, horizon="7d"))],
         "Issued at 10:00": [(data, replace(QUARTER, issue_time="10:00"))],
         "Daily data": [(_daily(data), QUARTER)],

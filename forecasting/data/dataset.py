@@ -21,7 +21,8 @@ FactorKind = Literal[
     "temperature", "dew_point", "humidity", "wind", "solar", "rain", "weather",
     "calendar", "price", "economy", "other",
 ]  # fmt: skip
-WEATHER_KINDS = ("temperature", "dew_point", "humidity", "wind", "solar", "rain", "weather")
+TEMPERATURES = ("temperature", "dew_point")
+WEATHER_KINDS = (*TEMPERATURES, "humidity", "wind", "solar", "rain", "weather")
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from datetime import timedelta
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.dataset import DAY, WEATHER_KINDS, Factor
+from forecasting.data.dataset import DAY, TEMPERATURES, WEATHER_KINDS, Factor
 from forecasting.data.view import View
 from forecasting.methods.run import Run
 
@@ -14,7 +14,6 @@ TYPICAL_ERROR = 1.2  # °C, standard deviation at the origin
 DAILY_GROWTH = 0.2  # of that, for each day of lead time
 CORRELATION_TIME = timedelta(hours=18)
 PERSISTENCE_SHARE = 0.4  # other weather is off by this share of its usual day-to-day change
-TEMPERATURES = ("temperature", "dew_point")
 RECENT_DAYS = 60
 PAIRS = 16  # of equal and opposite errors; each costs two predictions
 

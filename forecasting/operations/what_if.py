@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array
 from forecasting.core.errors import SettingError
-from forecasting.data.dataset import Dataset, Factor
+from forecasting.data.dataset import TEMPERATURES, Dataset, Factor
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
 from forecasting.operations.coverage import known, range_notices
@@ -16,7 +16,7 @@ from forecasting.operations.hours import share, span
 from forecasting.operations.outlook import Outlook
 from forecasting.operations.risk import Day
 from forecasting.operations.scenario import Scenario
-from forecasting.operations.weather_error import TEMPERATURES, is_weather, per_celsius
+from forecasting.operations.weather_error import is_weather, per_celsius
 
 RESPONSE_SHIFTS = np.arange(-10.0, 11.0, 2.0)  # °C
 

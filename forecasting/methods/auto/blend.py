@@ -7,9 +7,11 @@ import numpy as np
 
 from forecasting.core.arrays import Array
 from forecasting.core.settings import setting
+from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.view import View
 from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.auto.layout import LEAST_DAYS, WINDOW_DAYS
+from forecasting.methods.auto.mending import Mending
 from forecasting.methods.auto.regression import Ridge
 from forecasting.methods.contract import Context, Method, Model, Plain
 
@@ -43,7 +45,7 @@ class Auto(Method):
     def window_days(self) -> int:
         return WINDOW_DAYS
 
-    def fit(self, view: View, context: Context) -> "Blend":
+    def fit(self, view: View, context: Context) -> Model:
         kept, count = context.tuned, len(MEMBERS)
         members = tuple(
             method.fit(
@@ -53,7 +55,8 @@ class Auto(Method):
         )
         errors = kept.get("errors", FIRST_DAYS * np.array(FIRST_ERRORS))
         drift = kept.get("drift", np.zeros(view.horizon))
-        return Blend(self.memory, members, np.array(errors), np.array(drift)).issuing(view)
+        blend = Blend(self.memory, members, np.array(errors), np.array(drift))
+        return Mending(blend.issuing(view), view, view)
 
 
 class Unscored(NamedTuple):
@@ -130,4 +133,20 @@ class Blend(Model):
         return kept | {"errors": self.errors.tolist(), "drift": self.drift.tolist()}
 
     def _forecasts(self, view: View) -> Array:
-        return np.array([member.predict(view) for member in self.members])
+        """Kernels flatten out past the temperatures they have seen; the ridge carries on."""
+        familiar, ridge = _within_records(view), self.members[-1]
+        beyond = 0 if familiar is view else ridge.predict(view) - ridge.predict(familiar)
+        return np.array([member.predict(familiar) for member in self.members]) + beyond
+
+
+def _within_records(view: View) -> View:
+    """Temperatures ahead, held between the lowest and highest seen at each time of day."""
+    changes, today = {}, view.origin // view.slots
+    for name, factor in view.known.items():
+        if factor.kind in TEMPERATURES:
+            days = factor.values.reshape(-1, view.slots)
+            seen = days[max(today - WINDOW_DAYS, 0) : today]
+            held = days[today:].clip(seen.min(axis=0), seen.max(axis=0))
+            if (held != days[today:]).any():
+                changes[name] = held.ravel()[view.origin % view.slots :]
+    return view.with_ahead(changes) if changes else view

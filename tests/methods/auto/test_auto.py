@@ -67,6 +67,15 @@ def test_a_day_of_zeros_spikes_or_stuck_values_does_not_wreck_the_next(factor):
 
 
 @pytest.mark.slow
+def test_a_lost_workday_is_not_filled_with_last_weeks_holiday():
+    clean, lost = town(87), 85
+    assert clean.calendar.is_holiday(clean.dates[[lost - 7, lost]]).tolist() == [True, False]
+    load = np.where(np.arange(len(clean.load)) // 24 == lost, np.nan, clean.load)
+    result = forecasting.backtest(replace(clean, load=load), "auto", days=1)
+    assert result.leaderboard.MAE["auto"] < 2.5 * NOISE
+
+
+@pytest.mark.slow
 def test_auto_has_under_half_of_last_weeks_error_on_victoria():
     errors = forecasting.backtest(forecasting.load_sample("victoria"), days=28).leaderboard.MAE
     assert errors["auto"] < 0.3 * errors["last-week"]
