@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestRegressor
 from benchmarks.report import Measurement, show
 from forecasting.core.arrays import Array
 from forecasting.data.samples import load_sample
-from forecasting.learners.base import Examples, Inputs
+from forecasting.learners.base import Examples, Holdout, Inputs
 from forecasting.learners.forest import Forest
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.search import minimize
@@ -48,7 +48,7 @@ def scikit_learn_cost(train: Examples, check: Examples, point: Array) -> float:
 
 def measure() -> Iterator[Measurement]:
     train, check = paper_sized_rows()
-    space, objective = Forest().space(train), Forest().objective(train, check)
+    space, objective = Forest().space(train), Forest().objective(Holdout(train, check))
     started = time.process_time()
     minimize(Bats(), objective, space, seed=0)
     ours = time.process_time() - started

@@ -92,6 +92,19 @@ class Resources:
 PLAIN = Resources()
 
 
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """How a search judges a candidate: fitted to `train`, by its loss on `check`."""
+
+    train: Examples
+    check: Examples
+    loss: Loss = mean_error
+    resources: Resources = PLAIN
+
+    def cost(self, forecasts: Array) -> Array:
+        return self.loss(forecasts - self.check.targets)
+
+
 class Fitted(ABC):
     """A trained learner. Immutable and picklable."""
 
@@ -129,19 +142,14 @@ class Learner(Settings):
         values = zip(self.searched, point, strict=True)
         return self.model_copy(update={n: type(getattr(self, n))(value) for n, value in values})
 
-    def objective(
-        self,
-        train: Examples,
-        check: Examples,
-        resources: Resources = PLAIN,
-        *,
-        loss: Loss = mean_error,
-    ) -> Objective:
-        """The loss on `check` of each candidate fitted to `train`.
+    def objective(self, holdout: Holdout) -> Objective:
+        """The cost of each candidate, fitted on its own.
 
         A learner with a shortcut overrides this, and must return the same costs.
         """
-        cost = partial(_cost, self, train, check, resources.seed, loss)
+        resources = holdout.resources
+        # A tick and a back end cannot follow a task into another process.
+        cost = partial(_cost, self, replace(holdout, resources=Resources(resources.seed)))
 
         def objective(points: Array) -> Array:
             costs = []
@@ -153,11 +161,9 @@ class Learner(Settings):
         return objective
 
 
-def _cost(
-    learner: Learner, train: Examples, check: Examples, seed: int, loss: Loss, point: Array
-) -> float:
-    fitted = learner.at(point).fit(train, Resources(seed))
-    return float(loss(fitted.predict(check.inputs) - check.targets))
+def _cost(learner: Learner, holdout: Holdout, point: Array) -> float:
+    fitted = learner.at(point).fit(holdout.train, holdout.resources)
+    return float(holdout.cost(fitted.predict(holdout.check.inputs)))
 
 
 def squared_distances(first: Array, second: Array) -> Array:

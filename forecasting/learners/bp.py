@@ -7,7 +7,11 @@ from pydantic import PrivateAttr
 
 from forecasting.core.arrays import Array
 from forecasting.core.settings import setting
-from forecasting.learners.base import PLAIN, Examples, Loss, Objective, Resources, mean_error
+from forecasting.learners.base import (
+    Examples,
+    Holdout,
+    Objective,
+)
 from forecasting.learners.networks import Network
 from forecasting.optimizers.space import Dimension, Space
 
@@ -46,23 +50,16 @@ class BP(Network):
         started._start = tuple(point.tolist())
         return started
 
-    def objective(
-        self,
-        train: Examples,
-        check: Examples,
-        resources: Resources = PLAIN,
-        *,
-        loss: Loss = mean_error,
-    ) -> Objective:
+    def objective(self, holdout: Holdout) -> Objective:
         """As in the paper, starting weights are scored untrained: a whole swarm in one product."""
-        table, cuts = check.inputs.table, np.cumsum(self._sizes(check))[:-1]
+        table, cuts = holdout.check.inputs.table, np.cumsum(self._sizes(holdout.check))[:-1]
 
         def objective(points: Array) -> Array:
             inner, inner_bias, outer, outer_bias = np.split(points, cuts, axis=1)
             sums = inner.reshape(-1, table.shape[1]) @ table.T + inner_bias.reshape(-1, 1)
             hidden = np.tanh(sums).reshape(len(points), self.hidden, -1)
             outputs = outer.reshape(len(points), -1, self.hidden) @ hidden + outer_bias[..., None]
-            return loss(outputs.swapaxes(1, 2) - check.targets)
+            return holdout.cost(outputs.swapaxes(1, 2))
 
         return objective
 

@@ -13,12 +13,11 @@ from forecasting.learners.base import (
     PLAIN,
     Examples,
     Fitted,
+    Holdout,
     Inputs,
     Learner,
-    Loss,
     Objective,
     Resources,
-    mean_error,
 )
 from forecasting.optimizers.space import Dimension, Space
 
@@ -68,16 +67,10 @@ class Forest(Learner):
         trees, mtry = point
         return super().at(np.array([trees, 2 ** int(np.log2(mtry)) if self.coarse else mtry]))
 
-    def objective(
-        self,
-        train: Examples,
-        check: Examples,
-        resources: Resources = PLAIN,
-        *,
-        loss: Loss = mean_error,
-    ) -> Objective:
+    def objective(self, holdout: Holdout) -> Objective:
         """One forest for each mtry, grown on demand, scores every number of trees exactly."""
-        vote = partial(_votes, *_arrays(train), _table(check.inputs))
+        train, resources = holdout.train, holdout.resources
+        vote = partial(_votes, *_arrays(train), _table(holdout.check.inputs))
         totals: dict[int, Array] = {}  # by mtry: the sum of the votes so far
         costs: dict[int, list[float]] = {}  # by mtry: the cost of 1, 2, 3... trees
 
@@ -96,7 +89,7 @@ class Forest(Learner):
                 votes[0] += totals.get(mtry, 0)
                 sums = votes.cumsum(axis=0)
                 counts = len(costs[mtry]) + np.arange(1, len(sums) + 1)
-                costs[mtry].extend(loss(sums / counts[:, None, None] - check.targets))
+                costs[mtry].extend(holdout.cost(sums / counts[:, None, None]))
                 totals[mtry] = sums[-1].copy()
             return np.array([costs[mtry][trees - 1] for mtry, trees in wanted])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from forecasting.learners.base import (
     PLAIN,
     Examples,
     Fitted,
+    Holdout,
     Inputs,
     Learner,
     Loss,
@@ -24,6 +25,10 @@ from forecasting.optimizers.space import Dimension, Space
 
 BATCH_CELLS = 1_000_000  # kernel entries held at once; a large problem goes one by one
 WIDTH = Dimension("width", 0.1, 1000.0, log=True)  # for points about one unit apart
+
+
+def kernel_width() -> Any:
+    return setting(10.0, "2 sigma² of the Gaussian kernel", low=0.01, high=WIDTH.high, log=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +52,7 @@ class LSSVR(Learner):
     penalty: float = setting(
         30.0, "Gamma: how much errors count against smoothness", low=0.01, high=1e5, log=True
     )
-    width: float = setting(
-        10.0, "2 sigma² of the Gaussian kernel", low=0.01, high=WIDTH.high, log=True
-    )
+    width: float = kernel_width()
 
     searched: ClassVar[tuple[str, ...]] = ("penalty", "width")
 
@@ -62,21 +65,15 @@ class LSSVR(Learner):
     def space(self, examples: Examples) -> Space:
         return Space((Dimension("penalty", 0.1, 1e5, log=True), WIDTH))
 
-    def objective(
-        self,
-        train: Examples,
-        check: Examples,
-        resources: Resources = PLAIN,
-        *,
-        loss: Loss = mean_error,
-    ) -> Objective:
+    def objective(self, holdout: Holdout) -> Objective:
         """The distances are computed once, and a swarm is one batched solve."""
+        train, check = holdout.train, holdout.check
         within = squared_distances(train.inputs.points, train.inputs.points)
         across = squared_distances(check.inputs.points, train.inputs.points)
 
         def costs(swarm: Array) -> Array:
             weights, bias = _solve(_systems(within, swarm), train.targets)
-            return loss(_kernels(across, swarm) @ weights + bias - check.targets)
+            return holdout.cost(_kernels(across, swarm) @ weights + bias)
 
         return _in_batches(costs, max(within.size, across.size))
 

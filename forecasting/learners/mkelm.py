@@ -11,12 +11,11 @@ from forecasting.learners.base import (
     PLAIN,
     Examples,
     Fitted,
+    Holdout,
     Inputs,
     Learner,
-    Loss,
     Objective,
     Resources,
-    mean_error,
     squared_distances,
 )
 
@@ -78,20 +77,14 @@ class MKELM(Learner):
         weights = self._solve(Pairs.between(points, points), examples.targets - mean)
         return KernelMachine(self, points, weights, mean)
 
-    def objective(
-        self,
-        train: Examples,
-        check: Examples,
-        resources: Resources = PLAIN,
-        *,
-        loss: Loss = mean_error,
-    ) -> Objective:
+    def objective(self, holdout: Holdout) -> Objective:
+        train, check = holdout.train, holdout.check
         points, mean = train.inputs.points, train.targets.mean(axis=0)
         within, across = Pairs.between(points, points), Pairs.between(check.inputs.points, points)
 
         def cost(machine: MKELM) -> Array:
             weights = machine._solve(within, train.targets - mean)
-            return loss(machine.kernel(across) @ weights + mean - check.targets)
+            return holdout.cost(machine.kernel(across) @ weights + mean)
 
         return lambda candidates: np.array([cost(self.at(point)) for point in candidates])
 

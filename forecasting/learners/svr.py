@@ -11,6 +11,7 @@ from forecasting.learners.base import (
     PLAIN,
     Examples,
     Fitted,
+    Holdout,
     Learner,
     Loss,
     Objective,
@@ -18,7 +19,7 @@ from forecasting.learners.base import (
     mean_error,
     squared_distances,
 )
-from forecasting.learners.lssvr import WIDTH, GaussianExpansion
+from forecasting.learners.lssvr import WIDTH, GaussianExpansion, kernel_width
 from forecasting.optimizers.space import Dimension, Space
 
 FOLDS = 3
@@ -31,9 +32,7 @@ class SVR(Learner):
     penalty: float = setting(
         10.0, "C: how much errors count against smoothness", low=0.01, high=1000.0, log=True
     )
-    width: float = setting(
-        10.0, "2 sigma² of the Gaussian kernel", low=0.01, high=WIDTH.high, log=True
-    )
+    width: float = kernel_width()
     epsilon: float = setting(0.01, "Scaled errors below this cost nothing", low=0.0, high=1.0)
 
     searched: ClassVar[tuple[str, ...]] = ("penalty", "width")
@@ -65,7 +64,7 @@ class SVR(Learner):
         for turn in range(max(len(groups), FOLDS)):
             group = groups[turn % len(groups)]
             held = np.arange(len(group)) % FOLDS == turn % min(FOLDS, len(group))
-            folds.append(self.objective(group[~held], group[held], loss=loss))
+            folds.append(self.objective(Holdout(group[~held], group[held], loss)))
 
         def costs(swarm: Array) -> Array:
             return np.mean([fold(swarm) for fold in folds], axis=0)

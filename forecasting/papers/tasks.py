@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.analysis.columns import varying
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.learners.base import Examples, Inputs, Learner, Loss, Resources
+from forecasting.learners.base import Examples, Holdout, Inputs, Learner, Loss, Resources
 from forecasting.optimizers.base import Objective, Optimizer
 from forecasting.optimizers.search import Optimum, minimize
 from forecasting.optimizers.space import Space
@@ -60,7 +60,7 @@ class Task:
         self, learner: Learner, resources: Resources, loss: Loss, *, validate: bool = True
     ) -> tuple[Objective, Space]:
         train, check = self.validation if validate else (self.train, self.train)
-        return learner.objective(train, check, resources, loss=loss), learner.space(train)
+        return learner.objective(Holdout(train, check, loss, resources)), learner.space(train)
 
     def tune(
         self,

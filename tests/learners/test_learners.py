@@ -3,7 +3,14 @@ import pickle
 import numpy as np
 import pytest
 
-from forecasting.learners.base import Examples, Inputs, Learner, Resources, mean_squared_error
+from forecasting.learners.base import (
+    Examples,
+    Holdout,
+    Inputs,
+    Learner,
+    Resources,
+    mean_squared_error,
+)
 from forecasting.learners.bp import BP
 from forecasting.learners.forest import Forest
 from forecasting.learners.knn import KNN
@@ -60,10 +67,10 @@ def test_a_learner_takes_one_step_one_output_and_two_rows(learner):
     "learner", [MKELM(), Forest(most_trees=12), Forest(most_trees=12, coarse=True)], ids=name
 )
 def test_a_shortcut_costs_the_same_as_fitting_each_candidate(learner):
-    train, check, resources = lessons()[:60], lessons()[60:], Resources(seed=5)
-    points, quick = candidates(learner, train, 12), learner.objective(train, check, resources)
+    holdout = Holdout(lessons()[:60], lessons()[60:], resources=Resources(seed=5))
+    points, quick = candidates(learner, holdout.train, 12), learner.objective(holdout)
     costs = np.concatenate([quick(batch) for batch in np.split(points, 4)])
-    plain = Learner.objective(learner, train, check, resources)(points)
+    plain = Learner.objective(learner, holdout)(points)
     np.testing.assert_allclose(costs, plain, rtol=1e-9)
 
 
@@ -134,7 +141,7 @@ def test_forests_grow_alike_on_any_back_end():
     train, check, backend = lessons()[:30], lessons()[30:], Posted()
     points = np.array([[130.0, 2], [7, 2], [40, 5]])
     here, there = (
-        Forest().objective(train, check, resources)(points)
+        Forest().objective(Holdout(train, check, resources=resources))(points)
         for resources in (Resources(), Resources(backend=backend))
     )
     np.testing.assert_array_equal(here, there)
@@ -158,7 +165,7 @@ def test_a_step_of_back_propagation_follows_the_finite_difference_gradient():
     examples, network = papers_bp_rows(), BP(epochs=1, learning_rate=0.1)
     start = candidates(network, examples, 1)[0]
     assert len(start) == 29
-    cost = network.objective(examples, examples, loss=mean_squared_error)
+    cost = network.objective(Holdout(examples, examples, mean_squared_error))
     nudges = 1e-6 * np.eye(29)
     gradient = (cost(start + nudges) - cost(start - nudges)) / 2e-6
     fitted = network.at(start).fit(examples)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from forecasting.learners import lssvr
-from forecasting.learners.base import Examples, Inputs, Learner, squared_distances
+from forecasting.learners.base import Examples, Holdout, Inputs, Learner, squared_distances
 from forecasting.learners.lssvr import LSSVR, leave_one_out
 
 SWARM = np.array([[2.0, 0.5], [1000.0, 0.05], [300.0, 10.0]])
@@ -44,8 +44,8 @@ def test_closed_form_leave_one_out_equals_refitting():
 def test_a_batched_swarm_costs_the_same_as_single_fits(monkeypatch, cells):
     monkeypatch.setattr(lssvr, "BATCH_CELLS", cells)
     train, check = wavy(30), wavy(10, seed=1)
-    one_by_one = Learner.objective(LSSVR(), train, check)(SWARM)
-    np.testing.assert_allclose(LSSVR().objective(train, check)(SWARM), one_by_one)
+    one_by_one = Learner.objective(LSSVR(), Holdout(train, check))(SWARM)
+    np.testing.assert_allclose(LSSVR().objective(Holdout(train, check))(SWARM), one_by_one)
 
 
 def test_identical_rows_give_their_mean():

@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array
 from forecasting.core.progress import Tick
-from forecasting.learners.base import Examples, Fitted, Inputs, Learner, Resources
+from forecasting.learners.base import Examples, Fitted, Holdout, Inputs, Learner, Resources
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.stage import Part, Scaler, Shapes
 from forecasting.optimizers.base import Optimizer
@@ -48,7 +48,7 @@ class Learn:
         train, check = validation_split(examples)
         progress = _Progress(context.tick)
         resources = Resources(context.seed, progress.repeat, context.backend)
-        objective = self.learner.objective(train, check, resources)
+        objective = self.learner.objective(Holdout(train, check, resources=resources))
         batches: list[int] = []
 
         def counted(points: Array) -> Array:
