@@ -1,6 +1,7 @@
 """The artificial bee colony, and Paper A's improvement of it, on real values or on masks."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -36,12 +37,13 @@ class BeeColony(_Colony):
     def swarms(self, arena: Arena) -> Iterator[Swarm]:
         hive = _Hive(arena, self.population // 2, self)
         sources = np.arange(len(hive.costs))
+        every = hive.binary  # on masks it has the same move as its rival, for a fair race
         roles = np.repeat([Role.EMPLOYED, Role.ONLOOKER], len(sources))
         yield Swarm(hive.positions, roles[sources])
         while True:
-            hive.offer(sources, hive.move(sources, every_coordinate=False))
+            hive.offer(sources, hive.move(sources, every_coordinate=every))
             chosen = hive.roulette(sources, len(sources))
-            visits = hive.move(chosen, every_coordinate=False)
+            visits = hive.move(chosen, every_coordinate=every)
             hive.offer(chosen, visits, repeats=True)
             roles[sources] = Role.EMPLOYED.value
             roles[hive.scout()] = Role.SCOUT.value
@@ -115,8 +117,9 @@ class _Hive:
         partners = self.positions.take(others, axis=0, mode="wrap")
         leaders = None if around is None else self.positions.take(around, axis=0)
         if self.binary:
-            moved = bits.copy_bits(self.rng, own, partners if leaders is None else leaders)
-            moved[:guided] = bits.copy_bits(self.rng, moved[:guided], self.arena.best)
+            copy = partial(bits.copy_bits, self.rng, many=every_coordinate)
+            moved = copy(own, partners if leaders is None else leaders)
+            moved[:guided] = copy(moved[:guided], self.arena.best)
             return bits.unstick(self.rng, moved, own)
         step = self.rng.uniform(-1, 1, own.shape) * (own - partners)
         if guided:

@@ -5,14 +5,14 @@ import numpy as np
 from forecasting.core.arrays import Array, Mask
 
 
-def places_to_copy(rng: np.random.Generator, count: int, size: int) -> Mask:
-    """For each of `count` masks, K random places, with K uniform on 1..ceil(size/3)."""
-    how_many = rng.integers(1, -(-size // 3) + 1, (count, 1))
+def places_to_copy(rng: np.random.Generator, count: int, size: int, many: bool = True) -> Mask:
+    """For each of `count` masks, K random places, with K uniform on 1..ceil(size/3), or 1."""
+    how_many = rng.integers(1, -(-size // 3) + 1, (count, 1)) if many else 1
     return rng.random((count, size)).argsort(axis=1) < how_many
 
 
-def copy_bits(rng: np.random.Generator, masks: Array, guides: Array) -> Array:
-    return np.where(places_to_copy(rng, *masks.shape), guides, masks)
+def copy_bits(rng: np.random.Generator, masks: Array, guides: Array, many: bool = True) -> Array:
+    return np.where(places_to_copy(rng, len(masks), masks.shape[1], many), guides, masks)
 
 
 def unstick(rng: np.random.Generator, moved: Array, before: Array) -> Array:

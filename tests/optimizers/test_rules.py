@@ -65,6 +65,7 @@ def test_scouts_never_give_up_the_best_source(colony):
 def test_a_bit_move_copies_up_to_a_third_and_always_changes_something():
     rng, zeros = np.random.default_rng(0), np.zeros((500, 10))
     assert set(bits.copy_bits(rng, zeros, 1 - zeros).sum(axis=1)) == {1, 2, 3, 4}
+    assert set(bits.copy_bits(rng, zeros, 1 - zeros, many=False).sum(axis=1)) == {1}
     assert set(bits.unstick(rng, 1 - zeros, 1 - zeros).sum(axis=1)) == {9}
 
 
