@@ -32,6 +32,7 @@ RECENT_LAGS = 8
 VMD = VmdSettings()
 GROUPS = ("R1", "R2", "R3")
 LEAKY, CAUSAL = "leaky", "causal"
+ERRORS = "Errors; the forests on changes are not in the paper"
 
 BEST = "MAE below the best other's, {} (%)"
 MODES_HELP = "MAE below RF's, {} (%)"
@@ -43,11 +44,12 @@ SPARK = "time below the serial search's (%)"
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One series, forecast by an untuned and by a tuned forest."""
+    """One series, forecast by an untuned forest, a tuned one, and one that learns its changes."""
 
     actual: Array
     untuned: Array
     tuned: Array
+    on_changes: Array
     search: Optimum
 
 
@@ -75,19 +77,15 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         for (name, rows), part in zip(series.items(), trial.split(len(series)), strict=True)
     }
     forecasts = {"RF": parts["Load"].untuned, "BA-RF": parts["Load"].tuned}
+    yardsticks = {"RF on changes": parts["Load"].on_changes}
     for way in ways:
         groups = [parts[f"{name}, {way}"] for name in GROUPS]
         forecasts[f"VMD-RF, {way}"] = np.sum([part.untuned for part in groups], axis=0)
         forecasts[f"VMD-BA-RF, {way}"] = np.sum([part.tuned for part in groups], axis=0)
+        yardsticks[f"VMD-RF on changes, {way}"] = np.sum([p.on_changes for p in groups], axis=0)
 
-    tested, changes = steps[-slots:], np.diff(load, prepend=load[0])
-    on_changes = task_for(_pasts(changes, steps, slots), changes[steps])
-    change, last = on_changes.forecast(_forest(trial), trial.during(1, 1)), load[tested - 1]
-    yardsticks = {
-        "RF on changes (not in the paper)": last + change,
-        "Last value": last,
-        **material.naive_forecasts(load, tested, slots),
-    }
+    tested = steps[-slots:]
+    yardsticks |= {"Last value": load[tested - 1], **material.naive_forecasts(load, tested, slots)}
     actual, times = data.actual[tested], data.timestamps[tested]
     mae, mape = errors("MAE", actual, forecasts), errors("MAPE", actual, forecasts)
     crowding, decomposition = _decomposition(data, ways[0])
@@ -102,7 +100,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         (name, *map(int, part.search.x)) for name, part in parts.items()
     ]
     tables = [
-        error_table("Errors", actual, forecasts | yardsticks, data.unit),
+        error_table(ERRORS, actual, forecasts | yardsticks, data.unit),
         Table("What the bats chose", ("Series", "Trees", "Inputs tried at a split"), tuned),
     ]
     shown = {name: parts[name] for name in (f"{group}, {ways[0]}" for group in GROUPS)}
@@ -129,7 +127,7 @@ def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> Outcome:
         best = minimize(_bats(trial), *problem, seed=trial.seed)
         return time.perf_counter() - started, best
 
-    tasks = {name: task_for(*rows) for name, rows in _groups(data, CAUSAL).items()}
+    tasks = {name: _levels(*rows) for name, rows in _groups(data, CAUSAL).items()}
     for backend in (Serial(), cluster):  # so that neither is charged for its imports
         search(tasks["R1"], backend, Trial(quick=True))
     rows: list[tuple[Cell, ...]] = []
@@ -144,16 +142,20 @@ def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> Outcome:
     return Outcome({SPARK: measure}, [Table("Time of the bat search", columns, rows)])
 
 
-def task_for(pasts: Array, target: Array) -> Task:
+def _task(pasts: Array, target: Array) -> Task:
     """From each step's preceding day: the latest values, yesterday's, and the time of day."""
     slots = pasts.shape[1]
     table = np.column_stack([pasts[:, -RECENT_LAGS:], pasts[:, 0], np.arange(len(pasts)) % slots])
     return Task.of(table, target, len(pasts) - slots)
 
 
+def _levels(pasts: Array, target: Array) -> Task:
+    return _task(pasts[:, 1:], target)
+
+
 def load_task(data: Dataset) -> Task:
     load, steps = _load(data), _steps(data)
-    return task_for(_pasts(load, steps, data.slots), load[steps])
+    return _levels(_pasts(load, steps, data.slots), load[steps])
 
 
 def _load(data: Dataset) -> Array:
@@ -166,7 +168,8 @@ def _steps(data: Dataset) -> Indices:
 
 
 def _pasts(series: Array, steps: Indices, slots: int) -> Array:
-    return series[steps[:, None] + np.arange(-slots, 0)]
+    """The day before each step, and one value more from which its first change is taken."""
+    return series[np.maximum(steps[:, None] + np.arange(-slots - 1, 0), 0)]
 
 
 def _groups(data: Dataset, way: str) -> dict[str, tuple[Array, Array]]:
@@ -178,7 +181,7 @@ def _groups(data: Dataset, way: str) -> dict[str, tuple[Array, Array]]:
         rows = [(_pasts(group, steps, slots), group[steps]) for group in week]
     else:
         origins = np.append(steps, len(load))
-        edges = trailing_groups(load, origins, VMD, window=int(steps[0]), keep=slots)
+        edges = trailing_groups(load, origins, VMD, window=int(steps[0]), keep=slots + 1)
         rows = [(edge[:-1], edge[1:, -1]) for edge in edges.swapaxes(0, 1)]
     return dict(zip(GROUPS, rows, strict=True))
 
@@ -192,10 +195,12 @@ def _bats(trial: Trial) -> Bats:
 
 
 def _forecast(pasts: Array, target: Array, trial: Trial) -> Part:
-    task, done = task_for(pasts, target), trial.during(1, 1)
+    task, done = _levels(pasts, target), trial.during(1, 1)
     forest, search = task.tune(_forest(trial), _bats(trial), trial, mean_error)
     untuned, tuned = task.forecast(_forest(trial), done), task.forecast(forest, done)
-    return Part(target[-len(tuned) :], untuned, tuned, search)
+    last, tested = pasts[:, -1], slice(-len(tuned), None)
+    changes = _task(np.diff(pasts), target - last).forecast(_forest(trial), done)
+    return Part(target[tested], untuned, tuned, last[tested] + changes, search)
 
 
 def _convergence(parts: dict[str, Part]) -> Chart:

@@ -64,7 +64,7 @@ def _print(report: "Report") -> None:
 
     paper, data = report.paper, report.material.data
     say(f"Paper {paper.letter}: {paper.title}", paper.authors, "")
-    say(f"{data.name}{' (made-up data)' * data.synthetic}. {report.material.protocol}")
+    say(f"Series: {data.name}{' (made-up data)' * data.synthetic}", report.material.protocol)
     say(*filter(None, (report.provenance, paper.looks_ahead, report.effort)))
     for table in report.tables:
         say("", table.title)
