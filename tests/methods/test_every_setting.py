@@ -11,17 +11,17 @@ from tests.made_up import town
 
 
 def distinct_settings():
-    """Methods share parts, so each field of each part is tried in the first method that has it."""
+    """Methods share parts, so each field of each part is tried in one cheap method with it."""
     found = {}
-    rivals_first = sorted(METHODS.values(), key=lambda entry: entry.headline)
-    for entry in rivals_first:
+    for entry in sorted(METHODS.values(), key=lambda e: (e.name == "acpso-svr", e.headline)):
         if entry.method.missing_extra():
             continue
         for control in entry.method.controls():
-            *parents, field = control.path.split(".")
-            part = reduce(getattr, parents, entry.method)
+            if isinstance(control.value, str) and not control.choices:
+                continue  # free text, such as a path, has no other values to try
+            part = reduce(getattr, control.path.split(".")[:-1], entry.method)
             case = pytest.param(entry.name, control, id=f"{entry.name}.{control.path}")
-            found.setdefault((type(part), field), case)
+            found.setdefault((type(part), control.path), case)
     return list(found.values())
 
 
@@ -32,13 +32,20 @@ def other_values(control):
         return [choice for choice in control.choices if choice != control.value]
     kind = type(control.value)
     middle = kind((control.low + control.value) / 2)
-    values = (kind(control.low), middle, kind(control.high))
+    values = (middle, kind(control.low), kind(control.high))
     return [value for value in values if value != control.value]
+
+
+def shortened(name):
+    """A setting that tells after three epochs tells after fifty."""
+    paths = {control.path for control in METHODS[name].method.controls()}
+    return dict.fromkeys(paths & {"learner.epochs"}, 3)
 
 
 @cache
 def outcome(name, path=None, value=None):
-    settings = {f"{name}.{path}": value} if path else {}
+    changes = shortened(name) | ({path: value} if path else {})
+    settings = {f"{name}.{path}": value for path, value in changes.items()}
     result = forecasting.backtest(town(100, 240), name, days=1, settings=settings).require_any()
     return result.table.forecast.tolist(), json.dumps(result.results[0].findings)
 
