@@ -87,7 +87,7 @@ elif view == "Swarm":
         search = partial(lab.replay, chosen, problem, seed, axes)
         replay = jobs.run("lab-swarm", search, label="Searching", draw=figures.growing_curve)
     if replay:
-        shown = swarm_chart(replay, problem.cost_label)
+        shown = swarm_chart(replay)
         display.chart(*shown, key="swarm", data=partial(swarm_table, replay))
 else:
     flow = FLOWS[kind]

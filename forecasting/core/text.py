@@ -1,5 +1,6 @@
 """Labels, and users' text kept as text in a spreadsheet and in a terminal."""
 
+import math
 import re
 
 import pandas as pd
@@ -10,6 +11,13 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def decimals(value: float) -> int:
+    """How many it takes to show three figures of a value."""
+    if not value or not math.isfinite(value):
+        return 0
+    return min(max(2 - math.floor(math.log10(abs(value))), 0), 6)
 
 
 def printable(text: object) -> str:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forecasting.core.text import with_unit
+from forecasting.core.text import decimals, with_unit
 from forecasting.dashboard import display, widgets
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import METHODS
-from forecasting.reports import comparison, style
+from forecasting.reports import comparison
 from forecasting.reports.comparison import Lines
 
 MEANINGS = {
@@ -162,4 +162,4 @@ def methods(backtest: Backtest) -> None:
 
 def _format(smallest: float) -> str:
     """One number of decimals for a whole column, so that its figures line up."""
-    return f"%,.{style.decimals(smallest / 10)}f"
+    return f"%,.{decimals(smallest / 10)}f"

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError
-from forecasting.core.text import to_csv, with_unit
+from forecasting.core.text import decimals, to_csv, with_unit
 from forecasting.dashboard import display, outlook_state, state, widgets
 from forecasting.data.dataset import DAY
 from forecasting.data.reading import Question, ReadOptions, Upload
@@ -19,7 +19,6 @@ from forecasting.operations.risk import recent_peak
 from forecasting.operations.study import Study
 from forecasting.operations.weather_error import TYPICAL_ERROR
 from forecasting.reports.html import html_report
-from forecasting.reports.style import quantity
 from forecasting.reports.workbook import workbook
 
 LATEST, PAST = "Latest data", "A past day"
@@ -98,9 +97,8 @@ def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> N
             pattern = "ddd D MMM YYYY" if name == "day" else "D MMM, HH:mm"
             columns[name] = st.column_config.DatetimeColumn(format=pattern)
         elif column.dtype.kind == "f":
-            decimals = len(quantity(column.abs().max()).partition(".")[2])
-            decimals = min(decimals, 0 if "chance" in name else 6)
-            pattern = f"%{'+' * name.endswith('change')},.{decimals}f"
+            places = 0 if "chance" in name else decimals(column.abs().max())
+            pattern = f"%{'+' * name.endswith('change')},.{places}f"
             columns[name] = st.column_config.NumberColumn(format=pattern)
     display.table(frame, sentence, key=key, title=title, column_config=columns)
 

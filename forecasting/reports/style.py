@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from plotly.subplots import make_subplots
 
 from forecasting.core.arrays import Array, Indices
-from forecasting.core.text import with_unit
+from forecasting.core.text import decimals, with_unit
 from forecasting.methods.contract import Family
 from forecasting.methods.registry import METHODS, Variant
 
@@ -99,12 +99,7 @@ def quantity(value: float, unit: str = "") -> str:
     """A number for a sentence, to at least three figures: 5,123 MW, 51.2 MW or 0.512 MW."""
     if not np.isfinite(value):
         return "n/a"
-    return f"{value:,.{decimals(value)}f} {unit}".strip()
-
-
-def decimals(value: float) -> int:
-    """How many it takes to show three figures of a finite value."""
-    return int(np.clip(2 - np.floor(np.log10(abs(value) or 100)), 0, 6))
+    return f"{value:,.{decimals(value)}f}".replace("-", "−") + f" {unit}".rstrip()
 
 
 def translucent(colour: str, opacity: float = 0.18) -> str:

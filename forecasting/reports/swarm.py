@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from PIL import Image
 
 from forecasting.core.arrays import Array
 from forecasting.optimizers.base import Role
@@ -31,7 +32,7 @@ FRAME_MS = 160
 MOST_RINGS = 40
 RING = np.append(np.exp(np.linspace(0, 2j * np.pi, 17)), complex(np.nan, np.nan))
 BIT_COLOURS = ((0, style.translucent(style.GREY)), (1, style.BLUE))
-SHADES = ((0, style.translucent(style.GREY, 0.02)), (1, style.translucent(style.GREY, 0.11)))
+PIXELS, BANDS = 560, 11
 
 
 class _Animation(go.Figure):
@@ -43,16 +44,15 @@ class _Animation(go.Figure):
         return {**super().to_dict(), "frames": self._plain_frames}
 
 
-def swarm_chart(replay: Replay, cost_label: str) -> style.Shown:
+def swarm_chart(replay: Replay) -> style.Shown:
     states, last = replay.states, replay.states[-1]
     if replay.space.binary:
         base = style.figure(x="Feature", y="Member (the best so far on top)", height=HEIGHT)
         moving = [[_masks(replay, state)] for state in states]
     else:
-        base = _terrain(replay, cost_label)
+        base = _terrain(replay)
         roles = np.unique(np.concatenate([state.roles for state in states]))
         moving = [_members(replay, state, roles.tolist()) for state in states]
-    still = len(base.data)
     base.add_traces(moving[0])
     base.layout.update(updatemenus=_buttons(0, len(states)), sliders=[_slider(states)])
     base.layout.xaxis.update(domain=(0, PLOT_SHARE), constrain="domain")
@@ -62,7 +62,6 @@ def swarm_chart(replay: Replay, cost_label: str) -> style.Shown:
         {
             "name": str(place),
             "data": [{key: t[key] for key in ("type", "x", "y", "z") if key in t} for t in traces],
-            "traces": list(range(still, still + len(traces))),
             "layout": {"updatemenus": _buttons(place, len(states))},
         }
         for place, traces in enumerate(moving)
@@ -87,18 +86,15 @@ def swarm_table(replay: Replay) -> pd.DataFrame:
     )
 
 
-def _terrain(replay: Replay, cost_label: str) -> go.Figure:
+def _terrain(replay: Replay) -> go.Figure:
     """Drawn in the unit square, where the swarm moves, with ticks in the dimensions' units."""
     across, up = (replay.space.dimensions[axis].name.replace("_", " ") for axis in replay.axes)
     figure = style.figure(x=across, y=up, height=HEIGHT)
-    side, marks = np.linspace(0, 1, len(replay.terrain)), np.linspace(0, 1, 5)
-    # Contours at equal shares of the area show the valleys on any scale of cost.
-    ranks = np.sort(replay.terrain, axis=None).searchsorted(replay.terrain) / replay.terrain.size
-    figure.add_contour(
-        x=side, y=side, z=np.sqrt(ranks).astype(np.float32), name=cost_label, hoverinfo="skip",
-        colorscale=SHADES, showscale=False, ncontours=11,
-        line={"color": style.translucent(style.GREY, 0.5), "width": 0.7},
+    figure.add_layout_image(
+        source=_contours(replay.terrain), xref="x", yref="y", x=0, y=1, sizex=1, sizey=1,
+        sizing="stretch", layer="below",
     )  # fmt: skip
+    marks = np.linspace(0, 1, 5)
     values = replay.space.decode(marks[:, None].repeat(len(replay.space), axis=1))
     for axis, dimension in zip(
         (figure.layout.xaxis, figure.layout.yaxis), replay.axes, strict=True
@@ -109,6 +105,19 @@ def _terrain(replay: Replay, cost_label: str) -> go.Figure:
         )
     figure.layout.yaxis.update(scaleanchor="x", constrain="domain")
     return figure
+
+
+def _contours(terrain: Array) -> Image.Image:
+    """A picture, because Plotly hides a contour trace while an animation plays."""
+    # Contours at equal shares of the area show the valleys on any scale of cost.
+    ranks = np.sort(terrain, axis=None).searchsorted(terrain[::-1]) / terrain.size
+    heights = Image.fromarray(np.sqrt(ranks).astype(np.float32))
+    edge = (len(terrain) - 0.5,) * 2  # the grid's outer points lie on the borders
+    fine = heights.resize((PIXELS, PIXELS), Image.Resampling.BICUBIC, box=(0.5, 0.5, *edge))
+    bands = (np.asarray(fine) * BANDS).clip(0, BANDS - 1).astype(int)
+    lines = (np.diff(bands, axis=0, prepend=bands[:1]) | np.diff(bands, prepend=bands[:, :1])) != 0
+    opacity = 12 * bands + 50 * lines
+    return Image.fromarray(np.dstack([np.full_like(bands, 140), opacity]).astype(np.uint8))
 
 
 def _members(replay: Replay, state: State, roles: list[Role]) -> list[Trace]:

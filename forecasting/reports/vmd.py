@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from forecasting.analysis.modes import SWEPT_COUNTS, Edge, Race, Sweep, amplitudes, period_hours
 from forecasting.analysis.vmd import Decomposition
 from forecasting.core.arrays import Array, Indices
-from forecasting.core.text import with_unit
+from forecasting.core.text import decimals, with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
@@ -58,9 +58,7 @@ def modes_table(data: Dataset, found: Decomposition, membership: Indices) -> pd.
             "Period": [period_name(period) for period in periods],
             "Centre (cycles a day)": (found.frequencies * data.slots).round(3),
             "Share of variance (%)": (100 * found.shares[:-1]).round(2),
-            with_unit("Standard deviation", data.unit): spreads.round(
-                style.decimals(spreads.min())
-            ),
+            with_unit("Standard deviation", data.unit): spreads.round(decimals(spreads.min())),
         }
     )
 

@@ -1,14 +1,14 @@
 """Tables, notes and progress bars in the terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
 from forecasting.core.progress import Tick, silent
-from forecasting.core.text import printable
+from forecasting.core.text import decimals, printable
 
 
 def say(*lines: object) -> None:
@@ -16,16 +16,17 @@ def say(*lines: object) -> None:
         print(printable(line))
 
 
-def number(value: float) -> str:
-    """Four significant figures at least, and never in powers of ten where it can be helped."""
-    size = abs(value)
-    return f"{value:.1f}" if size >= 100 else f"{value:.2f}" if size >= 10 else f"{value:.4g}"
-
-
 def show_table(table: pd.DataFrame) -> None:
     """With its index, if that has a name. Rows are never wrapped, so that they can be piped."""
     shown = table.reset_index() if table.index.name else table
-    say(shown.to_string(index=False, float_format=number, na_rep="-"))
+    formats = {name: _format(column) for name, column in shown.select_dtypes(float).items()}
+    say(shown.to_string(index=False, formatters=formats, na_rep="-"))
+
+
+def _format(column: pd.Series) -> Callable[[float], str]:
+    """The same decimals down a column: four figures of its smaller values."""
+    places = decimals(column[column != 0].abs().quantile(0.25)) + 1
+    return lambda value: f"{value:.{places}f}"
 
 
 @contextmanager

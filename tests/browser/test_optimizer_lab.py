@@ -26,6 +26,7 @@ def test_a_slider_adds_an_entrant_and_the_swarm_steps_plays_and_pauses(app):
     assert press("Back", 1) == first
     press("Play")
     app.page.get_by_text("Iteration 1", exact=True).wait_for(state="detached")
+    assert app.control("chart-swarm").locator(".imagelayer image").is_visible()  # the contours
     assert press("Pause") == press("Pause") != first
     assert not app.errors
 

@@ -23,7 +23,7 @@ def test_every_optimiser_is_explained_and_animated(kind):
     assert kind in TITLES.keys() & NOTES.keys()
     assert "repeat" in diagram_chart(FLOWS[kind])[1]
     replay = lab.replay(OPTIMIZERS[kind](iterations=3), Problem("sphere", 3), 0, (2, 0))
-    frames = swarm_chart(replay, "Cost")[0].to_dict()["frames"]
+    frames = swarm_chart(replay)[0].to_dict()["frames"]
     star = frames[-1]["data"][-1]
     assert len(frames) == len(replay.states)
     assert [*star["x"], *star["y"]] == pytest.approx(replay.states[-1].best[[2, 0]], abs=1e-3)
