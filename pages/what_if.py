@@ -20,7 +20,7 @@ usual = outlook_state.study()
 display.header("What-if", "Change the weather, the day or the load, and see what the peak does.")
 with st.sidebar:
     current = outlook_scenario.scenario(study.data)
-    day, limit = outlook_parts.past_day(usual), outlook_parts.limit(usual)
+    day, limit = outlook_parts.past_day(usual, with_weather=True), outlook_parts.limit(usual)
     methods = widgets.choices(
         "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
     )

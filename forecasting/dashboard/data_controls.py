@@ -144,13 +144,13 @@ def exclusions(draft: Draft, data: Dataset) -> None:
             )
 
     def exclude() -> None:
-        first, last = sorted(st.session_state[f"data-{end}"] for end in ("from", "to"))
+        first, last = sorted(st.session_state[_day_key(data, end)] for end in ("from", "to"))
         span = datetime.combine(first, time()), datetime.combine(last + timedelta(1), time())
         data_draft.change(exclude=list(dict.fromkeys([*spans, span])))
 
     with st.form("data-exclude", border=False), _row():
-        _day("First day", data, "data-from")
-        _day("Last day", data, "data-to")
+        _day("First day", data, "from")
+        _day("Last day", data, "to")
         st.form_submit_button("Exclude", on_click=exclude)
     st.caption("Excluded load is filled for the methods and never scored. Its values are kept.")
 
@@ -159,14 +159,14 @@ def holidays(draft: Draft, data: Dataset) -> None:
     options = draft.options
 
     def mark(into: str) -> None:
-        day = st.session_state["data-day"]
+        day = st.session_state[_day_key(data, "day")]
         edits = {name: set(getattr(options, name)) - {day} for name in ("holidays", "workdays")}
         data_draft.change(
             **{name: sorted(days | {day} if name == into else days) for name, days in edits.items()}
         )
 
     with st.form("data-holiday", border=False), _row():
-        _day("Day", data, "data-day")
+        _day("Day", data, "day")
         st.form_submit_button("Make a holiday", on_click=mark, args=("holidays",))
         st.form_submit_button("Make a workday", on_click=mark, args=("workdays",))
     if options.holidays or options.workdays:
@@ -178,8 +178,13 @@ def _row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def _day(label: str, data: Dataset, key: str) -> None:
-    last = data.time(data.end - 1).date()
+def _day_key(data: Dataset, name: str) -> str:
+    """Other data start on a day of their own."""
+    return f"data-{name}-{data.first_day}"
+
+
+def _day(label: str, data: Dataset, name: str) -> None:
+    last, key = data.time(data.end - 1).date(), _day_key(data, name)
     st.date_input(label, last, date(1900, 1, 1), date(2200, 1, 1), key=key, format="YYYY-MM-DD")
 
 

@@ -14,6 +14,7 @@ from forecasting.data.dataset import DAY
 from forecasting.data.reading import Question, ReadOptions, Upload
 from forecasting.methods.schedule import horizon_steps
 from forecasting.operations.briefing import Briefing
+from forecasting.operations.coverage import cover, known
 from forecasting.operations.outlook import Request, last_whole_day
 from forecasting.operations.risk import recent_peak
 from forecasting.operations.study import Study
@@ -26,10 +27,15 @@ MOST_ANSWERS = 12
 END_OF_DATA = "End of the data"
 
 
-def past_day(study: Study) -> date | None:
-    """The day to replay, or None to forecast from the latest data."""
+def past_day(study: Study, *, with_weather: bool = False) -> date | None:
+    """The day to replay, or None to forecast from the latest data.
+
+    A page that is about the weather opens on a past day if the data hold no forecast of it.
+    """
     data = study.data
-    if widgets.choice("Forecast", [LATEST, PAST], key="outlook.from", buttons=True) == LATEST:
+    lacking = with_weather and known(data) and list(cover(data, data.end, data.slots)) == [()]
+    usual, key = (PAST, "what_if.from") if lacking else (LATEST, "outlook.from")
+    if widgets.choice("Forecast", [LATEST, PAST], usual, key=key, buttons=True) == LATEST:
         return None
     last = last_whole_day(data)
     return widgets.day("Day", min(data.first_day + DAY, last), last, last, key="outlook.day")

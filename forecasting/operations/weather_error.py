@@ -27,8 +27,11 @@ def load_errors(run: Run, size: float, seed: int) -> Array:
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
         return np.concatenate([draws, -draws])
 
-    views = in_other_weather(run.view, noise, size) if size else []
-    return np.array([run.model.predict(view) for view in views] or [run.forecast]) - run.forecast
+    loads = [run.model.predict(view) for view in in_other_weather(run.view, noise, size) if size]
+    if not loads:
+        return np.zeros((1, len(run.forecast)))
+    # What a pair has in common comes from the response's curve, and would overstate every peak.
+    return (loads - np.roll(loads, PAIRS, axis=0)) / 2
 
 
 def in_other_weather(view: View, noise: Callable[[int], Array], size: float) -> Iterator[View]:

@@ -1,15 +1,17 @@
 """A briefing as one HTML file that opens without a network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
+from forecasting.evaluation.backtest import Backtest
+from forecasting.methods.registry import METHODS, Variant
 from forecasting.operations.briefing import Briefing
 from forecasting.operations.what_if import response
+from forecasting.reports import comparison, what_if
 from forecasting.reports import outlook as charts
-from forecasting.reports import what_if
 from forecasting.reports.style import Shown, quantity
 from forecasting.reports.wording import comparison_sentence, origin_sentence, scores_sentence
 
@@ -72,9 +74,17 @@ def _sections(briefing: Briefing) -> Iterator[str]:
         yield _text("h2", "Earlier forecasts") + _text("p", scores_sentence(study))
         yield _table(study.scores.tail(14))
     if study.backtest and study.backtest.finished:
-        yield _text("h2", "Comparison of methods") + _text("p", study.backtest.verdict)
-        yield _table(study.backtest.leaderboard.reset_index())
+        yield from _comparison(study.backtest, study.variants)
     yield _text("h2", "Data and settings") + _table(briefing.settings)
+
+
+def _comparison(backtest: Backtest, own: Sequence[Variant]) -> Iterator[str]:
+    variants = {name: Variant(name, name) for name in METHODS} | {v.name: v for v in own}
+    lines = comparison.lines_for(backtest, list(variants.values()))
+    yield _text("h2", "Comparison of methods")
+    yield _text("p", " ".join([backtest.verdict, *backtest.notes]))
+    yield _table(backtest.leaderboard.reset_index())
+    yield _figure("The test days", comparison.overlay(backtest, lines))
 
 
 def _text(tag: str, text: str) -> str:
