@@ -39,7 +39,7 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
                 on_click="ignore",
                 icon=":material/download:",
             )
-        st.page_link("pages/outlook.py", label="The report, on Outlook, holds this comparison too")
+    st.caption("The report that you can download on Outlook holds this comparison too.")
     hint = f"Run either in the folder that holds {', '.join(files)}."
     if seeds > 1:
         hint += f" They give seed 0; add a seed of up to {seeds - 1} for the repeats."

@@ -73,10 +73,11 @@ def test_an_edited_method_joins_the_comparison_under_its_name(app):
 
 def test_a_comparison_can_be_cancelled_and_run_again(app):
     app.open(f"{QUICK}&compare.methods=vmd-ba-rf&compare.days=365&compare.seeds=9", jobs=False)
+    app.control("table-leaderboard").wait_for()
     app.click("Cancel")
     assert list(csv(app.download("CSV", "leaderboard")).index) == ["last-week"]
     app.click("Cancelled. Run again", jobs=False)
-    app.page.get_by_text("0 of 9 done").wait_for()
+    app.page.get_by_text("1 of 10 done").wait_for()
     app.click("Cancel")
 
 

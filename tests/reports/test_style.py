@@ -39,7 +39,7 @@ def test_users_text_is_not_markup():
     ("value", "text"),
     [
         (5123.4, "5,123 MW"),
-        (-51.23, "-51.2 MW"),
+        (-51.23, "−51.2 MW"),
         (0.5123, "0.512 MW"),
         (0, "0 MW"),
         (np.nan, "n/a"),
