@@ -13,7 +13,7 @@ from forecasting.core.pool import Pool
 from forecasting.core.progress import Tick
 from forecasting.data.samples import SAMPLES, load_sample
 
-PAUSE_SECONDS = 1.0  # for the browser to draw
+PAUSE_SECONDS = 2.5  # for the browser to draw
 SLOW_IMPORTS = ("scipy.special", "sklearn.decomposition", "sklearn.ensemble")
 
 

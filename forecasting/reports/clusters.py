@@ -21,6 +21,7 @@ RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
 MOST_DESCRIBED = 4  # clusters in one sentence
 HEIGHT = 290
+BESIDE = {"showarrow": False, "xshift": -16}
 LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": ",~r"}
 
 
@@ -35,6 +36,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         yaxis=LOG_AXIS,  # or the densest point would flatten all the others
     )
     names = np.array([members.names[row] for row in found.graphed])
+    numbers = []
     for label, centre in enumerate(found.centres):
         inside = found.labels[found.graphed] == label
         is_centre = found.graphed[inside] == centre
@@ -43,9 +45,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
             y=graph.separation[inside],
             name=_name(label),
             customdata=names[inside, None].tolist(),
-            text=np.where(is_centre, str(label + 1), ""),
-            textposition="middle left",
-            mode="markers+text",
+            mode="markers",
             cliponaxis=False,
             marker={
                 "color": style.PALETTE[label],
@@ -56,6 +56,10 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
             unselected={"marker": {"opacity": 0.7}},
             hovertemplate="%{customdata[0]}<br>ρ %{x:.1f}, δ %{y:.3r}<extra></extra>",
         )
+        (place,) = np.flatnonzero(found.graphed == centre)
+        height = np.log10(graph.separation[place] or 1)
+        numbers.append({"x": graph.density[place], "y": height, "text": str(label + 1)} | BESIDE)
+    figure.layout.annotations = numbers
     centres = "One centre" if found.count == 1 else f"{found.count} centres"
     sentence = f"{centres} (large marks) among {len(names):,} {members.noun}"
     if len(names) < len(members.names):
@@ -113,6 +117,8 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
     )
     numbered = not members.hourly and len(starts) <= MOST_NUMBERED_WEEKS
+    # Text is slow to draw, and in greyscale the largest cluster is the one without a number.
+    blank = np.isnan(cells) | (cells == np.bincount(groups.clustering.labels).argmax() + 1)
     figure.add_heatmap(
         z=cells,
         x=np.datetime_as_string(starts),
@@ -124,7 +130,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
             ((k + edge) / count, style.PALETTE[k]) for k in range(count) for edge in (0, 1)
         ],
         colorbar={"title": {"text": "Cluster", "side": "right"}, "thickness": 10, "dtick": 1},
-        text=np.where(np.isnan(cells), "", np.char.mod("%.0f", cells)) if numbered else None,
+        text=np.where(blank, "", np.char.mod("%.0f", cells)) if numbered else None,
         texttemplate="%{text}" if numbered else None,
         textfont={"size": 10, "color": TEXT_ON_CELLS},
         xgap=int(numbered),

@@ -19,7 +19,9 @@ from forecasting.data.samples import APP_ROOT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
-PATIENCE_MS = 90_000
+# With no graphics card, drawing through an emulated one is far slower than drawing directly.
+FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader"]
+PATIENCE_MS = 120_000
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {
@@ -72,7 +74,7 @@ def launch_chromium(playwright: Playwright) -> Browser:
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         raise RuntimeError("The browser tests need Chromium or Chrome on PATH.")
-    return playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 class Dashboard:
