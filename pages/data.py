@@ -11,6 +11,7 @@ from forecasting.data.reading import summary, tidy
 from forecasting.reports import data as charts
 
 MOST_LINES = 25
+DAYS, SPREAD = "Daily patterns", "Duration and temperature"
 
 
 def bullets(lines: list[str]) -> None:
@@ -67,20 +68,22 @@ else:
         if draft:
             data_controls.exclusions(draft, data)
 
-    view = widgets.tabs(["Patterns", "Columns", "Preview", "Holidays", "Files"], key="data.view")
-    if view == "Patterns":
-        within_days = data.slots > 1
-        shown = {
-            ("heat-map", "Day by hour"): within_days and charts.heat_map(data),
-            ("typical-days", "Typical days"): within_days and charts.typical_days(data),
-            ("temperature", "Load against temperature"): charts.temperature_chart(data),
-            ("duration", "Duration curve"): charts.duration_curve(data),
-        }
-        places = (place for _ in range(2) for place in st.columns(2, gap="medium"))
-        for (key, heading), chart in shown.items():
-            if chart:
-                with next(places):
-                    display.chart(*chart, key=key, title=heading)
+    view = widgets.tabs([DAYS, SPREAD, "Columns", "Preview", "Holidays", "Files"], key="data.view")
+    if view == DAYS and data.slots == 1:
+        st.caption("These data have one value a day.")
+    elif view == DAYS:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            display.chart(*charts.heat_map(data), key="heat-map", title="Day by hour")
+        with right:
+            display.chart(*charts.typical_days(data), key="typical-days", title="Typical days")
+    elif view == SPREAD:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            display.chart(*charts.duration_curve(data), key="duration", title="Duration curve")
+        if shown := charts.temperature_chart(data):
+            with right:
+                display.chart(*shown, key="temperature", title="Load against temperature")
     elif view == "Columns":
         sentence = "A past-only column is hidden from a method from the forecast's origin on."
         display.table(summary.column_table(data), sentence, key="columns")

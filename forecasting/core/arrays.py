@@ -16,3 +16,8 @@ def read_only(values: ArrayT) -> ArrayT:
     """Lock an array against writes, so that it can be shared without copies."""
     values.setflags(write=False)
     return values
+
+
+def mean_of(columns: list[Array]) -> Array:
+    """A lone column is not copied, as it may hold decades and be asked for at every origin."""
+    return read_only(columns[0] if len(columns) == 1 else np.mean(columns, axis=0))

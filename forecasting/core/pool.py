@@ -20,6 +20,8 @@ from forecasting.core.errors import Cancelled
 from forecasting.core.progress import Tick
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# loky would take the import of torch for a leak, and restart each worker that had just warmed up.
+ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"}
 REPORT_SECONDS = 0.1
 QUEUED_PER_WORKER = 16  # enough to keep workers busy behind one slow task
 
@@ -124,7 +126,7 @@ class Pool(Backend):
 
         # loky hands back the running pool, and replaces one whose worker was killed.
         return loky.get_reusable_executor(
-            self.workers, timeout=3600, initializer=_start_worker, env=ONE_THREAD
+            self.workers, timeout=3600, initializer=_start_worker, env=ONE_THREAD | ROOM_TO_GROW
         )
 
 

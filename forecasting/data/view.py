@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array, Indices, Mask, read_only
+from forecasting.core.arrays import Array, Indices, Mask, mean_of, read_only
 from forecasting.data.calendar import Calendar, Dates, weekdays
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
 from forecasting.data.dataset import DAY, Dataset, Factor
@@ -63,7 +63,7 @@ class View:
     def temperature(self) -> Array | None:
         """The mean of the known-ahead temperature columns in °C, past and ahead."""
         columns = [f.celsius for f in self.known.values() if f.kind == "temperature"]
-        return read_only(np.mean(columns, axis=0)) if columns else None
+        return mean_of(columns) if columns else None
 
     @cached_property
     def dates(self) -> Dates:

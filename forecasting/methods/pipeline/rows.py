@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from forecasting.analysis.columns import standardised
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, mean_of
 from forecasting.core.errors import HistoryError
 from forecasting.data.view import View
 from forecasting.learners.base import Inputs
@@ -162,7 +162,7 @@ class Rows:
 
     def _temperatures(self) -> Iterator[tuple[str, Array]]:
         if self._thermometers:
-            celsius = np.mean([self.view.factors[n].celsius for n in self._thermometers], axis=0)
+            celsius = mean_of([self.view.factors[name].celsius for name in self._thermometers])
             yield "temperature", self.similar.means(celsius, self._ahead)
             yield "heating degrees", self._change(np.maximum(HEATING_BELOW - celsius, 0))
             yield "cooling degrees", self._change(np.maximum(celsius - COOLING_ABOVE, 0))
