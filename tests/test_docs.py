@@ -67,7 +67,7 @@ def test_a_method_added_by_the_guide_reaches_the_shell_the_pages_and_the_leak_ch
     for folder in ("forecasting", "pages", "sample_data", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    source, line = blocks("docs/architecture.md", "python")
+    (source,), (line,) = (blocks("docs/architecture.md", kind) for kind in ("python", "text"))
     (tmp_path / "forecasting/methods/recent_weeks.py").write_text(source)
     registry = tmp_path / "forecasting/methods/registry.py"
     registry.write_text(

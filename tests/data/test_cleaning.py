@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecasting.data import faults
 from forecasting.data.cleaning import Flag, clean_factor, clean_load
 from forecasting.data.quality import findings
 from tests.made_up import town
@@ -153,3 +154,8 @@ def test_no_day_depends_on_a_later_one(seed, kept):
     assert np.isfinite(whole.values).all()
     np.testing.assert_array_equal(whole.values[: kept * 24], early.values)
     np.testing.assert_array_equal(whole.flags[: kept * 24], early.flags)
+
+
+def test_what_is_usual_comes_from_the_days_before_alone():
+    highest = faults._usual(np.arange(8.0), quantile=1)
+    np.testing.assert_array_equal(highest, [np.nan] * 3 + [2, 3, 4, 5, 6])

@@ -45,3 +45,16 @@ def test_the_band_follows_recent_errors_and_the_days_difficulty(noise):
 def test_paths_keep_the_errors_that_last_all_day(noise):
     paths = error_paths(*after_errors(5 * noise[:, :1] + noise))
     assert np.corrcoef(paths[:, 3], paths[:, 20])[0, 1] == pytest.approx(25 / 26, abs=0.03)
+
+
+def test_a_forecast_is_scored_only_as_far_as_the_load_has_come(noise):
+    data = replace(town(DAYS), load=1000 + noise.ravel())
+    view = view_at(data, DAYS * 24, 48)
+
+    def band(still_to_come):
+        forecasts = np.full((DAYS + 1, 48), 1000.0)
+        forecasts[-2, 24:] = still_to_come
+        issued = (Issued(day * 24, row, np.ones(48)) for day, row in enumerate(forecasts))
+        return quantiles(Record(tuple(issued)), view)
+
+    np.testing.assert_array_equal(band(1000), band(5000))

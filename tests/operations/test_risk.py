@@ -53,3 +53,9 @@ def test_load_that_is_energy_already_is_summed():
 
 def test_a_part_of_a_day_says_so():
     assert day_of(np.ones(28), start=20).label == "Mon 01 Mar, 10:00 to 24:00"
+
+
+def test_a_limit_is_passed_by_a_path_that_passes_it_at_any_step():
+    errors = np.zeros((4, 24))
+    errors[0, 5] = errors[1, 17] = 20
+    assert Day(town(3), 0, np.full(24, 100.0), errors).chance_above(110) == 0.5

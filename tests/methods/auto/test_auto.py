@@ -6,6 +6,7 @@ import pytest
 import forecasting
 from forecasting.data.view import view_at
 from forecasting.methods.auto.blend import DRIFT_SHARE, LEASH, Blend
+from forecasting.methods.auto.mending import Mending
 from forecasting.methods.contract import Context, Model
 from tests.made_up import town
 
@@ -66,13 +67,18 @@ def test_a_day_of_zeros_spikes_or_stuck_values_does_not_wreck_the_next(factor):
     assert faulty.leaderboard.MAE["auto"] < naive.leaderboard.MAE["last-week"]
 
 
-@pytest.mark.slow
-def test_a_lost_workday_is_not_filled_with_last_weeks_holiday():
-    clean, lost = town(87), 85
-    assert clean.calendar.is_holiday(clean.dates[[lost - 7, lost]]).tolist() == [True, False]
-    load = np.where(np.arange(len(clean.load)) // 24 == lost, np.nan, clean.load)
-    result = forecasting.backtest(replace(clean, load=load), "auto", days=1)
-    assert result.leaderboard.MAE["auto"] < 2.5 * NOISE
+class Growing(Model):
+    def predict(self, view):
+        return view.load[-24:] + 1
+
+
+def test_a_lost_day_is_replaced_by_its_forecast_and_stays_so():
+    data = replace(LEVEL, load=np.where(np.arange(70 * 24) // 24 == 10, np.nan, LEVEL.load))
+    first, second, third = (view_at(data, day * 24, 24) for day in (10, 11, 12))
+    model = Mending(Growing(), first, first).update(second, Context())
+    np.testing.assert_array_equal(model.predict(second), 102)
+    np.testing.assert_array_equal(model.predict(second.with_ahead({})), 102)
+    assert model.update(third, Context()).mended.load[216::24].tolist() == [100, 101, 100]
 
 
 @pytest.mark.slow
