@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -24,8 +24,8 @@ from forecasting.operations.study import Study, is_study
 
 COMPARED = (DEFAULT, BASELINE)
 
-File = str | Path | pd.DataFrame
-Source = File | list[File] | Dataset | Study
+File: TypeAlias = str | Path | pd.DataFrame
+Source: TypeAlias = File | list[File] | Dataset | Study
 Methods = str | Iterable[str | Variant]
 
 

@@ -8,7 +8,7 @@ from tests.browser.driver import Dashboard, launch_chromium, serving
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 SHOTS = {  # the page's address, its height, and whether it is dark
-    "compare": ("compare", 940, False),
+    "compare": ("compare", 960, False),
     "vmd": ("vmd", 720, True),
     "what-if": ("what_if", 720, False),
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from forecasting.core.settings import Settings
+from forecasting.methods.contract import Method
 from forecasting.methods.pipeline.method import Pipeline
 from forecasting.methods.registry import METHODS
 
@@ -31,7 +32,7 @@ def lines() -> Iterator[str]:
     yield OPENING
     yield "## Methods\n\nA preset lists only what it changes from the defaults further down.\n"
     yield "| Name | Family | What it is | Preset |\n|---|---|---|---|"
-    kinds: dict[type[Settings], list[str]] = {}
+    kinds: dict[type[Method], list[str]] = {}
     for name, entry in METHODS.items():
         kind = type(entry.method)
         kinds.setdefault(kind, []).append(f"`{name}`")

@@ -69,7 +69,7 @@ def _kinds_of_day(days: pd.Series, data: Dataset) -> dict[str, np.ndarray]:
     dates = days.to_numpy()
     holiday, day_off = data.calendar.is_holiday(dates), data.calendar.is_day_off(dates)
     kinds = {"Workdays": ~day_off, "Weekends": day_off & ~holiday, "Holidays": holiday}
-    name = next((n for n, f in data.factors.items() if f.kind == "temperature"), None)
+    name = next((n for n, f in data.factors.items() if f.kind == "temperature"), "")
     if name in data.cleaned_factors:
         highs = data.cleaned_factors[name].values.reshape(-1, data.slots).max(axis=1)
         tested = pd.Series(highs, data.dates).reindex(days.unique())

@@ -54,7 +54,7 @@ def error_paths(record: Record, view: View) -> Array:
     if not seen.any():
         return _mirrored(_weekly_changes(view))
     profile = _profile(view, origins, errors, seen)
-    paths = errors / profile
+    paths: Array = errors / profile
     sizes = (np.abs(paths).sum(axis=1) / seen.sum(axis=1)).clip(max=LARGEST)
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
@@ -82,9 +82,9 @@ def _profile(view: View, origins: Indices, errors: Array, seen: Array) -> Array:
     weights = 0.5 ** ((origins[-1] - origins) / (PROFILE_DAYS * view.slots))
     sizes = np.abs(errors)
     typical = np.median(sizes.sum(axis=1) / seen.sum(axis=1))
-    sizes = sizes.clip(max=3 * LARGEST * typical or None)
-    reach = round(view.slots / 24 * max(0.5, 12 / len(origins)))
-    reach = np.minimum(reach, np.arange(view.horizon) + 3 // len(origins))  # errors start small
+    sizes = sizes.clip(max=3 * LARGEST * typical or np.inf)
+    widest = round(view.slots / 24 * max(0.5, 12 / len(origins)))
+    reach = np.minimum(widest, np.arange(view.horizon) + 3 // len(origins))  # errors start small
     total, count = (_window_sums(weights @ values, reach) for values in (sizes, seen))
     known = np.flatnonzero(count > 1e-9)
     profile = np.interp(np.arange(view.horizon), known, total[known] / count[known])

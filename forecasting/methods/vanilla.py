@@ -52,7 +52,7 @@ class VanillaModel(Model):
         steps = view.origin + np.arange(view.horizon)
         return self.mean + _design(view, steps, self.fitted_at) @ self.slopes
 
-    def update(self, view: View, context: Context) -> Model:
+    def update(self, view: View, context: Context) -> "VanillaModel":
         stale = view.origin - self.fitted_at >= REFIT_DAYS * view.slots
         if stale or self.has_temperature != (view.temperature is not None):
             return self.method.fit(view, context)

@@ -41,7 +41,8 @@ class Work(ABC):
     variants: Sequence[Variant]
 
     def __call__(self, data: Dataset, tick: Tick = silent) -> SeriesResult:
-        tables, rows = [], []
+        tables: list[pd.DataFrame] = []
+        rows: list[dict[str, Any]] = []
         for variant in self.variants:
             try:
                 table, errors, note = self.run(data, variant, tick)

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
 from forecasting.methods.auto.layout import holiday_name
 
@@ -28,7 +28,7 @@ def calendar_inputs(view: View, days: Indices, names: list[str]) -> dict[str, Ar
     """
     days, back = np.unique(days, return_inverse=True)
 
-    def on(flags: Array, lag: int = 0) -> Array:
+    def on(flags: Mask | Indices, lag: int = 0) -> Array:
         return flags[np.maximum(days - lag, 0)].astype(float)
 
     dates, off, holiday = view.dates[days], view.day_off, view.holiday

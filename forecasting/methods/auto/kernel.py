@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.progress import portion
 from forecasting.core.settings import setting
 from forecasting.data.view import View
@@ -137,7 +137,7 @@ class KernelModel(Model):
     def difficulty(self, view: View) -> Array:
         return self._answer(view)[1]
 
-    def update(self, view: View, context: Context) -> Model:
+    def update(self, view: View, context: Context) -> "KernelModel":
         if view.origin >= self.due:
             return self.method.fit(view, replace(context, tuned={}))
         parts, frame = self.parts, self.frame
@@ -175,7 +175,7 @@ class KernelModel(Model):
         return load, at_steps(view, answer[1]) * layout.unit * np.hypot(load, layout.knee)
 
 
-def _near(view: View, inside: Array) -> Array:
+def _near(view: View, inside: Mask) -> Array:
     """Weights that average each of some columns with its neighbours in time."""
     starts = columns(view)[0][inside]
     near = np.abs(starts - starts[:, None]) <= NEAR_HOURS * view.slots / 24

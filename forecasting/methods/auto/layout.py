@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
 
 WINDOW_DAYS = 1120  # three of every holiday
@@ -20,7 +20,7 @@ LEAST_TRUSTED = 0.5  # share of a horizon that must be observed for it to be lea
 class Means:
     """Means of a series over any spans, from one running sum. Spans are pulled inside it."""
 
-    def __init__(self, values: Array, start: int = 0) -> None:
+    def __init__(self, values: Array | Mask, start: int = 0) -> None:
         self._start = start
         self._sums = np.concatenate([[0.0], np.cumsum(values, dtype=float)])
 

@@ -31,7 +31,7 @@ class Process:
     def learn(self, row: Rows, targets: Array, doubt: float) -> Self:
         loadings, variance = self._project(row)
         error, variance = targets - loadings @ self.errors, variance + doubt
-        variance *= inflation(np.mean(error**2) / variance / self.usual, row.special[0])
+        variance *= float(inflation(np.mean(error**2) / variance / self.usual, row.special[0]))
         deviation = np.sqrt(variance)
         return replace(
             self,

@@ -61,7 +61,7 @@ class RegressionModel(Model):
         (inputs,), (yesterday,) = _inputs(self.layout, view, np.array([view.origin]))
         return self.layout.restored(view, yesterday + self.regressor(inputs))
 
-    def update(self, view: View, context: Context) -> Model:
+    def update(self, view: View, context: Context) -> "RegressionModel":
         return self.method.fit(view, context) if view.origin >= self.due else self
 
 
