@@ -22,6 +22,7 @@ STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.p
 # With no graphics card, drawing through an emulated one is far slower than drawing directly.
 FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader"]
 PATIENCE_MS = 120_000
+HOVER_TRIES = 20
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {
@@ -141,6 +142,20 @@ class Dashboard:
         """Click a button, a link, a toggle or a fold by its words."""
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
         self.idle(jobs=jobs)
+
+    def click_point(self, key: str, point: Locator) -> None:
+        """Click a chart's marker. Plotly takes a click only once its hover label is showing."""
+        label = self.control(f"chart-{key}").locator(".hoverlayer > g").first
+        for _ in range(HOVER_TRIES):
+            self.page.mouse.move(0, 0)
+            point.hover(force=True)
+            self.page.wait_for_timeout(300)
+            if label.count():
+                break
+        address = self.page.url
+        point.click(force=True, delay=50)
+        self.page.wait_for_function("(before) => location.href !== before", arg=address)
+        self.idle()
 
     def upload(self, *files: Path, key: str | None = None, jobs: bool = True) -> None:
         place = self.control(key) if key else self.page.locator("body")

@@ -11,10 +11,7 @@ def click_point(app, trace):
     """Click the point of a cluster that is farthest from any denser one: its centre."""
     heights = app.traces("decision")[trace]["y"]
     points = app.control("chart-decision").locator(".scatterlayer .trace").nth(trace)
-    box = points.locator(".point").nth(heights.index(max(heights))).bounding_box()
-    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
-    app.page.wait_for_timeout(300)
-    app.idle()
+    app.click_point("decision", points.locator(".point").nth(heights.index(max(heights))))
 
 
 def test_the_planted_day_types_show_and_follow_the_count(app):

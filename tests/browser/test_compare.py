@@ -49,9 +49,7 @@ def test_an_uploaded_file_gives_the_shells_leaderboard_and_stays_private(
 def test_a_click_on_a_day_shows_that_day(app):
     app.open(f"{QUICK}&compare.view=Day+by+day")
     marker = app.control("chart-by-day").locator(".scatterlayer .point").nth(2)
-    marker.hover(force=True)
-    marker.click(force=True, delay=50)
-    app.idle()
+    app.click_point("by-day", marker)
     assert app.sentence("day").startswith("On Friday 19 December 2014")
     assert app.traces("day")[-1]["x"][0].startswith("2014-12-19")
 
