@@ -69,9 +69,8 @@ def _markers(values: Array) -> Mask:
     marked = np.isin(values, [sentinel for sentinel in SENTINELS if sentinel < 0])
     if not marked.any():
         return marked
-    real = np.concatenate([[np.nan], np.where(marked, np.nan, values)])
-    before = real[np.maximum.accumulate(np.where(np.isnan(real), 0, np.arange(len(real))))[1:]]
-    return marked & ~(before < values / 2)
+    real = np.where(marked, np.nan, values)
+    return marked & ~(real[faults.last_observed(real)] < values / 2)
 
 
 def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:

@@ -46,7 +46,7 @@ def spikes(load: Array, slots: int) -> Mask:
     """Excursions that begin with a jump, and either end at once or leave the usual range."""
     days = load.reshape(-1, slots)
     residual = (days - _usual(days, 0.5, PROFILE_DAYS)).ravel()
-    previous = _last_observed(residual)
+    previous = last_observed(residual)
     steps = np.abs(residual - residual[previous])
     high = _usual(np.fmax.reduce(days, axis=1), 0.9)
     low = _usual(np.fmin.reduce(days, axis=1), 0.1)
@@ -104,7 +104,7 @@ def _run_starts(state: Mask) -> Indices:
     return np.maximum.accumulate(np.where(changed, np.arange(len(state)), 0))
 
 
-def _last_observed(values: Array) -> Indices:
+def last_observed(values: Array) -> Indices:
     """For each position, the latest earlier one that holds a number (or else 0)."""
     observed = np.where(np.isnan(values), 0, np.arange(len(values)))
     return np.concatenate([[0], np.maximum.accumulate(observed)[:-1]])

@@ -27,7 +27,8 @@ def load_errors(run: Run, size: float, seed: int) -> Array:
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
         return np.concatenate([draws, -draws])
 
-    loads = [run.model.predict(view) for view in in_other_weather(run.view, noise, size) if size]
+    views = in_other_weather(run.view, noise, size) if size else []
+    loads = [run.model.predict(view) for view in views]
     if not loads:
         return np.zeros((1, len(run.forecast)))
     # What a pair has in common comes from the response's curve, and would overstate every peak.

@@ -9,7 +9,7 @@ import numpy as np
 
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
-from forecasting.data.dataset import WEATHER_KINDS, Dataset, Factor, FactorKind
+from forecasting.data.dataset import TEMPERATURES, WEATHER_KINDS, Dataset, Factor, FactorKind
 from forecasting.data.reading import days_off, meter
 from forecasting.data.reading.journal import Journal, counted, listed, moment, quoted
 from forecasting.data.reading.limits import check_grid
@@ -140,9 +140,7 @@ class Assembly:
         if not parts:
             return None
         tracks = list(parts.values())
-        if self._kind(name) in ("temperature", "dew_point") and not any(
-            t.categories for t in tracks
-        ):
+        if self._kind(name) in TEMPERATURES and not any(t.categories for t in tracks):
             beside = next((t.unit for t in others.values() if t.unit in ("°C", "°F")), None)
             return self._settled(name, on_one_scale(name, tracks, load_end, self.journal, beside))
         return self._settled(name, joined(meter.in_one_unit(tracks, self.journal)))
