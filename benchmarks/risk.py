@@ -21,9 +21,9 @@ from forecasting.methods.bands import LEVELS, Issued, Record
 from forecasting.methods.contract import Context
 from forecasting.methods.registry import DEFAULT, METHODS
 from forecasting.methods.run import Run, run_method
-from forecasting.operations.outlook import Request, error_paths, widened
-from forecasting.operations.risk import Day
-from forecasting.operations.weather_error import TYPICAL_ERROR, in_other_weather, unit_noise
+from forecasting.outlook.outlook import Request, error_paths, widened
+from forecasting.outlook.risk import Day
+from forecasting.outlook.weather_error import TYPICAL_ERROR, in_other_weather, unit_noise
 
 SETS = ("victoria", "isone")
 CHANCES = (0.1, 0.5, 0.9)

@@ -18,7 +18,7 @@ from forecasting.data.reading import read
 from forecasting.evaluation.backtest import LAST_WEEK, backtest_method
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import DEFAULT, Variant
-from forecasting.operations.weather_error import per_celsius, unit_noise
+from forecasting.outlook.weather_error import per_celsius, unit_noise
 
 AUTO = Variant(DEFAULT, DEFAULT)
 QUARTER = Plan(days=91)

@@ -9,8 +9,8 @@ _HOMES = {
     "forecast": "api",
     "vmd": "analysis.vmd",
     "load_sample": "data.samples",
-    "Scenario": "operations.scenario",
-    "Study": "operations.study",
+    "Scenario": "outlook.scenario",
+    "Study": "study.study",
     "LoadscopeError": "core.errors",
 }
 __all__ = [
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from forecasting.api import backtest, forecast, read
     from forecasting.core.errors import LoadscopeError
     from forecasting.data.samples import load_sample
-    from forecasting.operations.scenario import Scenario
-    from forecasting.operations.study import Study
+    from forecasting.outlook.scenario import Scenario
+    from forecasting.study.study import Study
 
 
 def __getattr__(name: str) -> Any:

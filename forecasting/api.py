@@ -18,9 +18,9 @@ from forecasting.evaluation.backtest import Backtest, rival_result, run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
-from forecasting.operations.briefing import Briefing
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.study import Study, is_study
+from forecasting.outlook.scenario import Scenario
+from forecasting.study.briefing import Briefing
+from forecasting.study.study import Study, is_study
 
 COMPARED = (DEFAULT, BASELINE)
 

@@ -5,7 +5,7 @@ import streamlit as st
 from forecasting.dashboard import display, jobs, state
 from forecasting.dashboard.compare_runs import backtests, usual_plan
 from forecasting.methods.registry import BASELINE, DEFAULT, choose
-from forecasting.operations.outlook import Request, outlook
+from forecasting.outlook.outlook import Request, outlook
 from forecasting.reports import comparison
 from forecasting.reports.outlook import outlook_sentence
 from forecasting.reports.style import quantity

@@ -7,9 +7,9 @@ import streamlit as st
 
 from forecasting.dashboard import display, outlook_parts, outlook_state
 from forecasting.data.reading import Upload
-from forecasting.operations.study import Study
 from forecasting.reports.outlook import track_record_chart
 from forecasting.reports.wording import scores_sentence, study_facts
+from forecasting.study.study import Study
 
 
 def open_file(files: list[Upload]) -> list[str]:

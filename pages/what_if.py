@@ -8,10 +8,10 @@ import streamlit as st
 from forecasting.core.errors import SettingError
 from forecasting.dashboard import display, outlook_parts, outlook_scenario, outlook_state, widgets
 from forecasting.dashboard.cache import RESULTS, fingerprint
-from forecasting.operations.briefing import Briefing
-from forecasting.operations.what_if import check_scenario, response
+from forecasting.outlook.what_if import check_scenario, response
 from forecasting.reports import what_if as charts
 from forecasting.reports.wording import comparison_sentence
+from forecasting.study.briefing import Briefing
 
 DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"
 

@@ -13,14 +13,14 @@ from forecasting.dashboard import display, outlook_state, state, widgets
 from forecasting.data.dataset import DAY
 from forecasting.data.reading import Question, ReadOptions, Upload
 from forecasting.methods.schedule import horizon_steps
-from forecasting.operations.briefing import Briefing
-from forecasting.operations.coverage import cover, known
-from forecasting.operations.outlook import Request, last_whole_day
-from forecasting.operations.risk import recent_peak
-from forecasting.operations.study import Study
-from forecasting.operations.weather_error import TYPICAL_ERROR
+from forecasting.outlook.coverage import cover, known
+from forecasting.outlook.outlook import Request, last_whole_day
+from forecasting.outlook.risk import recent_peak
+from forecasting.outlook.weather_error import TYPICAL_ERROR
 from forecasting.reports.html import html_report
 from forecasting.reports.workbook import workbook
+from forecasting.study.briefing import Briefing
+from forecasting.study.study import Study
 
 LATEST, PAST = "Latest data", "A past day"
 MOST_ANSWERS = 12

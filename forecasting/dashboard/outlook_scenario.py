@@ -10,12 +10,12 @@ from forecasting.core.text import with_unit
 from forecasting.dashboard import display, outlook_parts, state, widgets
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
-from forecasting.operations.hours import ALL_DAY, span
-from forecasting.operations.outlook import last_whole_day
-from forecasting.operations.risk import recent_peak
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.scenario_file import parse_scenarios, scenario_text
-from forecasting.operations.what_if import adjustable
+from forecasting.outlook.hours import ALL_DAY, span
+from forecasting.outlook.outlook import last_whole_day
+from forecasting.outlook.risk import recent_peak
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.scenario_file import parse_scenarios, scenario_text
+from forecasting.outlook.what_if import adjustable
 from forecasting.reports.what_if import title_of
 
 KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}

@@ -11,8 +11,8 @@ from forecasting.dashboard import display, jobs, state
 from forecasting.dashboard.cache import fingerprint
 from forecasting.data.samples import SAMPLES
 from forecasting.methods.registry import METHODS, Variant
-from forecasting.operations.outlook import Outlook, Request, outlook
-from forecasting.operations.study import Study
+from forecasting.outlook.outlook import Outlook, Request, outlook
+from forecasting.study.study import Study
 
 KEPT_STUDIES = 4  # so that neither a wrong file nor a look at a sample loses the one in hand
 KEPT_QUESTIONS = 32

@@ -13,8 +13,8 @@ from forecasting.data.samples import load_sample
 from forecasting.methods.registry import Variant
 
 if TYPE_CHECKING:
-    from forecasting.operations.scenario import Scenario
-    from forecasting.operations.study import Study
+    from forecasting.outlook.scenario import Scenario
+    from forecasting.study.study import Study
 
 FIRST_SAMPLE = "victoria"
 MOST_WORKSPACES = 200

@@ -13,7 +13,7 @@ from forecasting.core.text import with_unit
 from forecasting.evaluation.backtest import Backtest, MethodResult
 from forecasting.evaluation.scores import Grouping
 from forecasting.methods.registry import BASELINE, Variant
-from forecasting.operations.outlook import Outlook
+from forecasting.outlook.outlook import Outlook
 from forecasting.reports import style
 from forecasting.reports.style import Shown, label, quantity
 

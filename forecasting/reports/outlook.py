@@ -6,14 +6,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forecasting.core.text import with_unit
-from forecasting.operations.explanation import similar_days, waterfall
-from forecasting.operations.outlook import Outlook
-from forecasting.operations.risk import Day
-from forecasting.operations.study import Study
-from forecasting.operations.track_record import Bulletin, previous
+from forecasting.outlook.explanation import similar_days, waterfall
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.risk import Day
 from forecasting.reports import style
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.reports.wording import chance, previous_sentence, scores_sentence, signed, spread
+from forecasting.study.study import Study
+from forecasting.study.track_record import Bulletin, previous
 
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:

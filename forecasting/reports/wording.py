@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import numpy as np
 
-from forecasting.operations.hours import HOUR
-from forecasting.operations.outlook import Outlook
-from forecasting.operations.risk import Estimate, energy_unit
-from forecasting.operations.study import Study
-from forecasting.operations.track_record import Previous
+from forecasting.outlook.hours import HOUR
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.risk import Estimate, energy_unit
 from forecasting.reports.style import quantity
+from forecasting.study.study import Study
+from forecasting.study.track_record import Previous
 
 
 def origin_sentence(outlook: Outlook) -> str:

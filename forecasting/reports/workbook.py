@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
-from forecasting.operations.briefing import Briefing
+from forecasting.study.briefing import Briefing
 
 # Users' text is written as text, whatever it looks like.
 LITERAL = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}

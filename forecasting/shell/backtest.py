@@ -40,11 +40,11 @@ def run(args: Namespace) -> None:
     from forecasting.core.text import to_csv
     from forecasting.data.clock import to_zone
     from forecasting.evaluation.plan import Plan
+    from forecasting.fleet.runs import Backtesting
     from forecasting.methods.registry import DEFAULT
-    from forecasting.operations.fleet import Backtesting
-    from forecasting.operations.study import is_study
     from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar
+    from forecasting.study.study import is_study
 
     check_output(args.out, args.files)
     plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)

@@ -8,7 +8,7 @@ from forecasting.core.errors import DataError
 from forecasting.core.files import write_atomically
 from forecasting.core.text import to_csv
 from forecasting.data.reading import read_each
-from forecasting.operations.fleet import Checkpoints, Fleet, Work, run_fleet
+from forecasting.fleet.runs import Checkpoints, Fleet, Work, run_fleet
 from forecasting.shell.files import read_options
 from forecasting.shell.options import check_output
 from forecasting.shell.output import progress_bar, say, show_table

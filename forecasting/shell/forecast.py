@@ -11,7 +11,7 @@ from forecasting.shell.files import add_file_options
 from forecasting.shell.options import check_output, chosen_variants
 
 if TYPE_CHECKING:
-    from forecasting.operations.briefing import Briefing
+    from forecasting.study.briefing import Briefing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,9 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
-    from forecasting.operations.briefing import Briefing
-    from forecasting.operations.study import is_study
     from forecasting.shell.output import progress_bar, say
+    from forecasting.study.briefing import Briefing
+    from forecasting.study.study import is_study
 
     inputs = [*args.files, *filter(None, [args.scenario])]
     check_output(args.out, inputs)
@@ -67,9 +67,9 @@ def run(args: Namespace) -> None:
 
 
 def _run_fleet(args: Namespace) -> None:
+    from forecasting.fleet.runs import Forecasting
     from forecasting.methods.registry import DEFAULT
-    from forecasting.operations.fleet import Forecasting
-    from forecasting.operations.outlook import Request
+    from forecasting.outlook.outlook import Request
     from forecasting.shell.fleet import run_all_series
 
     for option in ("scenario", "limit", "report", "quantiles"):
@@ -106,9 +106,9 @@ def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
 
 
 def _report(briefing: "Briefing") -> None:
-    from forecasting.operations.track_record import previous
     from forecasting.reports.wording import comparison_sentence, origin_sentence, previous_sentence
     from forecasting.shell.output import say, show_table
+    from forecasting.study.track_record import previous
 
     first = briefing.outlooks[0]
     say(f"{first.data.name}: {origin_sentence(first)}")

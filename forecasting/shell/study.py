@@ -12,10 +12,10 @@ from forecasting.shell.options import add_run_options, check_output, chosen_vari
 
 if TYPE_CHECKING:
     from forecasting.methods.registry import Variant
-    from forecasting.operations.new_rows import Addition
-    from forecasting.operations.outlook import Request
-    from forecasting.operations.scenario import Scenario
-    from forecasting.operations.study import Study
+    from forecasting.outlook.outlook import Request
+    from forecasting.outlook.scenario import Scenario
+    from forecasting.study.new_rows import Addition
+    from forecasting.study.study import Study
 
 SHOWN_SCORES = 14
 CHOICES = ("variants", "request", "limit", "scenarios", "results")
@@ -53,8 +53,8 @@ def add_choices(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from forecasting.core.files import write_atomically
     from forecasting.core.text import to_csv
-    from forecasting.operations.study import is_study
     from forecasting.shell.output import say
+    from forecasting.study.study import is_study
 
     path = Path(args.study)
     check_output(args.out, [path, *args.files])
@@ -76,7 +76,7 @@ def run(args: Namespace) -> None:
 
 
 def begun(args: Namespace) -> "Study":
-    from forecasting.operations.study import Study
+    from forecasting.study.study import Study
 
     reading = read_files(args)
     return Study(reading.dataset, reading.options)
@@ -84,7 +84,7 @@ def begun(args: Namespace) -> "Study":
 
 def opened(path: str | Path, files: list[str], args: Namespace) -> "tuple[Study, Addition | None]":
     """The study, with the files' rows and any file options laid over it."""
-    from forecasting.operations.study import Study
+    from forecasting.study.study import Study
 
     study, options = Study.open(path), read_options(args)
     if files or options.model_fields_set:
@@ -96,9 +96,9 @@ def with_choices(
     study: "Study", args: Namespace
 ) -> "tuple[Study, list[Variant], tuple[Scenario, ...]]":
     """The study with the typed choices, then the methods and the scenarios that were asked for."""
-    from forecasting.operations.outlook import origin_and_schedule
-    from forecasting.operations.scenario_file import read_scenarios
-    from forecasting.operations.what_if import check_scenario
+    from forecasting.outlook.outlook import origin_and_schedule
+    from forecasting.outlook.scenario_file import read_scenarios
+    from forecasting.outlook.what_if import check_scenario
 
     own = {variant.name: variant for variant in study.variants}
     methods = [own.get(name, name) for name in args.method or []] or [study.variant]

@@ -4,9 +4,9 @@ import re
 import pandas as pd
 import pytest
 
-from forecasting.operations.study import Study
+from forecasting.study.study import Study
 from tests.made_up import town
-from tests.operations.mornings import morning, rows
+from tests.mornings import morning, rows
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

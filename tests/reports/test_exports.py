@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.operations.briefing import Briefing
-from forecasting.operations.outlook import Request
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.study import Study
+from forecasting.outlook.outlook import Request
+from forecasting.outlook.scenario import Scenario
 from forecasting.reports.html import html_report
 from forecasting.reports.workbook import workbook
+from forecasting.study.briefing import Briefing
+from forecasting.study.study import Study
 from tests.made_up import town
-from tests.operations.mornings import EXACT, morning
-from tests.operations.mornings import exact_method as exact_method
+from tests.mornings import EXACT, morning
+from tests.mornings import exact_method as exact_method
 
 MARKUP, FORMULA = '</script><img src="x">', "{=1+1}"
 

@@ -4,10 +4,10 @@ import pytest
 
 from forecasting.cli import main
 from forecasting.data.reading import tidy
-from forecasting.operations.study import Study
+from forecasting.study.study import Study
 from tests.made_up import town
-from tests.operations.mornings import DAY_OFF, PER_DEGREE, morning, rows
-from tests.operations.mornings import exact_method as exact_method
+from tests.mornings import DAY_OFF, PER_DEGREE, morning, rows
+from tests.mornings import exact_method as exact_method
 
 TOWN = town(90)
 

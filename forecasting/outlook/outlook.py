@@ -19,16 +19,16 @@ from forecasting.methods.contract import Context
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
 from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
-from forecasting.operations.coverage import (
+from forecasting.outlook.coverage import (
     cover,
     cover_notices,
     day_spans,
     knowing_only,
     range_notices,
 )
-from forecasting.operations.memory import Memory, run_to
-from forecasting.operations.risk import Day
-from forecasting.operations.weather_error import TYPICAL_ERROR, load_errors
+from forecasting.outlook.risk import Day
+from forecasting.outlook.warm_start import Memory, run_to
+from forecasting.outlook.weather_error import TYPICAL_ERROR, load_errors
 
 PATHS = 1000
 

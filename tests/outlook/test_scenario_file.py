@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from forecasting.core.errors import SettingError
-from forecasting.operations.scenario import DemandResponse, Scenario
-from forecasting.operations.scenario_file import parse_scenarios, read_scenarios, scenario_text
+from forecasting.outlook.scenario import DemandResponse, Scenario
+from forecasting.outlook.scenario_file import parse_scenarios, read_scenarios, scenario_text
 
 CLEAN = """[Heat wave]
 temperature = 3

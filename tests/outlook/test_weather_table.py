@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.operations.outlook import Request, outlook
-from forecasting.operations.weather_table import weather_table, with_weather
+from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.weather_table import weather_table, with_weather
 from tests.made_up import town
-from tests.operations.mornings import LAST_WEEK, morning
+from tests.mornings import LAST_WEEK, morning
 
 TOWN = town(50)
 

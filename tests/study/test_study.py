@@ -15,14 +15,15 @@ from forecasting.data.reading import ReadOptions
 from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
-from forecasting.operations import memory, study_file
-from forecasting.operations.outlook import Request
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.study import Study, is_study
-from forecasting.operations.track_record import previous
+from forecasting.outlook import warm_start
+from forecasting.outlook.outlook import Request
+from forecasting.outlook.scenario import Scenario
+from forecasting.study import study_file
+from forecasting.study.study import Study, is_study
+from forecasting.study.track_record import previous
 from tests.made_up import town
-from tests.operations.mornings import EXACT, LAST_WEEK, morning, rows
-from tests.operations.mornings import exact_method as exact_method
+from tests.mornings import EXACT, LAST_WEEK, morning, rows
+from tests.mornings import exact_method as exact_method
 
 TOWN = town(80)
 KEPT_FILES = Path(__file__).parent / "studies"
@@ -111,7 +112,7 @@ def test_tuned_values_never_reach_back_to_an_earlier_day_and_do_not_last_for_eve
 
     past = Request(day=date(2021, 4, 20))
     assert tuned_on(study, past) == tuned_on(replace(study, memories=()), past)
-    monkeypatch.setattr(memory, "RETUNE_DAYS", 1)
+    monkeypatch.setattr(warm_start, "RETUNE_DAYS", 1)
     assert tuned_on(next_morning(study, 71)) == tuned_on(study) + 24
 
 

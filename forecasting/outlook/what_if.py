@@ -11,12 +11,12 @@ from forecasting.core.errors import SettingError
 from forecasting.data.dataset import TEMPERATURES, Dataset, Factor
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
-from forecasting.operations.coverage import known, range_notices
-from forecasting.operations.hours import share, span
-from forecasting.operations.outlook import Outlook
-from forecasting.operations.risk import Day
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.weather_error import is_weather, per_celsius
+from forecasting.outlook.coverage import known, range_notices
+from forecasting.outlook.hours import share, span
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.risk import Day
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.weather_error import is_weather, per_celsius
 
 RESPONSE_SHIFTS = np.arange(-10.0, 11.0, 2.0)  # °C
 

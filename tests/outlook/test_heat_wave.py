@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from forecasting.data.samples import load_sample
-from forecasting.operations.outlook import Request, outlook
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.what_if import what_if
+from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.what_if import what_if
 
 RECORD_HEAT = date(2014, 1, 16)
 

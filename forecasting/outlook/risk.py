@@ -12,7 +12,7 @@ from forecasting.core.arrays import Array
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.methods.bands import LEVELS
-from forecasting.operations.hours import HOUR
+from forecasting.outlook.hours import HOUR
 
 
 @dataclass(frozen=True)

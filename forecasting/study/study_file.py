@@ -20,10 +20,10 @@ from forecasting.evaluation.backtest import COLUMNS, MethodResult
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import Issued, Record
 from forecasting.methods.registry import Variant
-from forecasting.operations.memory import Memory
-from forecasting.operations.outlook import Request
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.track_record import Bulletin
+from forecasting.outlook.outlook import Request
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.warm_start import Memory
+from forecasting.study.track_record import Bulletin
 
 VERSION = 1
 SUFFIX = ".study"

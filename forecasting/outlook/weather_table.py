@@ -8,9 +8,9 @@ import pandas as pd
 
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
-from forecasting.operations.outlook import Request, origin_and_schedule
-from forecasting.operations.weather_error import is_daily
-from forecasting.operations.what_if import adjustable
+from forecasting.outlook.outlook import Request, origin_and_schedule
+from forecasting.outlook.weather_error import is_daily
+from forecasting.outlook.what_if import adjustable
 
 ROW_EVERY = timedelta(hours=3)
 

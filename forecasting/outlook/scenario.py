@@ -8,7 +8,7 @@ from pydantic import field_validator
 
 from forecasting.core.arrays import Array
 from forecasting.core.settings import Settings, setting
-from forecasting.operations.hours import ALL_DAY, Hours, arch, share, span
+from forecasting.outlook.hours import ALL_DAY, Hours, arch, share, span
 
 BASE = "Base"  # what the forecast without a scenario is called
 

@@ -23,7 +23,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
-from forecasting.operations.outlook import Request, outlook
+from forecasting.outlook.outlook import Request, outlook
 
 SUMMARY = ["rank", "series", "method", "MAE", "MAE % of load", "note", "error"]
 

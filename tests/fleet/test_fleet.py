@@ -7,8 +7,8 @@ import pytest
 from forecasting.cli import main
 from forecasting.core.backends import Serial
 from forecasting.evaluation.plan import Plan
+from forecasting.fleet.runs import Backtesting, Checkpoints, run_fleet
 from forecasting.methods.registry import choose
-from forecasting.operations.fleet import Backtesting, Checkpoints, run_fleet
 from tests.made_up import town
 
 WORK = Backtesting(choose("last-week"), Plan(days=3))

@@ -11,8 +11,8 @@ import pandas as pd
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
-from forecasting.operations.coverage import day_spans
-from forecasting.operations.outlook import Outlook
+from forecasting.outlook.coverage import day_spans
+from forecasting.outlook.outlook import Outlook
 
 SCORES = ["day", "method", "issued", "hours", "MAE", "MAPE %", "bias", "peak error", "coverage %"]
 

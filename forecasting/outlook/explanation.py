@@ -8,9 +8,9 @@ import pandas as pd
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
 from forecasting.methods.run import Run
-from forecasting.operations.outlook import Outlook
-from forecasting.operations.risk import Day
-from forecasting.operations.weather_error import is_weather
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.risk import Day
+from forecasting.outlook.weather_error import is_weather
 
 YEAR = 365.25
 SEASON_DAYS = 21  # either side of the date, in every year

@@ -9,7 +9,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import ReadOptions, Source, Sources, read
-from forecasting.operations.coverage import has_history
+from forecasting.outlook.coverage import has_history
 
 OTHER_UNIT = 30  # load this many times larger or smaller than of late is in another unit
 RECENT_DAYS = 28

@@ -4,7 +4,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from forecasting.operations.risk import Day, energy_unit
+from forecasting.outlook.risk import Day, energy_unit
 from tests.made_up import town
 
 DATA = town(40, 30)

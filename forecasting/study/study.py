@@ -18,12 +18,12 @@ from forecasting.data.reading import ReadOptions, Sources
 from forecasting.evaluation.backtest import Backtest, MethodResult
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import DEFAULT, Variant
-from forecasting.operations import study_file, track_record
-from forecasting.operations.memory import Memory
-from forecasting.operations.new_rows import Addition, add_rows
-from forecasting.operations.outlook import Outlook, Request, outlook
-from forecasting.operations.scenario import Scenario
-from forecasting.operations.track_record import Bulletin
+from forecasting.outlook.outlook import Outlook, Request, outlook
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.warm_start import Memory
+from forecasting.study import study_file, track_record
+from forecasting.study.new_rows import Addition, add_rows
+from forecasting.study.track_record import Bulletin
 
 KEPT_MEMORIES = 12
 

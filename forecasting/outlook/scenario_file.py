@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from forecasting.core.errors import SettingError
-from forecasting.operations.scenario import Scenario
+from forecasting.outlook.scenario import Scenario
 
 LARGEST_FILE = 100_000  # bytes
 TABLES = ("shift", "scale", "edit")  # the settings whose keys the user chooses

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Factor
-from forecasting.operations.outlook import Request, outlook
-from forecasting.operations.scenario import DemandResponse, Scenario
-from forecasting.operations.what_if import response, what_if
+from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.scenario import DemandResponse, Scenario
+from forecasting.outlook.what_if import response, what_if
 from tests.made_up import town
-from tests.operations.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, Exact, morning
-from tests.operations.mornings import exact_method as exact_method
+from tests.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, Exact, morning
+from tests.mornings import exact_method as exact_method
 
 TOWN = town(80)
 CELSIUS = TOWN.factors["temperature"].values + 15  # where the response is a straight line

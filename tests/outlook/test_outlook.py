@@ -10,12 +10,12 @@ from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import Factor
 from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
-from forecasting.operations.explanation import similar_days, waterfall
-from forecasting.operations.outlook import Request, outlook
-from forecasting.operations.weather_error import DAILY_GROWTH, TYPICAL_ERROR, load_errors
+from forecasting.outlook.explanation import similar_days, waterfall
+from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.weather_error import DAILY_GROWTH, TYPICAL_ERROR, load_errors
 from tests.made_up import scrambled, town
-from tests.operations.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, morning
-from tests.operations.mornings import exact_method as exact_method
+from tests.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, morning
+from tests.mornings import exact_method as exact_method
 
 TOWN = town(80)
 

@@ -8,12 +8,12 @@ import pandas as pd
 
 from forecasting.data.clock import to_zone
 from forecasting.methods.bands import LEVELS
-from forecasting.operations.outlook import Outlook, forecast_table
-from forecasting.operations.risk import energy_unit
-from forecasting.operations.scenario import BASE, Scenario
-from forecasting.operations.scenario_file import scenario_lines
-from forecasting.operations.study import Study
-from forecasting.operations.what_if import Outcome, what_if
+from forecasting.outlook.outlook import Outlook, forecast_table
+from forecasting.outlook.risk import energy_unit
+from forecasting.outlook.scenario import BASE, Scenario
+from forecasting.outlook.scenario_file import scenario_lines
+from forecasting.outlook.what_if import Outcome, what_if
+from forecasting.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)

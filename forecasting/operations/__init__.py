@@ -1,1 +1,0 @@
-"""Outlooks, scenarios, studies and fleets."""

@@ -1,0 +1,1 @@
+"""The coming days' forecast, with its risks, explanations and scenarios."""

@@ -1,0 +1,1 @@
+"""A user's work: data, choices and issued forecasts, and the file that keeps them."""
