@@ -7,7 +7,7 @@ from forecasting.analysis.density_peaks import MOST_CLUSTERS, DensityPeaksSettin
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
-from forecasting.reports import clusters as report
+from forecasting.reports.analysis import clusters as report
 
 CENTRES, CLICKED = "clusters.centres", "clicked centres"
 STRAYS = 5  # a cluster this small is not worth counting, unless it was asked for

@@ -16,7 +16,7 @@ from forecasting.dashboard.compare_runs import backtests, usual_plan
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import BASELINE, METHODS, choose
-from forecasting.reports.comparison import lines_for
+from forecasting.reports.forecast.comparison import lines_for
 
 TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
 HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}

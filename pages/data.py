@@ -8,7 +8,7 @@ from forecasting.dashboard.cache import shared
 from forecasting.dashboard.data_controls import without_options
 from forecasting.data.quality import findings
 from forecasting.data.reading import summary, tidy
-from forecasting.reports import data as charts
+from forecasting.reports.analysis import data as charts
 
 MOST_LINES = 25
 DAYS, SPREAD = "Daily patterns", "Duration and temperature"

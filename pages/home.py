@@ -6,8 +6,8 @@ from forecasting.dashboard import display, jobs, state
 from forecasting.dashboard.compare_runs import backtests, usual_plan
 from forecasting.methods.registry import BASELINE, DEFAULT, choose
 from forecasting.outlook.outlook import Request, outlook
-from forecasting.reports import comparison
-from forecasting.reports.outlook import outlook_sentence
+from forecasting.reports.forecast import comparison
+from forecasting.reports.forecast.outlook import outlook_sentence
 from forecasting.reports.style import quantity
 
 WAYS_IN = {

@@ -11,9 +11,9 @@ from forecasting.dashboard.lab_variants import BUDGETS, changes_for
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
 from forecasting.papers import lab, problems
 from forecasting.papers.diagrams import FLOWS
-from forecasting.reports import lab as figures
-from forecasting.reports.papers import diagram_chart, diagram_table
-from forecasting.reports.swarm import swarm_chart, swarm_table
+from forecasting.reports.analysis import lab as figures
+from forecasting.reports.analysis.swarm import swarm_chart, swarm_table
+from forecasting.reports.forecast.papers import diagram_chart, diagram_table
 
 data = state.dataset()
 display.header(

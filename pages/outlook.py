@@ -9,9 +9,9 @@ from forecasting.dashboard import display, outlook_parts, outlook_state, widgets
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day, energy_unit
 from forecasting.outlook.weather_table import weather_table, with_weather
-from forecasting.reports import outlook as charts
+from forecasting.reports.forecast import outlook as charts
+from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread
 from forecasting.reports.style import quantity
-from forecasting.reports.wording import chance, origin_sentence, signed, spread
 from forecasting.study.briefing import Briefing
 
 RISK, WHY, EVERY_DAY, NEW_DATA = "Risk", "Why this forecast", "Day by day", "Weather and new load"

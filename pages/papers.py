@@ -8,7 +8,7 @@ import streamlit as st
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.papers.catalog import PAPERS
 from forecasting.papers.experiment import run_paper
-from forecasting.reports import papers as figures
+from forecasting.reports.forecast import papers as figures
 
 data = state.dataset()
 display.header("Papers", "Each paper's experiment, run on your data, beside what it claims.")

@@ -7,7 +7,7 @@ from forecasting.analysis.pca import PcaSettings, pca
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
-from forecasting.reports import pca as report
+from forecasting.reports.analysis import pca as report
 
 LAGS = (1, 7)
 

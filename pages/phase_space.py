@@ -10,8 +10,8 @@ from forecasting.analysis.phase_space.neighbours import DIMENSIONS
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.cache import shared
 from forecasting.methods.local.presets import ENTRIES
-from forecasting.reports import phase_space as report
-from forecasting.reports.attractor import attractor_chart, states_table
+from forecasting.reports.analysis import phase_space as report
+from forecasting.reports.analysis.attractor import attractor_chart, states_table
 
 data = state.dataset()
 display.header("Phase space", "Rebuild the load as a path through states, and look for its echoes.")

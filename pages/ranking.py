@@ -11,7 +11,7 @@ from forecasting.analysis.subset import SubsetSettings
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.analysis_methods import as_stage, attention_weights
 from forecasting.dashboard.cache import shared
-from forecasting.reports import ranking as report
+from forecasting.reports.analysis import ranking as report
 
 data = state.dataset()
 display.header("Feature ranking", "Find which factors drive the load, and how few are enough.")

@@ -7,8 +7,8 @@ import streamlit as st
 
 from forecasting.dashboard import display, outlook_parts, outlook_state
 from forecasting.data.reading import Upload
-from forecasting.reports.outlook import track_record_chart
-from forecasting.reports.wording import scores_sentence, study_facts
+from forecasting.reports.forecast.outlook import track_record_chart
+from forecasting.reports.forecast.wording import scores_sentence, study_facts
 from forecasting.study.study import Study
 
 

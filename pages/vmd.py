@@ -7,7 +7,7 @@ from forecasting.analysis.vmd import VmdSettings
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
-from forecasting.reports import vmd as report
+from forecasting.reports.analysis import vmd as report
 
 data = state.dataset()
 display.header(

@@ -9,8 +9,8 @@ from forecasting.core.errors import SettingError
 from forecasting.dashboard import display, outlook_parts, outlook_scenario, outlook_state, widgets
 from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.outlook.what_if import check_scenario, response
-from forecasting.reports import what_if as charts
-from forecasting.reports.wording import comparison_sentence
+from forecasting.reports.forecast import what_if as charts
+from forecasting.reports.forecast.wording import comparison_sentence
 from forecasting.study.briefing import Briefing
 
 DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"

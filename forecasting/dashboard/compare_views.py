@@ -12,8 +12,8 @@ from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import METHODS
-from forecasting.reports import comparison
-from forecasting.reports.comparison import Lines
+from forecasting.reports.forecast import comparison
+from forecasting.reports.forecast.comparison import Lines
 
 MEANINGS = {
     "MAE": "Mean absolute error",

@@ -14,7 +14,7 @@ import streamlit as st
 from forecasting.core.text import to_csv
 from forecasting.dashboard import state
 from forecasting.reports import style
-from forecasting.reports.tables import figure_table, latex
+from forecasting.reports.export.tables import figure_table, latex
 
 ASSETS = Path(__file__).parent / "assets"
 SYNTHETIC = "Synthetic data"

@@ -17,8 +17,8 @@ from forecasting.outlook.coverage import cover, known
 from forecasting.outlook.outlook import Request, last_whole_day
 from forecasting.outlook.risk import recent_peak
 from forecasting.outlook.weather_error import TYPICAL_ERROR
-from forecasting.reports.html import html_report
-from forecasting.reports.workbook import workbook
+from forecasting.reports.export.html import html_report
+from forecasting.reports.export.workbook import workbook
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 

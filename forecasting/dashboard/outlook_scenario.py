@@ -16,7 +16,7 @@ from forecasting.outlook.risk import recent_peak
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import parse_scenarios, scenario_text
 from forecasting.outlook.what_if import adjustable
-from forecasting.reports.what_if import title_of
+from forecasting.reports.forecast.what_if import title_of
 
 KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}
 NO_FACTOR = "(none)"

@@ -94,19 +94,23 @@ def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
     from forecasting.core.text import to_csv
 
     if args.out and Path(args.out).suffix.lower() == ".xlsx":
-        from forecasting.reports.workbook import workbook
+        from forecasting.reports.export.workbook import workbook
 
         write_atomically(args.out, workbook(shown))
     elif args.out:
         write_atomically(args.out, to_csv(asked.forecasts))
     if args.report:
-        from forecasting.reports.html import html_report
+        from forecasting.reports.export.html import html_report
 
         write_atomically(args.report, html_report(shown))
 
 
 def _report(briefing: "Briefing") -> None:
-    from forecasting.reports.wording import comparison_sentence, origin_sentence, previous_sentence
+    from forecasting.reports.forecast.wording import (
+        comparison_sentence,
+        origin_sentence,
+        previous_sentence,
+    )
     from forecasting.shell.output import say, show_table
     from forecasting.study.track_record import previous
 

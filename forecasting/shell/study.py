@@ -152,7 +152,7 @@ def _with_backtest(study: "Study", args: Namespace) -> "Study":
 
 
 def _describe(study: "Study") -> None:
-    from forecasting.reports.wording import scores_sentence, study_facts
+    from forecasting.reports.forecast.wording import scores_sentence, study_facts
     from forecasting.shell.output import say, show_table
 
     say(*(f"{name}: {fact}" for name, fact in study_facts(study).items()))

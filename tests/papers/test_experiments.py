@@ -12,7 +12,7 @@ from forecasting.data.dataset import Factor
 from forecasting.papers import paper_a, paper_b, paper_c
 from forecasting.papers.catalog import PAPERS
 from forecasting.papers.experiment import Trial, run_paper
-from forecasting.reports import papers as figures
+from forecasting.reports.forecast import papers as figures
 from tests.made_up import town
 
 DAYS = {"A": 39, "B": 70, "C": 14, "E": 16}

@@ -18,9 +18,9 @@ from forecasting.analysis.subset import SubsetSettings
 from forecasting.analysis.vmd import VmdSettings
 from forecasting.core.errors import HistoryError
 from forecasting.data.dataset import Factor
-from forecasting.reports import clusters, ranking, vmd
-from forecasting.reports import pca as components
-from forecasting.reports.tables import figure_table
+from forecasting.reports.analysis import clusters, ranking, vmd
+from forecasting.reports.analysis import pca as components
+from forecasting.reports.export.tables import figure_table
 from tests.made_up import town
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::RuntimeWarning")]

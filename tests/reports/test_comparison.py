@@ -8,7 +8,7 @@ import pytest
 from forecasting.evaluation.backtest import Backtest, MethodResult, backtest_method, rival_result
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import choose
-from forecasting.reports import comparison
+from forecasting.reports.forecast import comparison
 from tests.made_up import FIRST_DAY, town
 
 RIVAL = "<b>Grid</b>"

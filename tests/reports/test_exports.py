@@ -9,8 +9,8 @@ import pytest
 
 from forecasting.outlook.outlook import Request
 from forecasting.outlook.scenario import Scenario
-from forecasting.reports.html import html_report
-from forecasting.reports.workbook import workbook
+from forecasting.reports.export.html import html_report
+from forecasting.reports.export.workbook import workbook
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 from tests.made_up import town

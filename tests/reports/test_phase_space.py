@@ -12,8 +12,8 @@ from forecasting.analysis.phase_space.lyapunov import rosenstein
 from forecasting.core.errors import HistoryError
 from forecasting.data.samples import load_sample
 from forecasting.methods.local.model import LocalMethod
-from forecasting.reports import phase_space as report
-from forecasting.reports.attractor import attractor_chart
+from forecasting.reports.analysis import phase_space as report
+from forecasting.reports.analysis.attractor import attractor_chart
 from tests.made_up import town
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reports import style
-from forecasting.reports.tables import figure_table, latex
+from forecasting.reports.export.tables import figure_table, latex
 
 
 def test_a_thinned_curve_is_exported_whole_under_its_own_names():

@@ -10,8 +10,14 @@ from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day
 from forecasting.reports import style
+from forecasting.reports.forecast.wording import (
+    chance,
+    previous_sentence,
+    scores_sentence,
+    signed,
+    spread,
+)
 from forecasting.reports.style import Shown, load_figure, quantity
-from forecasting.reports.wording import chance, previous_sentence, scores_sentence, signed, spread
 from forecasting.study.study import Study
 from forecasting.study.track_record import Bulletin, previous
 

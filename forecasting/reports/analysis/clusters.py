@@ -12,7 +12,7 @@ from forecasting.data.calendar import weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
-from forecasting.reports.heat import TEXT_ON_CELLS, signed_matrix
+from forecasting.reports.analysis.heat import TEXT_ON_CELLS, signed_matrix
 from forecasting.reports.style import Shown, quantity
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")

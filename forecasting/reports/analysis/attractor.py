@@ -12,7 +12,7 @@ from forecasting.analysis.phase_space.exploration import Signal
 from forecasting.core.arrays import Array
 from forecasting.core.text import with_unit
 from forecasting.reports import style
-from forecasting.reports.phase_space import HEIGHT, steps_text
+from forecasting.reports.analysis.phase_space import HEIGHT, steps_text
 from forecasting.reports.style import Shown, quantity
 
 AXES = ("x(t − 2τ)", "x(t − τ)", "x(t)")

@@ -12,7 +12,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.reports import style
-from forecasting.reports.heat import signed_matrix
+from forecasting.reports.analysis.heat import signed_matrix
 from forecasting.reports.style import Shown
 
 MOST_ARROWS = 7

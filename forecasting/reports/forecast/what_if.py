@@ -9,9 +9,9 @@ from forecasting.outlook.risk import energy_unit
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.what_if import RESPONSE_SHIFTS, Outcome, Response
 from forecasting.reports import style
-from forecasting.reports.outlook import add_limit
+from forecasting.reports.forecast.outlook import add_limit
+from forecasting.reports.forecast.wording import chance, signed
 from forecasting.reports.style import Shown, load_figure, quantity
-from forecasting.reports.wording import chance, signed
 from forecasting.study.briefing import Briefing
 
 SCENARIO_COLOURS = (style.ORANGE, style.GREEN, style.PINK, *style.PALETTE[7:], style.SKY)

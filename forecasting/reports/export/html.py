@@ -9,10 +9,14 @@ from plotly.offline import get_plotlyjs
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import METHODS, Variant
 from forecasting.outlook.what_if import response
-from forecasting.reports import comparison, what_if
-from forecasting.reports import outlook as charts
+from forecasting.reports.forecast import comparison, what_if
+from forecasting.reports.forecast import outlook as charts
+from forecasting.reports.forecast.wording import (
+    comparison_sentence,
+    origin_sentence,
+    scores_sentence,
+)
 from forecasting.reports.style import Shown, quantity
-from forecasting.reports.wording import comparison_sentence, origin_sentence, scores_sentence
 from forecasting.study.briefing import Briefing
 
 # The policy lets the page load nothing from anywhere, whatever its contents.

@@ -1,0 +1,1 @@
+"""Figures that look inside the data and the methods."""
