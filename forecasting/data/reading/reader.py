@@ -12,17 +12,17 @@ import pandas as pd
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import roles
-from forecasting.data.reading.assembly import Assembly, Wishes
-from forecasting.data.reading.cells import Origin, Table
-from forecasting.data.reading.days_off import MEANINGS
+from forecasting.data.reading.files.cells import Origin, Table
+from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed, quoted
-from forecasting.data.reading.layouts import side_by_side
 from forecasting.data.reading.options import ReadOptions
-from forecasting.data.reading.pieces import Piece, alike, pieces_of, sheets_as_series
-from forecasting.data.reading.sources import Opener, Upload
-from forecasting.data.reading.stamps import Context
+from forecasting.data.reading.series import roles
+from forecasting.data.reading.series.assembly import Assembly, Wishes
+from forecasting.data.reading.series.days_off import MEANINGS
+from forecasting.data.reading.tables.layouts import side_by_side
+from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
 from forecasting.data.reading.tidy_table import piece_of
+from forecasting.data.reading.times.stamps import Context
 from forecasting.data.reading.vocabulary import find_name, meaning
 
 Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload | Dataset

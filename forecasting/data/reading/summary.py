@@ -7,10 +7,10 @@ import pandas as pd
 
 from forecasting.data.dataset import Dataset
 from forecasting.data.quality import Finding
-from forecasting.data.reading.cells import Table
+from forecasting.data.reading.files.cells import Table
 from forecasting.data.reading.journal import counted
-from forecasting.data.reading.spacing import duration
 from forecasting.data.reading.tidy_table import tidy
+from forecasting.data.reading.times.spacing import duration
 
 MOST_SPANS = 30  # of each kind of fault
 MOST_COLUMNS = 40

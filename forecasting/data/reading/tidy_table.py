@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading.header import distinct_names
-from forecasting.data.reading.numbers import Column
-from forecasting.data.reading.pieces import Piece
-from forecasting.data.reading.stamps import Stamps
+from forecasting.data.reading.files.header import distinct_names
+from forecasting.data.reading.tables.numbers import Column
+from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.times.stamps import Stamps
 
 
 def tidy(dataset: Dataset) -> pd.DataFrame:

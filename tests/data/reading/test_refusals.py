@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from forecasting.core.errors import DataError, LoadscopeError, SettingError
-from forecasting.data.reading import ReadOptions, Upload, limits
+from forecasting.data.reading import ReadOptions, Upload
+from forecasting.data.reading.files import limits
 from forecasting.shell.files import add_file_options, read_options
 from tests.data.reading.look_alikes import (
     assert_same,

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
-from forecasting.data.reading.cells import (
+from forecasting.data.reading.files.cells import (
     Cells,
     as_text,
     encoded,

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from forecasting.core.errors import DataError
-from forecasting.data.reading.cells import Sheet, Table, as_text, filled, matches, sample
-from forecasting.data.reading.dates import shape_of
+from forecasting.data.reading.files.cells import Sheet, Table, as_text, filled, matches, sample
+from forecasting.data.reading.files.text import HEAD_LINES
 from forecasting.data.reading.journal import NoTable, quoted
-from forecasting.data.reading.numbers import NUMBER
-from forecasting.data.reading.text import HEAD_LINES
+from forecasting.data.reading.tables.numbers import NUMBER
+from forecasting.data.reading.times.dates import shape_of
 from forecasting.data.reading.units import unit_named
 from forecasting.data.reading.vocabulary import TIME, TOTAL, says, time_part
 

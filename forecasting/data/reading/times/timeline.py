@@ -17,9 +17,9 @@ from forecasting.data.clock import (
     zone_named,
 )
 from forecasting.data.reading.journal import Journal, Question, counted
-from forecasting.data.reading.periods import CHANGE_MONTHS
-from forecasting.data.reading.pieces import Piece
-from forecasting.data.reading.spacing import FEW, duration, spans_between
+from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.times.periods import CHANGE_MONTHS
+from forecasting.data.reading.times.spacing import FEW, duration, spans_between
 
 REPEATS = 1024  # ranks within one file, for rows that repeat a stamp
 

@@ -10,8 +10,8 @@ from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.data.reading.journal import Journal, Question, listed, quoted
-from forecasting.data.reading.numbers import Column
-from forecasting.data.reading.pieces import Piece
+from forecasting.data.reading.tables.numbers import Column
+from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.units import watts
 from forecasting.data.reading.vocabulary import find_name, identity, meaning, words
 

@@ -9,7 +9,7 @@ from forecasting.core.arrays import Array, Mask
 from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.reading.journal import Journal, moment, quoted
-from forecasting.data.reading.tracks import Track, joined
+from forecasting.data.reading.series.tracks import Track, joined
 
 CELSIUS, FAHRENHEIT, KELVIN = "°C", "°F", "K"
 HOTTEST_CELSIUS = 50

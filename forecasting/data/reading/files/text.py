@@ -12,9 +12,9 @@ import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from forecasting.core.errors import DataError, SettingError
-from forecasting.data.reading.cells import Cells, Origin, Sheet, matches, text_columns
+from forecasting.data.reading.files.cells import Cells, Origin, Sheet, matches, text_columns
+from forecasting.data.reading.files.limits import Allowance
 from forecasting.data.reading.journal import Journal, NoTable, Question, quoted
-from forecasting.data.reading.limits import Allowance
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp932", "cp1252"]
 # The comma is late because it also stands inside the numbers of files that use the others.

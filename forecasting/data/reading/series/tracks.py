@@ -9,9 +9,9 @@ import numpy as np
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR
-from forecasting.data.reading.numbers import Column
-from forecasting.data.reading.spacing import FEW, spans_between
-from forecasting.data.reading.timeline import REPEATS, Timeline
+from forecasting.data.reading.tables.numbers import Column
+from forecasting.data.reading.times.spacing import FEW, spans_between
+from forecasting.data.reading.times.timeline import REPEATS, Timeline
 
 Spread = Literal["interpolate", "hold", "last slot"]
 

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from forecasting.data.clock import offset_named
-from forecasting.data.reading.cells import Cells, Table, is_text, sample
-from forecasting.data.reading.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
+from forecasting.data.reading.files.cells import Cells, Table, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
-from forecasting.data.reading.periods import numbers_in, whole_day
+from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
+from forecasting.data.reading.times.periods import numbers_in, whole_day
 from forecasting.data.reading.vocabulary import (
     END,
     NOT_THE_STAMP,

@@ -10,15 +10,23 @@ import numpy as np
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import TEMPERATURES, WEATHER_KINDS, Dataset, Factor, FactorKind
-from forecasting.data.reading import days_off, meter
+from forecasting.data.reading.files.limits import check_grid
 from forecasting.data.reading.journal import Journal, counted, listed, moment, quoted
-from forecasting.data.reading.limits import check_grid
-from forecasting.data.reading.pieces import Piece
-from forecasting.data.reading.roles import is_misnamed
-from forecasting.data.reading.spacing import FEW, spans_between
-from forecasting.data.reading.temperature import on_one_scale
-from forecasting.data.reading.timeline import Timeline, local_zone, timeline_of
-from forecasting.data.reading.tracks import Grid, Spread, Track, joined, on_grid, settled, track_of
+from forecasting.data.reading.series import days_off, meter
+from forecasting.data.reading.series.roles import is_misnamed
+from forecasting.data.reading.series.temperature import on_one_scale
+from forecasting.data.reading.series.tracks import (
+    Grid,
+    Spread,
+    Track,
+    joined,
+    on_grid,
+    settled,
+    track_of,
+)
+from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.times.spacing import FEW, spans_between
+from forecasting.data.reading.times.timeline import Timeline, local_zone, timeline_of
 from forecasting.data.reading.vocabulary import meaning
 
 SECOND = timedelta(seconds=1)

@@ -17,11 +17,18 @@ import pandas as pd
 import pyarrow as pa
 
 from forecasting.core.errors import DataError
-from forecasting.data.reading.cells import Cells, Origin, Sheet, Table, cell_text, text_columns
-from forecasting.data.reading.header import distinct_names, tables_in
+from forecasting.data.reading.files.cells import (
+    Cells,
+    Origin,
+    Sheet,
+    Table,
+    cell_text,
+    text_columns,
+)
+from forecasting.data.reading.files.header import distinct_names, tables_in
+from forecasting.data.reading.files.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, Allowance
+from forecasting.data.reading.files.text import decode, text_sheet
 from forecasting.data.reading.journal import Journal, NoTable, Question, quoted
-from forecasting.data.reading.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, Allowance
-from forecasting.data.reading.text import decode, text_sheet
 from forecasting.data.reading.vocabulary import find_name
 
 if TYPE_CHECKING:

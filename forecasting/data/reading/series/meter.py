@@ -8,10 +8,10 @@ import numpy as np
 
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS, HOUR
+from forecasting.data.reading.files.limits import MAX_YEARS
 from forecasting.data.reading.journal import Journal, Question, counted, moment, quoted
-from forecasting.data.reading.limits import MAX_YEARS
-from forecasting.data.reading.spacing import FEW, duration
-from forecasting.data.reading.tracks import Track, joined, settled
+from forecasting.data.reading.series.tracks import Track, joined, settled
+from forecasting.data.reading.times.spacing import FEW, duration
 from forecasting.data.reading.units import is_energy, watts
 from forecasting.data.reading.vocabulary import REGISTER, says
 

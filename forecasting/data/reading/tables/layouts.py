@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.cells import Cells, Table, filled, is_text, sample
-from forecasting.data.reading.dates import DATE, shape_of
+from forecasting.data.reading.files.cells import Cells, Table, filled, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable
-from forecasting.data.reading.numbers import NUMBER
-from forecasting.data.reading.periods import PERIODS_A_DAY, whole_day
-from forecasting.data.reading.time_columns import TimeColumns, column_shape, find_time
+from forecasting.data.reading.tables.numbers import NUMBER
+from forecasting.data.reading.tables.time_columns import TimeColumns, column_shape, find_time
+from forecasting.data.reading.times.dates import DATE, shape_of
+from forecasting.data.reading.times.periods import PERIODS_A_DAY, whole_day
 from forecasting.data.reading.units import unit_in
 from forecasting.data.reading.vocabulary import END, IDENTIFIER, SERIES, meaning, says, words
 

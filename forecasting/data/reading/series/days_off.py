@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.data.calendar import Calendar
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.reading.journal import Journal, counted, quoted
-from forecasting.data.reading.tracks import Track
+from forecasting.data.reading.series.tracks import Track
 from forecasting.data.reading.vocabulary import meaning, words
 
 MEANINGS = ("holiday", "workday", "day_type")

@@ -12,18 +12,18 @@ import pyarrow.compute as pc
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
-from forecasting.data.reading import periods
-from forecasting.data.reading.cells import Table, as_text, encoded, filled, looked_up, sample
-from forecasting.data.reading.dates import (
+from forecasting.data.reading.files.cells import Table, as_text, encoded, filled, looked_up, sample
+from forecasting.data.reading.journal import Journal, Question, counted, listed, moment, quoted
+from forecasting.data.reading.tables.numbers import ColumnReader
+from forecasting.data.reading.tables.time_columns import TimeColumns
+from forecasting.data.reading.times import periods
+from forecasting.data.reading.times.dates import (
     Moments,
     read_clocks,
     read_counts,
     read_dates,
     read_offsets,
 )
-from forecasting.data.reading.journal import Journal, Question, counted, listed, moment, quoted
-from forecasting.data.reading.numbers import ColumnReader
-from forecasting.data.reading.time_columns import TimeColumns
 from forecasting.data.reading.vocabulary import END, START, says, words
 
 EARLIEST, LATEST = (np.datetime64(year, "s").astype(np.int64) for year in ("1900", "2200"))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.clock import DAY_SECONDS, HOUR, utc_offsets, wall_clock
-from forecasting.data.reading.cells import Cells, as_text, encoded, looked_up
+from forecasting.data.reading.files.cells import Cells, as_text, encoded, looked_up
 from forecasting.data.reading.journal import Journal, Question, quoted
 
 PERIODS_A_DAY = (24, 48, 96, 144, 288, 1440)

@@ -14,12 +14,12 @@ import pyarrow.compute as pc
 from forecasting.core.arrays import Indices, Mask
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.cells import Origin, Table, as_text, encoded, sample
+from forecasting.data.reading.files.cells import Origin, Table, as_text, encoded, sample
 from forecasting.data.reading.journal import Journal, NoTable, listed
-from forecasting.data.reading.layouts import dated_by_name, one_row_a_time
-from forecasting.data.reading.numbers import Column, ColumnReader
-from forecasting.data.reading.stamps import Context, Stamps, read_stamps
-from forecasting.data.reading.time_columns import TimeColumns
+from forecasting.data.reading.tables.layouts import dated_by_name, one_row_a_time
+from forecasting.data.reading.tables.numbers import Column, ColumnReader
+from forecasting.data.reading.tables.time_columns import TimeColumns
+from forecasting.data.reading.times.stamps import Context, Stamps, read_stamps
 from forecasting.data.reading.units import conversion, unit_in, unit_named
 from forecasting.data.reading.vocabulary import (
     IDENTIFIER,

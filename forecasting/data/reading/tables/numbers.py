@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.data.reading.cells import (
+from forecasting.data.reading.files.cells import (
     Cells,
     Table,
     as_text,

@@ -1,0 +1,1 @@
+"""Pieces into a Dataset: the columns' roles, their units and the grid."""

@@ -1,0 +1,1 @@
+"""Tables into pieces: timed columns of numbers, one piece for each series."""

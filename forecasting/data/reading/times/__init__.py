@@ -1,0 +1,1 @@
+"""Cells into stamps, and stamps onto the local wall clock."""
