@@ -4,8 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from forecasting.dashboard import frame
-from forecasting.dashboard.gate import Gate, configured_access
-from forecasting.dashboard.server import lifespan
+from forecasting.dashboard.server.gate import Gate, configured_access
+from forecasting.dashboard.server.start import lifespan
 
 PAGES = {
     "": [("home", "Home", "home")],

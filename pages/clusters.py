@@ -5,8 +5,8 @@ import streamlit as st
 from forecasting.analysis import day_types
 from forecasting.analysis.density_peaks import MOST_CLUSTERS, DensityPeaksSettings
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.reports.analysis import clusters as report
 
 CENTRES, CLICKED = "clusters.centres", "clicked centres"

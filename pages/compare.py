@@ -4,15 +4,9 @@ from datetime import time
 
 import streamlit as st
 
-from forecasting.dashboard import (
-    compare_editor,
-    compare_export,
-    compare_views,
-    display,
-    state,
-    widgets,
-)
-from forecasting.dashboard.compare_runs import backtests, usual_plan
+from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard.views.compare import editor, export, results
+from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import BASELINE, METHODS, choose
@@ -88,27 +82,27 @@ lines = lines_for(backtest, variants)
 
 with st.container(key=f"view-{view}"):
     if view == "Variants":
-        compare_editor.show()
+        editor.show()
     elif not backtest.finished:
         if not variants:
             st.info("Choose at least one method in the sidebar.", icon=":material/info:")
     elif view == "Forecasts":
-        compare_views.forecasts(backtest, lines)
+        results.forecasts(backtest, lines)
     elif view == "Errors":
-        compare_views.errors(backtest, lines)
+        results.errors(backtest, lines)
     elif view == "Day by day":
-        compare_views.day_by_day(backtest, lines)
+        results.day_by_day(backtest, lines)
     elif view == "Trust":
-        compare_views.trust(backtest, lines)
+        results.trust(backtest, lines)
     elif view == "Seeds":
-        compare_views.seeds(repeats, lines)
+        results.seeds(repeats, lines)
     else:
-        compare_export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
+        export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
 
 for name, reason in backtest.failures.items():
     st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
 st.caption(display.plain(" ".join(backtest.notes)))
-compare_views.methods(backtest)
+results.methods(backtest)
 display.how_it_works(
     r"""
     Each method is fitted some weeks before the test period, then moved forward one origin at a

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from forecasting.core.text import to_csv
-from forecasting.dashboard import data_controls, data_draft, display, state, widgets
+from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.data_controls import without_options
+from forecasting.dashboard.views.data import controls, data_draft
+from forecasting.dashboard.views.data.controls import without_options
 from forecasting.data.quality import findings
 from forecasting.data.reading import summary, tidy
 from forecasting.reports.analysis import data as charts
@@ -36,17 +37,17 @@ with title:
     )
 with drop:
     label = "Your files: CSV, Excel, Parquet or zip, one or several"
-    data_controls.uploader(label, data_draft.start, key="data-upload")
+    controls.uploader(label, data_draft.start, key="data-upload")
 
 with st.sidebar:
     if draft:
-        data_controls.choices(draft)
+        controls.choices(draft)
 
 if draft and draft.problem:
-    data_controls.problem(draft)
+    controls.problem(draft)
     previews(draft)
     with st.expander("Files"):
-        data_controls.files(draft)
+        controls.files(draft)
 else:
     reading, found = draft and draft.reading, shared(findings)(data)
     for alert in reading.alerts[:3] if reading else ():
@@ -66,7 +67,7 @@ else:
         st.subheader("Quality", anchor=False)
         bullets([finding.message for finding in found] or ["No faults were found."])
         if draft:
-            data_controls.exclusions(draft, data)
+            controls.exclusions(draft, data)
 
     view = widgets.tabs([DAYS, SPREAD, "Columns", "Preview", "Holidays", "Files"], key="data.view")
     if view == DAYS and data.slots == 1:
@@ -96,11 +97,11 @@ else:
         st.download_button("Tidy table", lambda: to_csv(tidy(data)), name, on_click="ignore")
     elif view == "Holidays":
         if draft:
-            data_controls.holidays(draft, data)
+            controls.holidays(draft, data)
         days = summary.calendar_table(data)
         display.table(days, f"{len(days):,} days differ from the usual week.", key="holidays")
     elif draft:
-        data_controls.files(draft)
+        controls.files(draft)
 
     display.how_it_works(
         r"""

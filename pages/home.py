@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting.dashboard import display, jobs, state
-from forecasting.dashboard.compare_runs import backtests, usual_plan
+from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.methods.registry import BASELINE, DEFAULT, choose
 from forecasting.outlook.outlook import Request, outlook
 from forecasting.reports.forecast import comparison

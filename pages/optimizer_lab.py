@@ -6,8 +6,8 @@ import streamlit as st
 
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.lab_notes import NOTES
-from forecasting.dashboard.lab_variants import BUDGETS, changes_for
+from forecasting.dashboard.views.lab.lab_notes import NOTES
+from forecasting.dashboard.views.lab.variants import BUDGETS, changes_for
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
 from forecasting.papers import lab, problems
 from forecasting.papers.diagrams import FLOWS

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from forecasting.dashboard import display, outlook_parts, outlook_state, widgets
+from forecasting.dashboard import display, outlook_state, widgets
+from forecasting.dashboard.views.outlook import parts
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day, energy_unit
 from forecasting.outlook.weather_table import weather_table, with_weather
@@ -55,7 +56,7 @@ def edit_weather() -> None:
 
 def show_forecast(result: Outlook) -> Day:
     st.caption(display.plain(f"{origin_sentence(result)} Ranges hold 80% of outcomes."))
-    outlook_parts.notices(result.notices)
+    parts.notices(result.notices)
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
     if len(days) > 1:
@@ -75,8 +76,8 @@ study, variants = outlook_state.study(), outlook_state.variants()
 display.header("Outlook", "The coming days' load, its peak and its risk.")
 with st.sidebar:
     method = widgets.choice("Method", list(variants), study.variant.name, key="outlook.method")
-    request = outlook_parts.request(study, outlook_parts.past_day(study))
-    limit = outlook_parts.limit(study)
+    request = parts.request(study, parts.past_day(study))
+    limit = parts.limit(study)
     widgets.reset()
 outlook_state.note_choices(variants[method], request, limit)
 
@@ -93,7 +94,7 @@ if view == NEW_DATA:
     with left:
         edit_weather()
     with right:
-        outlook_parts.new_rows()
+        parts.new_rows()
 elif ready and view == RISK:
     with left:
         display.chart(*charts.peak_hour_chart(day), key="peak-hour", title="When the peak comes")
@@ -108,10 +109,10 @@ elif ready and view == WHY:
         display.chart(*chart, key="similar", title="The most similar past days")
 elif ready:
     with left:
-        outlook_parts.table(briefing.risks, "Chances come from whole-day paths.", key="risks")
-        outlook_parts.table(briefing.figures, "Low to high is the 80% range.", key="figures")
+        parts.table(briefing.risks, "Chances come from whole-day paths.", key="risks")
+        parts.table(briefing.figures, "Low to high is the 80% range.", key="figures")
 if ready:
-    outlook_parts.exports(briefing)
+    parts.exports(briefing)
 
 display.how_it_works(
     r"""

@@ -5,8 +5,8 @@ import streamlit as st
 from forecasting.analysis.factors import daily_factors
 from forecasting.analysis.pca import PcaSettings, pca
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.reports.analysis import pca as report
 
 LAGS = (1, 7)

@@ -9,8 +9,8 @@ from forecasting.analysis.factors import FactorTable
 from forecasting.analysis.rfe import Ranking, RfeSettings
 from forecasting.analysis.subset import SubsetSettings
 from forecasting.dashboard import display, jobs, state, widgets
-from forecasting.dashboard.analysis_methods import as_stage, attention_weights
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.analysis_methods import as_stage, attention_weights
 from forecasting.reports.analysis import ranking as report
 
 data = state.dataset()

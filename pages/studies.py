@@ -5,7 +5,8 @@ import re
 import pandas as pd
 import streamlit as st
 
-from forecasting.dashboard import display, outlook_parts, outlook_state
+from forecasting.dashboard import display, outlook_state
+from forecasting.dashboard.views.outlook import parts
 from forecasting.data.reading import Upload
 from forecasting.reports.forecast.outlook import track_record_chart
 from forecasting.reports.forecast.wording import scores_sentence, study_facts
@@ -23,10 +24,10 @@ display.header("Studies", "Data, choices, scenarios and issued forecasts, kept i
 opening, adding, saving = st.columns(3, border=True)
 with opening:
     st.subheader("1. Open", anchor=False)
-    outlook_parts.uploader("Open a study, or carry on with the data in use", open_file, key="open")
+    parts.uploader("Open a study, or carry on with the data in use", open_file, key="open")
 with adding:
     st.subheader("2. Add the morning's rows", anchor=False)
-    outlook_parts.new_rows()
+    parts.new_rows()
 with saving:
     st.subheader("3. Forecast, then save", anchor=False)
     st.page_link("pages/outlook.py", label="See the outlook", icon=":material/wb_twilight:")
@@ -53,10 +54,10 @@ with record:
         st.caption(f"None yet: open Outlook to issue one. {scores_sentence(study)}")
 if not study.scores.empty:
     newest_first, sentence = study.scores[::-1], "Each forecast as it was issued, day by day."
-    outlook_parts.table(newest_first, sentence, key="scores", title="Scores")
+    parts.table(newest_first, sentence, key="scores", title="Scores")
 if study.backtest and study.backtest.finished:
     board, title = study.backtest.leaderboard, "Comparison of methods"
-    outlook_parts.table(board, study.backtest.verdict, key="kept-leaderboard", title=title)
+    parts.table(board, study.backtest.verdict, key="kept-leaderboard", title=title)
 
 with st.sidebar:
     earlier = [s for s in outlook_state.studies().values() if s.data.digest != study.data.digest]

@@ -5,8 +5,8 @@ import streamlit as st
 from forecasting.analysis import modes
 from forecasting.analysis.vmd import VmdSettings
 from forecasting.dashboard import display, jobs, state, widgets
-from forecasting.dashboard.analysis_methods import as_stage
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.reports.analysis import vmd as report
 
 data = state.dataset()

@@ -6,8 +6,10 @@ from functools import partial
 import streamlit as st
 
 from forecasting.core.errors import SettingError
-from forecasting.dashboard import display, outlook_parts, outlook_scenario, outlook_state, widgets
+from forecasting.dashboard import display, outlook_state, widgets
 from forecasting.dashboard.cache import RESULTS, fingerprint
+from forecasting.dashboard.views.outlook import parts
+from forecasting.dashboard.views.what_if import scenario_controls
 from forecasting.outlook.what_if import check_scenario, response
 from forecasting.reports.forecast import what_if as charts
 from forecasting.reports.forecast.wording import comparison_sentence
@@ -19,18 +21,18 @@ study, variants = outlook_state.whole_study(), outlook_state.variants()
 usual = outlook_state.study()
 display.header("What-if", "Change the weather, the day or the load, and see what the peak does.")
 with st.sidebar:
-    current = outlook_scenario.scenario(study.data)
-    day, limit = outlook_parts.past_day(usual, with_weather=True), outlook_parts.limit(usual)
+    current = scenario_controls.scenario(study.data)
+    day, limit = parts.past_day(usual, with_weather=True), parts.limit(usual)
     methods = widgets.choices(
         "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
     )
     with st.expander("Horizon and weather error"):
-        request = outlook_parts.request(usual, day)
+        request = parts.request(usual, day)
     widgets.reset()
 outlook_state.note_choices(study.variant, request, limit)
 
 scenarios, unsuited = [], []
-for scenario in outlook_scenario.shelf(current):
+for scenario in scenario_controls.shelf(current):
     try:
         check_scenario(study.data, scenario)
         scenarios.append(scenario)
@@ -43,11 +45,11 @@ if ready := outlook_state.outlooks("what-if", chosen, request):
     display.chart(
         *charts.scenarios_chart(briefing), key="scenarios", data=lambda: briefing.forecasts
     )
-    outlook_parts.notices([*unsuited, *briefing.warnings])
-    outlook_parts.table(briefing.comparison, comparison_sentence(ready[0]), key="comparison")
+    parts.notices([*unsuited, *briefing.warnings])
+    parts.table(briefing.comparison, comparison_sentence(ready[0]), key="comparison")
     view = widgets.tabs([DIFFERENCES, RESPONSE, EDIT], key="what_if.view")
     if view == EDIT:
-        outlook_scenario.manual_edit(study.data.unit)
+        scenario_controls.manual_edit(study.data.unit)
     elif view == RESPONSE:
         keys = [fingerprint((response, b.data, b.variant, b.request, b.forecast)) for b in ready]
         curves = [
@@ -62,7 +64,7 @@ if ready := outlook_state.outlooks("what-if", chosen, request):
         display.chart(
             *charts.differences_chart(outcome), key="differences", title=scenarios[-1].name
         )
-    outlook_parts.exports(briefing)
+    parts.exports(briefing)
 
 display.how_it_works(
     r"""

@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError, explain
-from forecasting.dashboard import jobs, state, warm_up
+from forecasting.dashboard import jobs, state
 from forecasting.dashboard.display import ASSETS, plain
+from forecasting.dashboard.server import warm_up
 from forecasting.dashboard.workspace import FIRST_SAMPLE, Workspace
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
@@ -26,7 +27,7 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     if "page" not in st.session_state:
         _resume(workspace, page.url_path)
     st.session_state["page"] = page.url_path
-    jobs.scheduler().greet(state.user(), state.session())
+    jobs.shared_scheduler().greet(state.user(), state.session())
     st.logo(_asset("logo.svg"), size="large")
     st.html(f"<style>{_asset('frame.css')}</style>")
     with st.sidebar:
@@ -40,7 +41,7 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
         st.warning(plain(error), icon=":material/info:")
     if workspace.dataset.digest != described.digest:  # the sidebar and the URL must follow
         st.rerun()
-    warm_up.start(jobs.scheduler().pool, jobs.scheduler().is_idle)
+    warm_up.start(jobs.shared_scheduler().pool, jobs.shared_scheduler().is_idle)
 
 
 def show_error(error: Exception) -> bool:

@@ -5,7 +5,7 @@ import secrets
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from forecasting.dashboard.gate import user_of
+from forecasting.dashboard.server.gate import user_of
 from forecasting.dashboard.workspace import Workspace, Workspaces
 from forecasting.data.dataset import Dataset
 

@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
     for name, threads in ONE_THREAD.items():  # before NumPy loads: many users share the cores
         os.environ.setdefault(name, threads)
 
-    from forecasting.dashboard.server import serve
+    from forecasting.dashboard.server.start import serve
 
     serve(
         args.host,

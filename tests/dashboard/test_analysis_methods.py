@@ -5,7 +5,7 @@ from forecasting.analysis.pca import PcaSettings
 from forecasting.analysis.rfe import RfeSettings
 from forecasting.analysis.vmd import VmdSettings
 from forecasting.core.errors import HistoryError
-from forecasting.dashboard.analysis_methods import as_stage, attention_weights
+from forecasting.dashboard.views.analysis_methods import as_stage, attention_weights
 from forecasting.methods.registry import Variant
 from tests.made_up import town
 

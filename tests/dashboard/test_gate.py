@@ -7,8 +7,8 @@ from http.cookies import SimpleCookie
 import pytest
 from starlette.responses import PlainTextResponse
 
-from forecasting.dashboard import gate
-from forecasting.dashboard.gate import Access, Gate, configured_access, user_of
+from forecasting.dashboard.server import gate
+from forecasting.dashboard.server.gate import Access, Gate, configured_access, user_of
 
 CLASS = Access(beyond_loopback=True, names=("lab.example",), passphrase="grüne tafel")
 GUARDED = [

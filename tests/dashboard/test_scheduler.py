@@ -4,7 +4,7 @@ import pytest
 
 from forecasting.core.errors import Cancelled, DataError
 from forecasting.dashboard.cache import Cache
-from forecasting.dashboard.scheduler import GRACE_SECONDS, PATIENCE_SECONDS, Holder, Scheduler
+from forecasting.dashboard.jobs.scheduler import GRACE_SECONDS, PATIENCE_SECONDS, Holder, Scheduler
 
 
 class HeldJob:

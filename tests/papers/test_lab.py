@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from forecasting.core.errors import HistoryError
-from forecasting.dashboard.lab_notes import NOTES
-from forecasting.dashboard.lab_variants import BUDGETS, changes_for
+from forecasting.dashboard.views.lab.lab_notes import NOTES
+from forecasting.dashboard.views.lab.variants import BUDGETS, changes_for
 from forecasting.methods.registry import Variant
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES

@@ -135,7 +135,7 @@ def _with_headers(send: Send, headers: dict[str, str]) -> Send:
 
 
 def _form(message: str, status: int) -> Response:
-    page = (Path(__file__).parent / "assets" / "passphrase.html").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "assets" / "passphrase.html").read_text(encoding="utf-8")
     return HTMLResponse(page.replace("{message}", message), status, {"cache-control": "no-store"})
 
 

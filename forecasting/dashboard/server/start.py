@@ -11,7 +11,7 @@ from streamlit import net_util
 from streamlit.web import cli
 
 from forecasting.dashboard import jobs
-from forecasting.dashboard.gate import OPEN_VARIABLE, PASSPHRASE_VARIABLE
+from forecasting.dashboard.server.gate import OPEN_VARIABLE, PASSPHRASE_VARIABLE
 from forecasting.data.samples import APP_ROOT
 
 
@@ -47,7 +47,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     yield
-    jobs.scheduler().close()
+    jobs.shared_scheduler().close()
 
 
 def _url(host: str) -> str:

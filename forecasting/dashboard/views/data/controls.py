@@ -9,9 +9,9 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
-from forecasting.dashboard import data_draft
-from forecasting.dashboard.data_draft import Draft
 from forecasting.dashboard.display import plain
+from forecasting.dashboard.views.data import data_draft
+from forecasting.dashboard.views.data.data_draft import Draft
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Question, Upload
 from forecasting.data.reading.options import LISTS

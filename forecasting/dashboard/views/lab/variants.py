@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from forecasting.dashboard.analysis_methods import as_stage
+from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.optimizers.base import Optimizer
 from forecasting.papers.problems import Problem
 

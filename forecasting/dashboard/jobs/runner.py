@@ -13,7 +13,7 @@ from streamlit import runtime
 from forecasting.core.pool import Pool
 from forecasting.dashboard import display, state
 from forecasting.dashboard.cache import RESULTS, fingerprint
-from forecasting.dashboard.scheduler import Holder, Scheduler, Work
+from forecasting.dashboard.jobs.scheduler import Holder, Scheduler, Work
 
 POLL_SECONDS = 0.5
 MOST_LANES = 8  # each worker holds its own copy of torch
@@ -53,10 +53,10 @@ def run_all(
     cancelled: set[str] = st.session_state.setdefault(f"cancelled-{slot}", set())
     cancelled &= set(keys.values())
     for key in list(cancelled):
-        if scheduler().finished(key):
+        if shared_scheduler().finished(key):
             cancelled.remove(key)
     wanted = {keys[name]: call for name, call in calls.items() if keys[name] not in cancelled}
-    held = scheduler().hold(Holder(state.user(), state.session(), slot), wanted)
+    held = shared_scheduler().hold(Holder(state.user(), state.session(), slot), wanted)
     works = {name: held[key] for name, key in keys.items() if key in held}
 
     outcomes: Outcomes[Result] = Outcomes()
@@ -79,7 +79,7 @@ def run_all(
 
 
 @st.cache_resource(show_spinner=False)
-def scheduler() -> Scheduler:
+def shared_scheduler() -> Scheduler:
     lanes = min(Pool().workers, MOST_LANES)
     made = Scheduler(Pool(lanes + 1), RESULTS, _connected)
     threading.Thread(target=made.run_forever, name="scheduler", daemon=True).start()
@@ -117,7 +117,7 @@ def _offer_again(slot: str, cancelled: set[str], failed: list[Work]) -> None:
     def again() -> None:
         cancelled.clear()
         for work in failed:
-            scheduler().forget(work)
+            shared_scheduler().forget(work)
 
     label = "Cancelled. Run again" if cancelled else "Try again"
     st.button(label, key=f"again-{slot}", icon=":material/replay:", on_click=again)

@@ -7,7 +7,8 @@ import streamlit as st
 
 from forecasting.core.errors import SettingError
 from forecasting.core.text import with_unit
-from forecasting.dashboard import display, outlook_parts, state, widgets
+from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard.views.outlook import parts
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
 from forecasting.outlook.hours import ALL_DAY, span
@@ -54,7 +55,7 @@ def shelf(current: Scenario) -> list[Scenario]:
                 except SettingError as error:
                     st.error(display.plain(error))
         with st.popover("Scenario file", icon=":material/description:"):
-            outlook_parts.uploader("Read scenarios", _read, key="scenario-file")
+            parts.uploader("Read scenarios", _read, key="scenario-file")
             text = scenario_text(kept.values() or [current])
             st.download_button("Download scenarios", text, "scenarios.ini", on_click="ignore")
         for place, name in enumerate(list(kept)):

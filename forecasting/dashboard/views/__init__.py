@@ -1,0 +1,1 @@
+"""The parts of each page, a folder for each page that has several."""

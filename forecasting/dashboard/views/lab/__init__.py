@@ -1,0 +1,1 @@
+"""The Optimiser lab's parts."""

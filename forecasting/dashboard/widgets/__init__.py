@@ -1,0 +1,21 @@
+"""The controls that pages are made of."""
+
+from forecasting.dashboard.widgets.controls import (
+    choice,
+    choices,
+    day,
+    number,
+    reset,
+    slider,
+    steps,
+    tabs,
+    toggle,
+)
+from forecasting.dashboard.widgets.days import window
+from forecasting.dashboard.widgets.forms import settings
+from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, use_in_forecast
+
+__all__ = [
+    "LONGEST_NAME", "choice", "choices", "day", "number", "reset", "save_variant", "settings",
+    "slider", "steps", "tabs", "toggle", "use_in_forecast", "window",
+]  # fmt: skip
