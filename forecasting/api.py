@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import Backtest, rival_result, run_backtest
@@ -47,7 +47,7 @@ def backtest(
     settings: Mapping[str, Any] | None = None,
     score_rivals: bool = False,
     backend: str = "pool",
-    tick: Tick = silent,
+    progress: Progress = silent,
     **options: Any,
 ) -> Backtest:
     """Forecast each of the last `days` whole days, or `start` to `stop`, with each method.
@@ -57,7 +57,7 @@ def backtest(
     variants, runner = choose(methods, settings), open_backend(backend)
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
     data = read(source, **options)
-    result = run_backtest(data, plan, variants, runner, tick)
+    result = run_backtest(data, plan, variants, runner, progress)
     published = [rival_result(data, plan, column) for column in data.rivals if score_rivals]
     return replace(result, results=[*result.results, *published])
 
@@ -75,7 +75,7 @@ def forecast(
     quantiles: Iterable[float] = LEVELS,
     scenarios: Iterable[Scenario] = (),
     backend: str = "pool",
-    tick: Tick = silent,
+    progress: Progress = silent,
     **options: Any,
 ) -> pd.DataFrame:
     """Forecast from the last observed load to the end of the next whole day.
@@ -97,7 +97,7 @@ def forecast(
     request = study.request.changed({k: v for k, v in asked.items() if v is not None})
     study = replace(study, request=request)
     variants = choose(methods or [study.variant], settings)
-    outlooks, failures = study.outlooks(variants, open_backend(backend), tick)
+    outlooks, failures = study.outlooks(variants, open_backend(backend), progress)
     briefing = Briefing(study, outlooks, tuple(scenarios), levels)
     for text in (*briefing.warnings, *(f"{name} failed: {why}" for name, why in failures.items())):
         warnings.warn(text, stacklevel=2)

@@ -12,7 +12,7 @@ from forecasting.analysis.density_peaks import (
     Clustering,
     DensityPeaksSettings,
     Kernel,
-    Landscape,
+    PairDistances,
     density_peaks,
     sample_rows,
 )
@@ -115,7 +115,7 @@ def find_groups(
 def scan_cutoffs(members: Members, kernel: Kernel) -> Array:
     """The Bonferroni index at each of `SCANNED_PERCENTILES`."""
     graphed = members.points[list(members.graphed.values())]
-    return Landscape(graphed, kernel).inequality(SCANNED_PERCENTILES)
+    return PairDistances(graphed, kernel).inequality(SCANNED_PERCENTILES)
 
 
 def _percentiles(load: Array) -> Array:

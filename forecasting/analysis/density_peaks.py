@@ -76,7 +76,7 @@ class Clustering:
         return _distances(points, self.centre_points).argmin(axis=1)
 
 
-class Landscape:
+class PairDistances:
     """The pair distances of some points, from which the graph at any cut-off follows."""
 
     def __init__(self, points: Array, kernel: Kernel) -> None:
@@ -148,7 +148,7 @@ def density_peaks(
     if len(points) < 2:
         raise HistoryError("Clustering needs at least two rows.")
     graphed = sample_rows(len(points), seed)
-    landscape = Landscape(points[graphed], settings.kernel)
+    landscape = PairDistances(points[graphed], settings.kernel)
     percentile = settings.cutoff or landscape.best_percentile(seed)
     graph = landscape.graph(percentile)
     peaks = np.lexsort((-graph.separation, -graph.gamma))

@@ -9,7 +9,7 @@ from forecasting.analysis.factors import FactorTable, beyond_calendar, hourly_fa
 from forecasting.analysis.rfe import Ranking, RfeSettings, learning_rows, rfe, validation_error
 from forecasting.analysis.subset import Subset, SubsetSettings, subset
 from forecasting.core.arrays import Array
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.data.dataset import Dataset
 
@@ -62,8 +62,10 @@ def candidates(data: Dataset, days: range, settings: CandidateSettings) -> Facto
     return table.rows(np.sort(np.random.default_rng(0).permutation(len(table.load))[:MOST_ROWS]))
 
 
-def rank(table: FactorTable, estimator: str, tick: Tick = silent) -> Ranking:
-    return rfe(table.values, table.load, RfeSettings().changed({"estimator": estimator}), tick=tick)
+def rank(table: FactorTable, estimator: str, progress: Progress = silent) -> Ranking:
+    return rfe(
+        table.values, table.load, RfeSettings().changed({"estimator": estimator}), progress=progress
+    )
 
 
 def find_drivers(

@@ -9,7 +9,7 @@ import numpy as np
 from forecasting.analysis.vmd import TOLERANCE, Decomposition, VmdSettings, vmd
 from forecasting.core.arrays import Array
 from forecasting.core.errors import HistoryError, MissingExtraError
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 
 SWEPT_COUNTS = range(2, 11)
@@ -111,14 +111,14 @@ def edge(signal: Array, settings: VmdSettings, mode: int, slots: int) -> Edge:
     return Edge(mode, cut, early.modes[same], whole.modes[mode])
 
 
-def race_vmdpy(signal: Array, settings: VmdSettings, tick: Tick = silent) -> Race:
+def race_vmdpy(signal: Array, settings: VmdSettings, progress: Progress = silent) -> Race:
     """Run vmdpy to its own stop, then our VMD for the same passes, timing both in CPU seconds."""
     try:
         from vmdpy import VMD
     except ImportError:
         raise MissingExtraError("This comparison needs vmdpy: pip install vmdpy") from None
 
-    tick(0)
+    progress(0)
     signal = signal[-VMDPY_MOST_VALUES:]
     signal = signal[len(signal) % 2 :]  # vmdpy would drop the newest value
     started = time.thread_time()

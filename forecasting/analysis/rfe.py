@@ -8,7 +8,7 @@ import numpy as np
 from forecasting.analysis.columns import min_max, varying
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import HistoryError
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
 
 VALIDATION_SHARE = 0.25
@@ -43,7 +43,12 @@ class Ranking:
 
 
 def rfe(
-    table: Array, target: Array, settings: RfeSettings, *, seed: int = 0, tick: Tick = silent
+    table: Array,
+    target: Array,
+    settings: RfeSettings,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Ranking:
     """Fit, drop the feature with the least weight, and repeat (Guyon et al. 2002).
 
@@ -55,7 +60,7 @@ def rfe(
     if len(table) < FEWEST_ROWS:
         raise HistoryError(f"Ranking features needs at least {FEWEST_ROWS} rows.")
     split = learning_rows(len(table))
-    tick(0, "Ranking features")
+    progress(0, "Ranking features")
     useful = varying(table[:split])
     ranks = np.where(useful, 0, len(useful) + 1)
     if useful.sum() > 1:
@@ -64,7 +69,7 @@ def rfe(
     order, errors = np.argsort(ranks, kind="stable"), np.empty(len(ranks))
     for count in range(1, len(order) + 1):
         errors[count - 1] = validation_error(table[:, order[:count]], target, settings, seed=seed)
-        tick(0.5 + 0.5 * count / len(order), "Scoring each feature count", errors[:count])
+        progress(0.5 + 0.5 * count / len(order), "Scoring each feature count", errors[:count])
     return Ranking(order, errors, len(order)).keeping(settings.count)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.analysis.columns import correlations, varying
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.optimizers.bees import ImprovedBeeColony
 from forecasting.optimizers.binary import minimize_mask
@@ -65,7 +65,12 @@ def subset_objective(
 
 
 def subset(
-    table: Array, target: Array, settings: SubsetSettings, *, seed: int = 0, tick: Tick = silent
+    table: Array,
+    target: Array,
+    settings: SubsetSettings,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Subset:
     """Search the subsets of the columns of `table` (Di et al.). At least one is kept.
 
@@ -73,5 +78,7 @@ def subset(
     """
     candidates = np.flatnonzero(varying(table)) if varying(table).any() else np.zeros(1, int)
     objective = subset_objective(table[:, candidates], target, settings)
-    best = minimize_mask(settings.optimizer, objective, len(candidates), seed=seed, tick=tick)
+    best = minimize_mask(
+        settings.optimizer, objective, len(candidates), seed=seed, progress=progress
+    )
     return Subset(candidates[best.x > 0], best.cost, best.curve)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from forecasting.core.progress import Tick, portion
+from forecasting.core.progress import Progress, portion
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -16,12 +16,12 @@ class Backend(ABC):
         """Results in the order of the tasks. Function and tasks must be picklable."""
 
     def watch(
-        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+        self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
-        """`map` with progress, for a function that also takes an optional `tick`."""
+        """`map` with progress, for a function that also takes an optional `progress` callback."""
         for done, result in enumerate(self.map(function, tasks), 1):
             yield result
-            tick(done / len(tasks))
+            progress(done / len(tasks))
 
 
 class Serial(Backend):
@@ -29,7 +29,9 @@ class Serial(Backend):
         return map(function, tasks)
 
     def watch(
-        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+        self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         for done, task in enumerate(tasks):
-            yield function(task, tick=portion(tick, done / len(tasks), (done + 1) / len(tasks)))
+            yield function(
+                task, progress=portion(progress, done / len(tasks), (done + 1) / len(tasks))
+            )

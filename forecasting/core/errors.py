@@ -22,7 +22,7 @@ class MissingExtraError(LoadscopeError):
 
 
 class Cancelled(BaseException):
-    """Raised by a tick to stop work. Like KeyboardInterrupt, it passes `except Exception`."""
+    """Raised by a progress callback to stop work. It passes `except Exception`."""
 
 
 def explain(error: Exception) -> str:

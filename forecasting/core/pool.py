@@ -17,7 +17,7 @@ from typing import Any, Generic
 
 from forecasting.core.backends import Backend, Result, Serial, Task
 from forecasting.core.errors import Cancelled
-from forecasting.core.progress import Tick
+from forecasting.core.progress import Progress
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # loky would take the import of torch for a leak, and restart each worker that had just warmed up.
@@ -27,14 +27,14 @@ QUEUED_PER_WORKER = 16  # enough to keep workers busy behind one slow task
 
 
 @dataclass(frozen=True)
-class Progress:
+class Status:
     fraction: float = 0.0
     message: str = ""
     partial: Any = None
 
 
-class RemoteTick:
-    """A tick that crosses processes through a file in a private folder."""
+class RemoteProgress:
+    """A progress callback that crosses processes through a file in a private folder."""
 
     def __init__(self) -> None:
         self._path = Path(_mailbox().name) / uuid.uuid4().hex
@@ -47,14 +47,14 @@ class RemoteTick:
         if self._path.with_suffix(".stop").exists() or not self._path.parent.exists():
             raise Cancelled
         draft = self._path.with_suffix(".new")
-        draft.write_bytes(pickle.dumps(Progress(fraction, message, partial)))
+        draft.write_bytes(pickle.dumps(Status(fraction, message, partial)))
         draft.replace(self._path)
 
-    def read(self) -> Progress:
+    def read(self) -> Status:
         try:
             return pickle.loads(self._path.read_bytes())
         except FileNotFoundError:
-            return Progress()
+            return Status()
 
     def stop(self) -> None:
         self._path.with_suffix(".stop").touch()
@@ -67,15 +67,15 @@ class RemoteTick:
 @dataclass(frozen=True)
 class Job(Generic[Result]):
     future: Future[Result]  # raises Cancelled or CancelledError once cancelled
-    tick: RemoteTick
+    progress: RemoteProgress
 
     @property
-    def progress(self) -> Progress:
-        return Progress(1.0) if self.future.done() else self.tick.read()
+    def status(self) -> Status:
+        return Status(1.0) if self.future.done() else self.progress.read()
 
     def cancel(self) -> None:
         if not self.future.cancel() and not self.future.done():
-            self.tick.stop()
+            self.progress.stop()
 
 
 class Pool(Backend):
@@ -90,10 +90,10 @@ class Pool(Backend):
         return self._executor().map(function, tasks)
 
     def watch(
-        self, function: Callable[..., Result], tasks: Sequence[Task], tick: Tick
+        self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         if min(len(tasks), self.workers) < 2:  # not worth starting a process
-            yield from Serial().watch(function, tasks, tick)
+            yield from Serial().watch(function, tasks, progress)
             return
         jobs: deque[Job[Result]] = deque()
         try:
@@ -101,19 +101,19 @@ class Pool(Backend):
                 queued = tasks[done + len(jobs) : done + QUEUED_PER_WORKER * self.workers]
                 jobs.extend(self.submit(function, task) for task in queued)
                 while not wait([jobs[0].future], REPORT_SECONDS).done:
-                    reached = done + sum(job.progress.fraction for job in jobs)
-                    tick(reached / len(tasks), jobs[0].progress.message)
+                    reached = done + sum(job.status.fraction for job in jobs)
+                    progress(reached / len(tasks), jobs[0].status.message)
                 yield jobs.popleft().future.result()
         finally:
             for job in jobs:
                 job.cancel()
 
     def submit(self, function: Callable[..., Result], *args: Any) -> Job[Result]:
-        """Start `function(*args, tick=...)`."""
-        tick = RemoteTick()
-        future = self._executor().submit(function, *args, tick=tick)
-        future.add_done_callback(lambda _: tick.close())
-        return Job(future, tick)
+        """Start `function(*args, progress=...)`."""
+        progress = RemoteProgress()
+        future = self._executor().submit(function, *args, progress=progress)
+        future.add_done_callback(lambda _: progress.close())
+        return Job(future, progress)
 
     def close(self) -> None:
         """End the workers now, for a process that will be stopped without running `atexit`."""

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 
-class Tick(Protocol):
+class Progress(Protocol):
     """Called as work advances; raises `Cancelled` to stop it.
 
     `partial` is any picklable result so far, such as a convergence curve.
@@ -13,13 +13,13 @@ class Tick(Protocol):
 
 
 def silent(fraction: float, message: str = "", partial: Any = None) -> None:
-    """The tick for callers who do not watch."""
+    """For callers who do not watch."""
 
 
-def portion(tick: Tick, start: float, stop: float) -> Tick:
-    """A tick for a sub-task that fills `start` to `stop` of its parent's bar."""
+def portion(progress: Progress, start: float, stop: float) -> Progress:
+    """Progress for a sub-task that fills `start` to `stop` of its parent's bar."""
 
     def scaled(fraction: float, message: str = "", partial: Any = None) -> None:
-        tick(start + (stop - start) * fraction, message, partial)
+        progress(start + (stop - start) * fraction, message, partial)
 
     return scaled

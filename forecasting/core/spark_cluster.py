@@ -18,14 +18,14 @@ START_SECONDS = 180
 
 
 @dataclass(frozen=True)
-class Cluster:
+class SparkCluster:
     url: str
     master: subprocess.Popen[bytes]
     workers: list[subprocess.Popen[bytes]]
 
 
 @contextmanager
-def local_cluster(workers: int = 2, port: int = 7077) -> Iterator[Cluster]:
+def local_cluster(workers: int = 2, port: int = 7077) -> Iterator[SparkCluster]:
     """A master and one-core workers, ready for tasks. Port 0 takes any free port."""
     require_spark()
     port = _claim(port)
@@ -41,7 +41,7 @@ def local_cluster(workers: int = 2, port: int = 7077) -> Iterator[Cluster]:
             for n in range(workers)
         ]
         _await(log, "Successfully registered with master", workers, [master, *started])
-        yield Cluster(url, master, started)
+        yield SparkCluster(url, master, started)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend
 from forecasting.core.errors import DataError, LoadscopeError, explain
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation import significance
 from forecasting.evaluation.plan import Plan
@@ -44,11 +44,11 @@ class MethodResult:
 
 
 def backtest_method(
-    data: Dataset, plan: Plan, variant: Variant, tick: Tick = silent
+    data: Dataset, plan: Plan, variant: Variant, progress: Progress = silent
 ) -> MethodResult:
     """Forecast the plan's days with one method. Its failure is reported, not raised."""
     origins, schedule = plan.origins(data), plan.schedule(data)
-    context = Context(plan.seed, lambda share, text="", partial=None: tick(share, variant.name))
+    context = Context(plan.seed, lambda share, text="", partial=None: progress(share, variant.name))
     started, issued = time.perf_counter(), []
     try:
         method = variant.method
@@ -181,14 +181,18 @@ class Backtest:
 
 
 def run_backtest(
-    data: Dataset, plan: Plan, variants: Sequence[Variant], backend: Backend, tick: Tick = silent
+    data: Dataset,
+    plan: Plan,
+    variants: Sequence[Variant],
+    backend: Backend,
+    progress: Progress = silent,
 ) -> Backtest:
     """Backtest the methods side by side."""
     if np.isnan(_gather(data.actual, _positions(data, plan))).all():
         raise DataError("The test period holds no observed load to score against.")
     task = partial(backtest_method, data, plan)
     fitted = [variant for variant in variants if variant.base not in NAIVE]
-    results = {result.name: result for result in backend.watch(task, fitted, tick)}
+    results = {result.name: result for result in backend.watch(task, fitted, progress)}
     results |= {v.name: task(v) for v in variants if v.base in NAIVE}
     baseline = results[BASELINE] if LAST_WEEK in variants else None
     return Backtest(data, plan, [results[v.name] for v in variants], baseline)

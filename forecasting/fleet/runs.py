@@ -17,7 +17,7 @@ from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import explain
 from forecasting.core.files import write_atomically
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import run_backtest
@@ -35,17 +35,17 @@ class SeriesResult:
 
 
 @dataclass(frozen=True)
-class Work(ABC):
+class SeriesTask(ABC):
     """What to do with each series. Its `repr` identifies the results that it gives."""
 
     variants: Sequence[Variant]
 
-    def __call__(self, data: Dataset, tick: Tick = silent) -> SeriesResult:
+    def __call__(self, data: Dataset, progress: Progress = silent) -> SeriesResult:
         tables: list[pd.DataFrame] = []
         rows: list[dict[str, Any]] = []
         for variant in self.variants:
             try:
-                table, errors, note = self.run(data, variant, tick)
+                table, errors, note = self.run(data, variant, progress)
             except Exception as error:
                 rows.append({"method": variant.name, "error": explain(error)})
                 continue
@@ -57,34 +57,34 @@ class Work(ABC):
 
     @abstractmethod
     def run(
-        self, data: Dataset, variant: Variant, tick: Tick
+        self, data: Dataset, variant: Variant, progress: Progress
     ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
         """The forecasts, the actuals and forecasts to rank by, and anything the user must know."""
 
 
 @dataclass(frozen=True)
-class Backtesting(Work):
+class Backtesting(SeriesTask):
     plan: Plan
 
     def run(
-        self, data: Dataset, variant: Variant, tick: Tick
+        self, data: Dataset, variant: Variant, progress: Progress
     ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
-        result = run_backtest(data, self.plan, [variant], Serial(), tick)
+        result = run_backtest(data, self.plan, [variant], Serial(), progress)
         table = result.require_any().table
         scored = (table.actual.to_numpy(), table.forecast.to_numpy())
         return to_zone(table, data.timezone), scored, ""
 
 
 @dataclass(frozen=True)
-class Forecasting(Work):
+class Forecasting(SeriesTask):
     """Ranked by the errors of the forecasts that warmed the method up."""
 
     request: Request
 
     def run(
-        self, data: Dataset, variant: Variant, tick: Tick
+        self, data: Dataset, variant: Variant, progress: Progress
     ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
-        result = outlook(data, variant, self.request, tick=tick)
+        result = outlook(data, variant, self.request, progress=progress)
         run = result.parts[0].run
         horizon = run.view.horizon
         done = [past for past in run.record.issued if past.origin + horizon <= result.origin]
@@ -120,13 +120,13 @@ class Checkpoints:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def load(self, work: Work, data: Dataset) -> SeriesResult | None:
+    def load(self, work: SeriesTask, data: Dataset) -> SeriesResult | None:
         if not (path := self._path(work, data)).exists():
             return None
         table = pd.read_parquet(path)
         return SeriesResult(table, table.attrs.pop("rows"))
 
-    def save(self, work: Work, data: Dataset, result: SeriesResult) -> None:
+    def save(self, work: SeriesTask, data: Dataset, result: SeriesResult) -> None:
         self.folder.mkdir(exist_ok=True)
         table = result.table.copy(deep=False)
         table.attrs["rows"] = result.rows
@@ -138,17 +138,17 @@ class Checkpoints:
         with suppress(OSError):  # absent, or holding someone's other files
             self.folder.rmdir()
 
-    def _path(self, work: Work, data: Dataset) -> Path:
+    def _path(self, work: SeriesTask, data: Dataset) -> Path:
         key = hashlib.sha256(f"{work!r} {data.digest}".encode()).hexdigest()[:24]
         return self.folder / f"series-{key}.parquet"
 
 
 def run_fleet(
     series: Iterable[tuple[str, Dataset | Exception]],
-    work: Work,
+    work: SeriesTask,
     backend: Backend,
     checkpoints: Checkpoints | None = None,
-    tick: Tick = silent,
+    progress: Progress = silent,
 ) -> Fleet:
     """Do the work on every series that the checkpoints do not already hold."""
     named = dict(series)
@@ -162,7 +162,7 @@ def run_fleet(
             results[name], resumed = saved, resumed + 1
         else:
             waiting[name] = data
-    finished = backend.watch(work, list(waiting.values()), tick)
+    finished = backend.watch(work, list(waiting.values()), progress)
     for (name, data), result in zip(waiting.items(), finished, strict=True):
         results[name] = result
         if checkpoints and not any("error" in row for row in result.rows):

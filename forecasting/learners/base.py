@@ -13,7 +13,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.backends import Backend, Serial
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings
 from forecasting.optimizers.space import Dimension, Space
 
@@ -85,7 +85,7 @@ class Resources:
     """What a caller lends to a learner."""
 
     seed: int = 0
-    tick: Tick = silent
+    progress: Progress = silent
     backend: Backend = field(default_factory=Serial)
 
 
@@ -148,14 +148,14 @@ class Learner(Settings):
         A learner with a shortcut overrides this, and must return the same costs.
         """
         resources = holdout.resources
-        # A tick and a back end cannot follow a task into another process.
+        # A callback and a back end cannot follow a task into another process.
         cost = partial(_cost, self, replace(holdout, resources=Resources(resources.seed)))
 
         def objective(points: Array) -> Array:
             costs = []
             for value in resources.backend.map(cost, points):
                 costs.append(value)
-                resources.tick(len(costs) / len(points), "Fitting candidates")
+                resources.progress(len(costs) / len(points), "Fitting candidates")
             return np.array(costs)
 
         return objective

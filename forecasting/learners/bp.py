@@ -16,7 +16,7 @@ from forecasting.learners.networks import Network
 from forecasting.optimizers.space import Dimension, Space
 
 if TYPE_CHECKING:
-    from forecasting.learners.layers import Layers, Shape
+    from forecasting.learners.layers import InputShape, Layers
 
 
 class BP(Network):
@@ -35,7 +35,7 @@ class BP(Network):
     search_only: ClassVar = ("reach",)
     goal: ClassVar[float] = 1e-5
 
-    def layers(self, shape: "Shape") -> "Layers":
+    def layers(self, shape: "InputShape") -> "Layers":
         from forecasting.learners.layers import Perceptron
 
         return Perceptron(shape, self.hidden, self._start)

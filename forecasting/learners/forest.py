@@ -55,7 +55,7 @@ class Forest(Learner):
         trees: list[Any] = []
         for grown in resources.backend.map(partial(_grow, *_arrays(examples)), plantings):
             trees += grown
-            resources.tick(len(trees) / self.trees, "Growing trees")
+            resources.progress(len(trees) / self.trees, "Growing trees")
         return Trees(tuple(trees), mtry)
 
     def space(self, examples: Examples) -> Space:

@@ -12,7 +12,7 @@ SMALL_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
-class Shape:
+class InputShape:
     factors: int
     steps: int
     plain: int
@@ -42,7 +42,7 @@ class Layers(nn.Module):
 
 
 class Perceptron(Layers):
-    def __init__(self, shape: Shape, hidden: int, start: Sequence[float]) -> None:
+    def __init__(self, shape: InputShape, hidden: int, start: Sequence[float]) -> None:
         super().__init__()
         self.inner = nn.Linear(shape.factors * shape.steps + shape.plain, hidden)
         self.outer = nn.Linear(hidden, shape.outputs)
@@ -59,7 +59,7 @@ class Perceptron(Layers):
 
 
 class Recurrent(Layers):
-    def __init__(self, shape: Shape, hidden: int) -> None:
+    def __init__(self, shape: InputShape, hidden: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(shape.factors + shape.plain, hidden, batch_first=True)
         self.dense = nn.Linear(hidden + shape.plain, shape.outputs)
@@ -70,7 +70,7 @@ class Recurrent(Layers):
 
 
 class ConvolutionalRecurrent(Layers):
-    def __init__(self, shape: Shape, hidden: int, filters: int, *, both_ways: bool) -> None:
+    def __init__(self, shape: InputShape, hidden: int, filters: int, *, both_ways: bool) -> None:
         super().__init__()
         self.pool = 2 if both_ways else 1
         self.convolution = nn.Conv1d(shape.factors, filters, min(3, shape.steps))
@@ -89,7 +89,7 @@ class ConvolutionalRecurrent(Layers):
 class Attention(Layers):
     """ŷ = dense([Σ aᵢ kᵢ, h]), where h is the state that the query comes from."""
 
-    def __init__(self, shape: Shape, reads: int, hidden: int) -> None:
+    def __init__(self, shape: InputShape, reads: int, hidden: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(reads + shape.plain, hidden, batch_first=True)
         self.dense = nn.Linear(2 * hidden + shape.plain, shape.outputs)
@@ -106,7 +106,7 @@ class Attention(Layers):
 class FactorAttention(Attention):
     """A shared LSTM reads each factor. Their last states are the keys, and the load's asks."""
 
-    def __init__(self, shape: Shape, hidden: int) -> None:
+    def __init__(self, shape: InputShape, hidden: int) -> None:
         super().__init__(shape, 1 + EMBEDDING, hidden)
         self.embedding = nn.Linear(EMBEDDING, shape.factors, bias=False)  # a row for each factor
         self.query = nn.Linear(hidden, hidden, bias=False)
@@ -127,7 +127,7 @@ class FactorAttention(Attention):
 class StepAttention(Attention):
     """One LSTM reads all factors. Its states are the keys, and the last one asks."""
 
-    def __init__(self, shape: Shape, hidden: int) -> None:
+    def __init__(self, shape: InputShape, hidden: int) -> None:
         super().__init__(shape, shape.factors, hidden)
 
     def attend(self, series: Tensor, plain: Tensor) -> tuple[Tensor, Tensor, Tensor]:

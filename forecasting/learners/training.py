@@ -12,7 +12,7 @@ from torch.optim.adam import adam
 
 from forecasting.core.arrays import Array
 from forecasting.learners.base import Examples, Fitted, Inputs, Resources
-from forecasting.learners.layers import Layers, Shape
+from forecasting.learners.layers import InputShape, Layers
 from forecasting.learners.networks import Network
 
 STEEPEST = 10.0  # plain descent clips gradients to this norm, so that it cannot diverge
@@ -36,12 +36,12 @@ def train(network: Network, examples: Examples, resources: Resources) -> Trained
     random = torch.Generator().manual_seed(resources.seed)
     series, plain = _tensors(examples.inputs)
     targets = torch.tensor(examples.targets, dtype=torch.float32)
-    shape = Shape(series.shape[1], series.shape[2], plain.shape[1], targets.shape[1])
+    shape = InputShape(series.shape[1], series.shape[2], plain.shape[1], targets.shape[1])
     layers = _build(network, shape, random)
     step, losses = _stepper(network, list(layers.parameters())), []
     with _one_thread():
         for epoch in range(network.epochs):
-            resources.tick(epoch / network.epochs, "Training the network")
+            resources.progress(epoch / network.epochs, "Training the network")
             cooling = (1 + cos(pi * epoch / network.epochs)) / 2 if network.anneal else 1
             order, total = torch.randperm(len(targets), generator=random), 0.0
             for rows in order.tensor_split(ceil(len(order) / network.batch)):
@@ -57,7 +57,7 @@ def train(network: Network, examples: Examples, resources: Resources) -> Trained
     return TrainedNetwork(layers, {"training_loss": losses, **found})
 
 
-def _build(network: Network, shape: Shape, random: torch.Generator) -> Layers:
+def _build(network: Network, shape: InputShape, random: torch.Generator) -> Layers:
     with torch.device("meta"):  # where torch's own initialisers draw nothing from the global seed
         layers = network.layers(shape)
     blank = {name: torch.empty(weights.shape) for name, weights in layers.state_dict().items()}

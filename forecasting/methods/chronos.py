@@ -36,7 +36,7 @@ class Chronos(Method):
         return 7
 
     def fit(self, view: View, context: Context) -> "ChronosModel":
-        context.tick(0, "Loading Chronos-2")
+        context.progress(0, "Loading Chronos-2")
         _pipeline(self.source)
         return ChronosModel(self, view)
 

@@ -10,7 +10,7 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Control, Settings
 from forecasting.data.view import View
 
@@ -23,13 +23,13 @@ class Context:
     """What a run lends to a method."""
 
     seed: int = 0
-    tick: Tick = silent
+    progress: Progress = silent
     tuned: Plain = field(default_factory=dict)  # an earlier model's; if given, skip the tuning
     backend: Backend = field(default_factory=Serial)  # for an optimiser's population
 
     def during(self, start: float, stop: float) -> Self:
         """The context for a sub-task that fills part of the progress bar."""
-        return replace(self, tick=portion(self.tick, start, stop))
+        return replace(self, progress=portion(self.progress, start, stop))
 
 
 class Model(ABC):

@@ -70,7 +70,7 @@ def run_method(
                 model = method.fit(view, context.during(0, FIT_SHARE))
             else:
                 fraction = FIT_SHARE + (1 - FIT_SHARE) * done / len(origins)
-                context.tick(fraction, f"Forecasting {view.time:%d %b %Y}")
+                context.progress(fraction, f"Forecasting {view.time:%d %b %Y}")
                 model = model.update(view, context.during(fraction, fraction))
             forecast = model.predict(view)
             if not np.isfinite(forecast).all():

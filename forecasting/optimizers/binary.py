@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from forecasting.core.arrays import Array, Mask
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.optimizers.base import Optimizer
 from forecasting.optimizers.search import Optimum, minimize
 from forecasting.optimizers.space import Dimension, Space
@@ -34,7 +34,7 @@ def minimize_mask(
     *,
     seed: int,
     evaluations: int | None = None,
-    tick: Tick = silent,
+    progress: Progress = silent,
 ) -> Optimum:
     """The objective maps (n, size) booleans to n costs. The best mask is `optimum.x > 0`."""
     return minimize(
@@ -43,5 +43,5 @@ def minimize_mask(
         MaskSpace(size),
         seed=seed,
         evaluations=evaluations,
-        tick=tick,
+        progress=progress,
     )

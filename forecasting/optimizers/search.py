@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.optimizers.base import Arena, BudgetSpent, Objective, Optimizer, Swarm
 from forecasting.optimizers.space import Space
 
@@ -40,18 +40,18 @@ def minimize(
     *,
     seed: int,
     evaluations: int | None = None,
-    tick: Tick = silent,
+    progress: Progress = silent,
 ) -> Optimum:
     """The best point found in the optimiser's own iterations, or else in exactly `evaluations`.
 
     A repeated point counts against the budget even when it is recalled and not computed.
-    Each tick carries the least cost after every iteration so far.
+    Each progress carries the least cost after every iteration so far.
     """
     arena = _arena(optimizer, objective, space, seed, evaluations)
     so_far = []
     for _ in _swarms(optimizer, arena):
         so_far.append(arena.best_cost)
-        tick(arena.progress, "Searching", so_far)
+        progress(arena.progress, "Searching", so_far)
     curve = np.minimum.accumulate(np.concatenate(arena.costs))
     return Optimum(space.decode(arena.best), arena.best_cost, curve, arena.spent)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY, Dataset
@@ -27,7 +27,7 @@ from forecasting.outlook.coverage import (
     range_notices,
 )
 from forecasting.outlook.risk import Day
-from forecasting.outlook.warm_start import Memory, run_to
+from forecasting.outlook.warm_start import WarmStart, run_to
 from forecasting.outlook.weather_error import TYPICAL_ERROR, load_errors
 
 PATHS = 1000
@@ -50,12 +50,12 @@ class Request(Settings):
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class DayGroup:
     """The days of an outlook that have the same known-ahead factors, and so share a model."""
 
     steps: Mask  # of the outlook's horizon; the run's own ends with the last of them
     run: Run
-    memory: Memory
+    memory: WarmStart
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
     own_errors: Array
 
@@ -67,7 +67,7 @@ class Outlook:
     data: Dataset
     variant: Variant
     request: Request
-    parts: tuple[Part, ...]
+    parts: tuple[DayGroup, ...]
     notices: tuple[str, ...]
 
     @property
@@ -144,9 +144,9 @@ def outlook(
     data: Dataset,
     variant: Variant | None = None,
     request: Request | None = None,
-    memories: Sequence[Memory] = (),
+    memories: Sequence[WarmStart] = (),
     *,
-    tick: Tick = silent,
+    progress: Progress = silent,
 ) -> Outlook:
     """Forecast with one method. `memories` of earlier outlooks spare it the tuning."""
     variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
@@ -155,11 +155,11 @@ def outlook(
     parts = []
     for index, (names, steps) in enumerate(groups.items()):
         context = Context(
-            request.seed, portion(tick, index / len(groups), (index + 1) / len(groups))
+            request.seed, portion(progress, index / len(groups), (index + 1) / len(groups))
         )
         reach = Schedule(int(np.flatnonzero(steps)[-1]) + 1, schedule.stride, schedule.lead_in)
         run, memory = run_to(origin, variant, knowing_only(data, names), reach, context, memories)
-        parts.append(Part(steps, run, memory, *error_paths(run, request)))
+        parts.append(DayGroup(steps, run, memory, *error_paths(run, request)))
     notices = cover_notices(data, origin, groups)
     notices += [text for part in parts for text in range_notices(part.run.view)]
     return Outlook(data, variant, request, tuple(parts), tuple(dict.fromkeys(notices)))

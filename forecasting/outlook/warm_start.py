@@ -17,7 +17,7 @@ RETUNE_DAYS = 90
 
 
 @dataclass(frozen=True, eq=False)
-class Memory:
+class WarmStart:
     key: str  # the method, schedule and columns that it is good for
     tuned_at: int
     tuned: Plain
@@ -34,8 +34,8 @@ def run_to(
     data: Dataset,
     schedule: Schedule,
     context: Context,
-    memories: Sequence[Memory] = (),
-) -> tuple[Run, Memory]:
+    memories: Sequence[WarmStart] = (),
+) -> tuple[Run, WarmStart]:
     """Advance a method to `origin`, from the latest memory that fits and is not from later."""
     key = _key(variant, data, schedule, origin, context.seed)
     fitting = [
@@ -56,9 +56,9 @@ def run_to(
         closed = tuple(item for item in issued if item.origin + schedule.horizon <= memory.origin)
         with suppress(LookupError, TypeError, ValueError):  # another release's values may not fit
             run = advance(issued[len(closed)].origin, memory.tuned, Record(closed))
-            return run, Memory(key, memory.tuned_at, run.model.tuned, run.record)
+            return run, WarmStart(key, memory.tuned_at, run.model.tuned, run.record)
     run = advance(origin, {}, None)
-    return run, Memory(key, origin, run.model.tuned, run.record)
+    return run, WarmStart(key, origin, run.model.tuned, run.record)
 
 
 def _key(variant: Variant, data: Dataset, schedule: Schedule, origin: int, seed: int) -> str:

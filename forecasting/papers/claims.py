@@ -23,7 +23,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Judgement:
     claim: Claim
     verdict: Verdict
     values: tuple[float, ...]  # one for each seed
@@ -38,19 +38,21 @@ class Finding:
         return middle if low == high else f"{middle} ({low} to {high})"
 
 
-def judge(claim: Claim, measures: Sequence[Measure], *, own_data: bool) -> Finding:
+def judge(claim: Claim, measures: Sequence[Measure], *, own_data: bool) -> Judgement:
     """A claim is reproduced when it holds for more than half of the seeds."""
     for measure in measures:
         if isinstance(measure, str):
-            return Finding(claim, "not testable", (), measure)
+            return Judgement(claim, "not testable", (), measure)
     values = tuple(map(float, measures))
     if not np.isfinite(values).all():
-        return Finding(claim, "not testable", (), "the measure is undefined on these data")
+        return Judgement(claim, "not testable", (), "the measure is undefined on these data")
     if claim.needs_own_data and not own_data:
-        return Finding(claim, "not testable", values, "the figure belongs to the paper's own data")
+        return Judgement(
+            claim, "not testable", values, "the figure belongs to the paper's own data"
+        )
     holding = sum(claim.above < value <= claim.at_most for value in values)
     verdict: Verdict = "reproduced" if 2 * holding > len(values) else "not reproduced"
-    return Finding(claim, verdict, values, f"holds for {holding} of {len(values)} seeds")
+    return Judgement(claim, verdict, values, f"holds for {holding} of {len(values)} seeds")
 
 
 def gain(system: float, *rivals: float) -> float:

@@ -11,7 +11,7 @@ Cell = str | int | float
 
 
 @dataclass(frozen=True)
-class Table:
+class PaperTable:
     """Each row starts with its label. Over seeds, floats are averaged and counts ranged."""
 
     title: str
@@ -46,14 +46,14 @@ class Diagram:
     loops: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # label: (from, back to)
 
 
-def over_seeds(tables: Sequence[Table]) -> Table:
+def over_seeds(tables: Sequence[PaperTable]) -> PaperTable:
     """One table of text from the same table of every seed: mean ± standard deviation."""
     rows: dict[Cell, list[tuple[Cell, ...]]] = {}
     for table in tables:
         for row in table.rows:
             rows.setdefault(row[0], []).append(row)
     merged = [tuple(map(_merge, zip(*same, strict=True))) for same in rows.values()]
-    return Table(tables[0].title, tables[0].columns, merged)
+    return PaperTable(tables[0].title, tables[0].columns, merged)
 
 
 def figure(value: float, like: float | None = None) -> str:

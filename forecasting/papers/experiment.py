@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.progress import Progress, portion, silent
 from forecasting.data.dataset import Dataset
-from forecasting.papers.claims import Claim, Finding, Measure, judge
-from forecasting.papers.exhibits import Chart, Diagram, Table, over_seeds
+from forecasting.papers.claims import Claim, Judgement, Measure, judge
+from forecasting.papers.exhibits import Chart, Diagram, PaperTable, over_seeds
 
 Budget = TypeVar("Budget")
 MOST_SEEDS = 100
@@ -35,13 +35,13 @@ class Trial:
     seed: int = 0
     quick: bool = False
     look_ahead: bool = True  # also run, labelled, what in the published protocol sees the future
-    tick: Tick = silent
+    progress: Progress = silent
 
     def budget(self, *, published: Budget, quick: Budget) -> Budget:
         return quick if self.quick else published
 
     def during(self, start: float, stop: float) -> "Trial":
-        return replace(self, tick=portion(self.tick, start, stop))
+        return replace(self, progress=portion(self.progress, start, stop))
 
     def split(self, parts: int) -> list["Trial"]:
         """The same trial for each of some sub-tasks, which share the progress bar equally."""
@@ -49,9 +49,9 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class TrialResult:
     measures: Mapping[str, Measure]  # by `Claim.measure`
-    tables: Sequence[Table] = ()
+    tables: Sequence[PaperTable] = ()
     charts: Sequence[Chart] = ()
 
 
@@ -65,10 +65,10 @@ class Paper:
     diagrams: tuple[Diagram, ...]  # the pipeline first
     claims: tuple[Claim, ...]  # one that no outcome measures was switched off, and is left out
     prepare: Callable[[Dataset], Material]  # raises HistoryError or DataError if unsuitable
-    run: Callable[[Dataset, Trial], Outcome]  # given `Material.data`; a module-level function
+    run: Callable[[Dataset, Trial], TrialResult]  # given `Material.data`; a module-level function
     looks_ahead: str = ""  # how the published protocol sees the future, if it does
     # A part that runs once, in the calling process, to compare a back end with none.
-    time_backend: Callable[[Dataset, Trial, Backend | None], Outcome] | None = None
+    time_backend: Callable[[Dataset, Trial, Backend | None], TrialResult] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +77,8 @@ class Report:
     material: Material
     seeds: int
     quick: bool
-    findings: list[Finding]
-    tables: list[Table]  # as text, over all seeds
+    findings: list[Judgement]
+    tables: list[PaperTable]  # as text, over all seeds
     charts: Sequence[Chart] = field(repr=False)  # of the first seed
 
     @property
@@ -108,22 +108,22 @@ def run_paper(
     look_ahead: bool = True,
     backend: Backend | None = None,
     cluster: Backend | None = None,
-    tick: Tick = silent,
+    progress: Progress = silent,
 ) -> Report:
     """Seeds are spread over `backend`. `cluster` is the Spark back end that Paper C times."""
     if not 1 <= seeds <= MOST_SEEDS or first_seed < 0:
         raise SettingError(f"Ask for 1 to {MOST_SEEDS} seeds, starting from 0 or above.")
     material = paper.prepare(data)
     trials = [Trial(first_seed + number, quick, look_ahead) for number in range(seeds)]
-    if backend is None:  # a tick cannot follow a task into another process
+    if backend is None:  # a callback cannot follow a task into another process
         trials = [
-            replace(trial, tick=portion(tick, number / seeds, (number + 1) / seeds))
+            replace(trial, progress=portion(progress, number / seeds, (number + 1) / seeds))
             for number, trial in enumerate(trials)
         ]
     outcomes = []
     for outcome in (backend or Serial()).map(partial(_run, paper.run, material.data), trials):
         outcomes.append(outcome)
-        tick(len(outcomes) / seeds, f"Finished seed {len(outcomes)} of {seeds}")
+        progress(len(outcomes) / seeds, f"Finished seed {len(outcomes)} of {seeds}")
     groups = [outcomes]
     if paper.time_backend:
         groups.append([paper.time_backend(material.data, trials[0], cluster)])
@@ -141,6 +141,6 @@ def run_paper(
     return Report(paper, material, seeds, quick, findings, tables, outcomes[0].charts)
 
 
-def _run(run: Callable[[Dataset, Trial], Outcome], data: Dataset, trial: Trial) -> Outcome:
+def _run(run: Callable[[Dataset, Trial], TrialResult], data: Dataset, trial: Trial) -> TrialResult:
     with threadpool_limits(1):  # results then repeat on any machine and any back end
         return run(data, trial)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.core.arrays import Array, Mask
-from forecasting.core.progress import Tick, portion, silent
+from forecasting.core.progress import Progress, portion, silent
 from forecasting.optimizers import bits
 from forecasting.optimizers.base import Optimizer
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
@@ -41,26 +41,38 @@ def is_quick(problem: Problem, optimizer: Optimizer, evaluations: int) -> bool:
 
 
 def race(
-    optimizer: Optimizer, problem: Problem, evaluations: int, seeds: int, *, tick: Tick = silent
+    optimizer: Optimizer,
+    problem: Problem,
+    evaluations: int,
+    seeds: int,
+    *,
+    progress: Progress = silent,
 ) -> Array:
     """The least cost after each evaluation, as (seeds, evaluations)."""
     objective, space = problem.build()
     curves = []
     for seed in range(seeds):
-        part = portion(tick, seed / seeds, (seed + 1) / seeds)
-        best = minimize(optimizer, objective, space, seed=seed, evaluations=evaluations, tick=part)
+        part = portion(progress, seed / seeds, (seed + 1) / seeds)
+        best = minimize(
+            optimizer, objective, space, seed=seed, evaluations=evaluations, progress=part
+        )
         curves.append(np.pad(best.curve, (0, evaluations - best.evaluations), mode="edge"))
     return np.array(curves)
 
 
 def replay(
-    optimizer: Optimizer, problem: Problem, seed: int, axes: tuple[int, int], *, tick: Tick = silent
+    optimizer: Optimizer,
+    problem: Problem,
+    seed: int,
+    axes: tuple[int, int],
+    *,
+    progress: Progress = silent,
 ) -> Replay:
     objective, space = problem.build()
     states = []
     for state in search(optimizer, objective, space, seed=seed):
         states.append(state)
-        tick(
+        progress(
             0.8 * state.iteration / optimizer.iterations, "Searching", [s.best_cost for s in states]
         )
     kept = np.linspace(0, len(states) - 1, min(len(states), MOST_FRAMES)).round().astype(int)
@@ -70,7 +82,7 @@ def replay(
         points = np.tile(states[-1].best, (len(side), 1))
         points[:, axes[0]], points[:, axes[1]] = side, height
         terrain[row] = objective(space.decode(points))
-        tick(0.8 + 0.2 * row / len(side), "Mapping the costs")
+        progress(0.8 + 0.2 * row / len(side), "Mapping the costs")
     return Replay(space, [states[number] for number in kept], axes, terrain)
 
 

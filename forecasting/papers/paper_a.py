@@ -13,8 +13,8 @@ from forecasting.learners.networks import CNNBiLSTM
 from forecasting.papers import diagrams, material
 from forecasting.papers import paper_a_searches as searches
 from forecasting.papers.claims import Claim, gain
-from forecasting.papers.exhibits import Chart, Table
-from forecasting.papers.experiment import Material, Outcome, Paper, Trial
+from forecasting.papers.exhibits import Chart, PaperTable
+from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
@@ -45,7 +45,7 @@ class Month:
     hours: Indices  # the test rows' positions
     actual: Array
     forecasts: dict[str, Array]
-    clusters: list[searches.Cluster]
+    clusters: list[searches.DayCluster]
     seconds: float
 
 
@@ -59,7 +59,7 @@ def prepare(data: Dataset) -> Material:
     return Material(data, protocol, lacking=material.lacking(data, INPUTS))
 
 
-def run(data: Dataset, trial: Trial) -> Outcome:
+def run(data: Dataset, trial: Trial) -> TrialResult:
     starts = _starts(data)
     shares = np.linspace(0, 0.85, len(starts) + 1)
     months = [_month(data, s, trial.during(*shares[n : n + 2])) for n, s in enumerate(starts)]
@@ -102,7 +102,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
     tables = [error_table(f"Errors, {m.name}", m.actual, m.forecasts, data.unit) for m in months]
     models = SYSTEM, NETWORK, PLAIN
     days = day(first, 5, *models), day(last, 2, *models), day(first, 1, SYSTEM)
-    return Outcome(
+    return TrialResult(
         measures, [*tables, _summary(months)], [*days, subset_chart, kernel_chart, count_chart]
     )
 
@@ -180,12 +180,12 @@ def _month(data: Dataset, start: int, trial: Trial) -> Month:
     return Month(name, hours[split:], data.actual[hours[split:]], forecasts, clusters, seconds)
 
 
-def _summary(months: list[Month]) -> Table:
+def _summary(months: list[Month]) -> PaperTable:
     rows = [
         (m.name, len(m.clusters), float(np.mean([len(c.features) for c in m.clusters])), m.seconds)
         for m in months
     ]
-    return Table(
+    return PaperTable(
         f"What {SYSTEM} found", ("Test days", "Clusters", "Mean features", "CPU time (s)"), rows
     )
 

@@ -23,7 +23,7 @@ from forecasting.papers.tasks import Task
 
 
 @dataclass(frozen=True, eq=False)
-class Cluster:
+class DayCluster:
     task: Task
     tested: Mask  # which of the month's test rows were routed here
     features: Indices
@@ -45,7 +45,7 @@ def colony(trial: Trial) -> ImprovedBeeColony:
     return trial.budget(published=ImprovedBeeColony(), quick=quick)
 
 
-def fit_clusters(task: Task, trial: Trial) -> list[Cluster]:
+def fit_clusters(task: Task, trial: Trial) -> list[DayCluster]:
     found = density_peaks(task.train.inputs.table, DensityPeaksSettings(), seed=trial.seed)
     routes, clusters = found.route(task.test.table), []
     for label, part in enumerate(trial.split(found.count)):
@@ -57,7 +57,7 @@ def fit_clusters(task: Task, trial: Trial) -> list[Cluster]:
         machine, _ = own.columns(features).tune(
             MKELM(), colony(trial), part, root_mean_squared_error
         )
-        clusters.append(Cluster(own, routes == label, features, machine))
+        clusters.append(DayCluster(own, routes == label, features, machine))
     return clusters
 
 
@@ -72,7 +72,7 @@ def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[f
             space,
             seed=trial.seed,
             evaluations=budget,
-            tick=part.tick,
+            progress=part.progress,
         ).curve[size - 1 :]
         for (label, kind), part in zip(rivals.items(), trial.split(3), strict=True)
     }
@@ -89,7 +89,7 @@ def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[f
     return gain(*(float(curve.mean()) for curve in curves.values())), chart
 
 
-def feature_counts(cluster: Cluster, actual: Array, trial: Trial) -> tuple[float, Chart]:
+def feature_counts(cluster: DayCluster, actual: Array, trial: Trial) -> tuple[float, Chart]:
     """Errors as features are added, the chosen ones first, each time the one that helps most."""
     objective, space = subset_problem(cluster.task)
     order: list[int] = []

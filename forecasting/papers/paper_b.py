@@ -15,8 +15,8 @@ from forecasting.optimizers.fireflies import Fireflies
 from forecasting.optimizers.glowworms import Glowworms
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Chart, Table, figure
-from forecasting.papers.experiment import Material, Outcome, Paper, Trial
+from forecasting.papers.exhibits import Chart, PaperTable, figure
+from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
@@ -39,12 +39,12 @@ def prepare(data: Dataset) -> Material:
     return Material(data, protocol, lacking=material.lacking(data, INPUTS))
 
 
-def run(data: Dataset, trial: Trial) -> Outcome:
+def run(data: Dataset, trial: Trial) -> TrialResult:
     days = np.concatenate([np.arange(max(s, 1), s + DAYS) for s in _starts(data)])
     split, load = len(days) - DAYS, _daily(data, data.cleaned.values).mean(axis=1)
     columns = factors(data, days)
     forecasts, curves = _networks(task_for(data, days, split), trial.during(0, 0.5))
-    tables: list[Table] = []
+    tables: list[PaperTable] = []
     measures: dict[str, Measure] = dict.fromkeys(
         (RMSE_ON_SCORES, CONTRIBUTION), "the data have none of the factors"
     )
@@ -74,7 +74,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         _misses(dates, actual, pair, data.unit),
         _convergence(curves),
     ]
-    return Outcome(measures, tables, charts)
+    return TrialResult(measures, tables, charts)
 
 
 def task_for(data: Dataset, days: Indices, split: int) -> Task:
@@ -145,14 +145,14 @@ def _networks(task: Task, trial: Trial) -> tuple[dict[str, Array], dict[str, Arr
     return forecasts, {name: best.curve for name, best in found.items()}
 
 
-def _components(found: Components, names: list[str], table: Array, load: Array) -> Table:
+def _components(found: Components, names: list[str], table: Array, load: Array) -> PaperTable:
     parts = zip(found.loadings, found.shares, found.effects(table, load), strict=True)
     rows = [
         (f"PC{number + 1}", names[np.abs(loadings).argmax()], 100 * share, 100 * effect)
         for number, (loadings, share, effect) in enumerate(parts)
     ]
     columns = ("Component", "Mostly", "Factors' variance (%)", "Load's variance explained (%)")
-    return Table(f"Principal components ({found.kept} kept)", columns, rows)
+    return PaperTable(f"Principal components ({found.kept} kept)", columns, rows)
 
 
 def _misses(dates: Any, actual: Array, pair: dict[str, Array], unit: str) -> Chart:

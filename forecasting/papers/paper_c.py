@@ -21,8 +21,8 @@ from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.search import Optimum, minimize
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Cell, Chart, Table, figure
-from forecasting.papers.experiment import Material, Outcome, Paper, Trial
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
+from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
@@ -43,7 +43,7 @@ SPARK = "time below the serial search's (%)"
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class SeriesForecasts:
     """One series, forecast by an untuned forest, a tuned one, and one that learns its changes."""
 
     actual: Array
@@ -66,7 +66,7 @@ def prepare(data: Dataset) -> Material:
     return Material(data.between(start - LEAD_DAYS, start + WEEK), protocol)
 
 
-def run(data: Dataset, trial: Trial) -> Outcome:
+def run(data: Dataset, trial: Trial) -> TrialResult:
     load, steps, slots = _load(data), _steps(data), data.slots
     ways = (LEAKY, CAUSAL) if trial.look_ahead else (CAUSAL,)
     series = {"Load": (_pasts(load, steps, slots), load[steps])}
@@ -101,7 +101,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
     ]
     tables = [
         error_table(ERRORS, actual, forecasts | yardsticks, data.unit),
-        Table("What the bats chose", ("Series", "Trees", "Inputs tried at a split"), tuned),
+        PaperTable("What the bats chose", ("Series", "Trees", "Inputs tried at a split"), tuned),
     ]
     shown = {name: parts[name] for name in (f"{group}, {ways[0]}" for group in GROUPS)}
     charts = [
@@ -113,13 +113,13 @@ def run(data: Dataset, trial: Trial) -> Outcome:
             for name, part in shown.items()
         ),
     ]
-    return Outcome(measures, tables, charts)
+    return TrialResult(measures, tables, charts)
 
 
-def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> Outcome:
+def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> TrialResult:
     """The same three searches with each population mapped serially, then over the cluster."""
     if cluster is None:
-        return Outcome({SPARK: "it needs a Spark back end, such as --backend local[2]"})
+        return TrialResult({SPARK: "it needs a Spark back end, such as --backend local[2]"})
 
     def search(task: Task, backend: Backend, trial: Trial) -> tuple[float, Optimum]:
         problem = task.problem(_forest(trial), Resources(trial.seed, backend=backend), mean_error)
@@ -139,7 +139,7 @@ def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> Outcome:
         totals, identical = totals + np.array([serial, spark]), identical and same
     columns = ("Group", "Serial (s)", "Spark (s)", "Identical results")
     measure = gain(totals[1], totals[0]) if identical else "the two gave different results"
-    return Outcome({SPARK: measure}, [Table("Time of the bat search", columns, rows)])
+    return TrialResult({SPARK: measure}, [PaperTable("Time of the bat search", columns, rows)])
 
 
 def _task(pasts: Array, target: Array) -> Task:
@@ -194,16 +194,16 @@ def _bats(trial: Trial) -> Bats:
     return trial.budget(published=Bats(), quick=Bats(population=5, iterations=6))
 
 
-def _forecast(pasts: Array, target: Array, trial: Trial) -> Part:
+def _forecast(pasts: Array, target: Array, trial: Trial) -> SeriesForecasts:
     task, done = _levels(pasts, target), trial.during(1, 1)
     forest, search = task.tune(_forest(trial), _bats(trial), trial, mean_error)
     untuned, tuned = task.forecast(_forest(trial), done), task.forecast(forest, done)
     last, tested = pasts[:, -1], slice(-len(tuned), None)
     changes = _task(np.diff(pasts), target - last).forecast(_forest(trial), done)
-    return Part(target[tested], untuned, tuned, last[tested] + changes, search)
+    return SeriesForecasts(target[tested], untuned, tuned, last[tested] + changes, search)
 
 
-def _convergence(parts: dict[str, Part]) -> Chart:
+def _convergence(parts: dict[str, SeriesForecasts]) -> Chart:
     curves = {name: part.search.curve for name, part in parts.items()}
     found = max(int(curve.argmin()) + 1 for curve in curves.values())
     length = len(next(iter(curves.values())))

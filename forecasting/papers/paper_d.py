@@ -26,8 +26,8 @@ from forecasting.optimizers.search import minimize
 from forecasting.optimizers.space import Dimension, Space
 from forecasting.papers import material
 from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Diagram, Table
-from forecasting.papers.experiment import Material, Outcome, Paper, Trial
+from forecasting.papers.exhibits import Diagram, PaperTable
+from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 
 FIRST_DAY = date(1998, 1, 1)
@@ -93,7 +93,7 @@ def prepare(data: Dataset) -> Material:
     return Material(cut, protocol, bool(own))
 
 
-def run(data: Dataset, trial: Trial) -> Outcome:
+def run(data: Dataset, trial: Trial) -> TrialResult:
     train, check, test = _split(data)
     series = _Series(data, train)
     training = series.scaled[: len(train) * series.slots]
@@ -130,7 +130,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         error_table(
             "Accuracy over the test days", actual, forecasts, data.unit, ("MSE", "MAE", "MAPE")
         ),
-        Table(
+        PaperTable(
             "Cost of tuning and forecasting the test days",
             ("Model", "CPU time (s)", "Evaluations a day"),
             [(name, seconds[name], evaluations[name]) for name in seconds],
@@ -140,7 +140,9 @@ def run(data: Dataset, trial: Trial) -> Outcome:
     four = {name: forecasts[name][day] for name in (SYSTEM, PSO, GRID, PLAIN_SVR)}
     times = data.timestamps[positions[day]]
     chart = forecast_chart("The first test day", times, actual[day], four, data.unit)
-    return Outcome({c.measure: v for c, v in zip(CLAIMS, values, strict=True)}, tables, (chart,))
+    return TrialResult(
+        {c.measure: v for c, v in zip(CLAIMS, values, strict=True)}, tables, (chart,)
+    )
 
 
 def _split(data: Dataset) -> tuple[range, range, range]:
@@ -167,7 +169,7 @@ def _dimension_errors(series: _Series, shape: Shape, days: range, trial: Trial) 
     actual = series.data.actual[series.positions(days)]
     scores: list[float] = []
     for dimension in DIMENSIONS:
-        trial.tick(len(scores) / len(DIMENSIONS), f"Validating dimension {dimension}")
+        trial.progress(len(scores) / len(DIMENSIONS), f"Validating dimension {dimension}")
         tried = replace(shape, dimension=dimension)
         issued = [_forecast_day(series, day, tried, LSSVR(), GridSearch(), 0)[0] for day in days]
         scores.append(metrics.mse(actual, np.concatenate(issued)))
@@ -193,18 +195,18 @@ def _race(
     for name, model in models.items():
         started, issued = time.process_time(), list[Array]()
         for day in days:
-            trial.tick((len(forecasts) + len(issued) / len(days)) / len(models), name)
+            trial.progress((len(forecasts) + len(issued) / len(days)) / len(models), name)
             forecast, evaluations[name] = _forecast_day(series, day, *model, trial.seed)
             issued.append(forecast)
         forecasts[name], seconds[name] = np.concatenate(issued), time.process_time() - started
     return forecasts, seconds, evaluations
 
 
-def _lorenz(stretches: int) -> tuple[tuple[Table, Table], float]:
+def _lorenz(stretches: int) -> tuple[tuple[PaperTable, PaperTable], float]:
     """Both C-C methods on stretches of one path, and how much less the improved window varies."""
     path = lorenz(3000 * stretches, sigma=16, rho=45.92, beta=4).reshape(stretches, -1)
     curves = dict(enumerate(map(cc_method, path), 1))
-    classic = Table(
+    classic = PaperTable(
         "Classic C-C on Lorenz (16, 45.92, 4), 3,000 points a stretch",
         ("Stretch", "First zero of mean S", "Delay", "Window", "Dimension"),
         [
@@ -212,7 +214,7 @@ def _lorenz(stretches: int) -> tuple[tuple[Table, Table], float]:
             for n, c in curves.items()
         ],
     )
-    improved = Table(
+    improved = PaperTable(
         "Improved C-C on the same stretches",
         ("Stretch", "Delay", "Window", "Dimension"),
         [(n, c.improved.delay, c.improved.window, c.improved.dimension) for n, c in curves.items()],
@@ -221,13 +223,13 @@ def _lorenz(stretches: int) -> tuple[tuple[Table, Table], float]:
     return (classic, improved), gain(*spreads)
 
 
-def _choice_table(title: str, columns: tuple[str, str], choice: Choice) -> Table:
+def _choice_table(title: str, columns: tuple[str, str], choice: Choice) -> PaperTable:
     pairs = zip(choice.values, choice.scores, strict=True)
     rows = [(value, score, "chosen" * (value == choice.best)) for value, score in pairs]
-    return Table(title, (*columns, "Choice"), rows)
+    return PaperTable(title, (*columns, "Choice"), rows)
 
 
-def _daily_table(data: Dataset, days: range, actual: Array, forecast: Array) -> Table:
+def _daily_table(data: Dataset, days: range, actual: Array, forecast: Array) -> PaperTable:
     rows = []
     for day, true, issued in zip(
         days, *np.reshape([actual, forecast], (2, len(days), -1)), strict=True
@@ -237,7 +239,7 @@ def _daily_table(data: Dataset, days: range, actual: Array, forecast: Array) -> 
         label = f"{material.date_of(data, day):%a %d %b}"
         rows.append((label, metrics.mse(true, issued), metrics.mape(true, issued), *extremes))
     columns = ("Day", _mse_label(data), "MAPE (%)", "Largest error (%)", "Smallest error (%)")
-    return Table(f"{SYSTEM} day by day", columns, rows)
+    return PaperTable(f"{SYSTEM} day by day", columns, rows)
 
 
 def _mse_label(data: Dataset) -> str:

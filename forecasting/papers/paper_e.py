@@ -16,8 +16,8 @@ from forecasting.learners.networks import CNNLSTM, LSTM, AttentionLSTM
 from forecasting.learners.svr import SVR
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Cell, Chart, Table
-from forecasting.papers.experiment import Material, Outcome, Paper, Trial
+from forecasting.papers.exhibits import Cell, Chart, PaperTable
+from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
 from forecasting.papers.scoring import error_table, errors, forecast_chart
 from forecasting.papers.tasks import Task
 
@@ -65,7 +65,7 @@ def prepare(data: Dataset) -> Material:
     return Material(data, protocol, bool(own), lacking)
 
 
-def run(data: Dataset, trial: Trial) -> Outcome:
+def run(data: Dataset, trial: Trial) -> TrialResult:
     test = len(data.load) - TEST_DAYS * data.slots
     names, table = _series(data, test)
     load, tested = table[:, 0], np.arange(test, len(table))
@@ -121,7 +121,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
     by_count: list[tuple[Cell, ...]] = [(int(k), ranked[k - 1], checked[k - 1]) for k in counts]
     tables = [
         error_table("Errors", actual, forecasts, data.unit, ("RMSE", "MAE", "MAPE")),
-        Table("The factors at each K", ("K", "Adds", f"Validation {label}"), by_count),
+        PaperTable("The factors at each K", ("K", "Adds", f"Validation {label}"), by_count),
         _dictionary(data, names, table[:test], ranking),
     ]
     caption = f"Validation chose K = {count}: {', '.join(ranked[:count])}."
@@ -129,7 +129,7 @@ def run(data: Dataset, trial: Trial) -> Outcome:
         forecast_chart("The two test days", data.timestamps[tested], actual, shown, data.unit),
         Chart("Error against the number of factors", "K", label, counts, curves, caption),
     ]
-    return Outcome(measures, tables, charts)
+    return TrialResult(measures, tables, charts)
 
 
 def _series(data: Dataset, test: int) -> tuple[list[str], Array]:
@@ -145,19 +145,19 @@ def _series(data: Dataset, test: int) -> tuple[list[str], Array]:
 def _validate(task: Task, network: AttentionLSTM, trial: Trial) -> tuple[float, Array]:
     """The validation RMSE, and the same network's forecast of the test days."""
     train, check = task.validation
-    fitted = network.fit(train, Resources(trial.seed, trial.tick))
+    fitted = network.fit(train, Resources(trial.seed, trial.progress))
     error = task.span * metrics.rmse(check.targets, fitted.predict(check.inputs))
     return error, task.low + task.span * fitted.predict(task.test)[:, 0]
 
 
-def _dictionary(data: Dataset, names: list[str], table: Array, ranking: Indices) -> Table:
+def _dictionary(data: Dataset, names: list[str], table: Array, ranking: Indices) -> PaperTable:
     def described(column: int) -> tuple[Cell, ...]:
         factor, values = data.factors.get(names[column]) if column else None, table[:, column]
         kind = with_unit(factor.kind, factor.unit) if factor else with_unit("load", data.unit)
         return names[column], kind.replace("_", " "), values.min(), values.mean(), values.max()
 
     rows = [(rank + 1, *described(column)) for rank, column in enumerate(ranking)]
-    return Table(
+    return PaperTable(
         "The data, in RFE's order", ("Rank", "Column", "Kind", "Least", "Mean", "Most"), rows
     )
 

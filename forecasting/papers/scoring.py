@@ -6,7 +6,7 @@ from typing import Any
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.text import with_unit
-from forecasting.papers.exhibits import Cell, Chart, Table, figure
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
 
 ERRORS = {"MAE": metrics.mae, "MSE": metrics.mse, "RMSE": metrics.rmse, "MAPE": metrics.mape}
 
@@ -22,14 +22,14 @@ def error_table(
     forecasts: Mapping[str, Array],
     unit: str,
     names: tuple[str, ...] = ("MAE", "RMSE", "MAPE"),
-) -> Table:
+) -> PaperTable:
     units = {"MAPE": "%", "MSE": unit and f"{unit}²"}
     columns = ("Model", *(with_unit(name, units.get(name, unit)) for name in names))
     rows: list[tuple[Cell, ...]] = [
         (model, *(ERRORS[name](actual, forecast) for name in names))
         for model, forecast in forecasts.items()
     ]
-    return Table(title, columns, rows)
+    return PaperTable(title, columns, rows)
 
 
 def forecast_chart(

@@ -53,7 +53,7 @@ class Task:
 
     def forecast(self, learner: Learner, trial: Trial) -> Array:
         """Fit to all the training rows, and forecast the test rows in the load's unit."""
-        fitted = learner.fit(self.train, Resources(trial.seed, trial.tick))
+        fitted = learner.fit(self.train, Resources(trial.seed, trial.progress))
         return self.low + self.span * fitted.predict(self.test)[:, 0]
 
     def problem(
@@ -72,5 +72,5 @@ class Task:
         validate: bool = True,
     ) -> tuple[Learner, Optimum]:
         problem = self.problem(learner, Resources(trial.seed), loss, validate=validate)
-        best = minimize(optimizer, *problem, seed=trial.seed, tick=trial.tick)
+        best = minimize(optimizer, *problem, seed=trial.seed, progress=trial.progress)
         return learner.at(best.x), best

@@ -53,13 +53,13 @@ def run(args: Namespace) -> None:
         return
     variants, (first, *others) = chosen_variants(args, api.COMPARED), args.files
     data = opened(first, others, args)[0].data if is_study(first) else read_files(args).dataset
-    with progress_bar("Backtesting") as tick:
+    with progress_bar("Backtesting") as progress:
         result = api.backtest(
             data,
             variants,
             score_rivals=args.score_rivals,
             backend=args.backend,
-            tick=tick,
+            progress=progress,
             **vars(plan),
         ).require_any()
     if args.out:

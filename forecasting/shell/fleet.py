@@ -8,20 +8,20 @@ from forecasting.core.errors import DataError
 from forecasting.core.files import write_atomically
 from forecasting.core.text import to_csv
 from forecasting.data.reading import read_each
-from forecasting.fleet.runs import Checkpoints, Fleet, Work, run_fleet
+from forecasting.fleet.runs import Checkpoints, Fleet, SeriesTask, run_fleet
 from forecasting.shell.files import read_options
 from forecasting.shell.options import check_output
 from forecasting.shell.output import progress_bar, say, show_table
 
 
-def run_all_series(args: Namespace, work: Work) -> None:
+def run_all_series(args: Namespace, work: SeriesTask) -> None:
     out = Path(args.out) if args.out else None
     summary_path = out and out.with_suffix(".summary.csv")
     check_output(summary_path, args.files)
     checkpoints = Checkpoints(out.with_name(f"{out.name}.parts")) if out else None
     backend, series = open_backend(args.backend), read_each(args.files, read_options(args))
-    with progress_bar("Fleet") as tick:
-        fleet = run_fleet(series, work, backend, checkpoints, tick)
+    with progress_bar("Fleet") as progress:
+        fleet = run_fleet(series, work, backend, checkpoints, progress)
     if fleet.table.empty:
         first = fleet.summary.iloc[0]
         raise DataError(f"No series could be forecast. {first.series}: {first.error}")

@@ -51,8 +51,8 @@ def run(args: Namespace) -> None:
         kept, addition = study_command.begun(args), None
     study, variants, scenarios = study_command.with_choices(kept, args)
     study = replace(study, request=study.request.changed({"day": args.day}))
-    with progress_bar("Forecasting") as tick:
-        outlooks, failures = study.outlooks(variants, open_backend(args.backend), tick)
+    with progress_bar("Forecasting") as progress:
+        outlooks, failures = study.outlooks(variants, open_backend(args.backend), progress)
     briefing = Briefing(study, outlooks, scenarios, levels)
     # A study's own scenarios are shown, but add no rows to a file that other programs may read.
     shown = replace(briefing, scenarios=study.scenarios)

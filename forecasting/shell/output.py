@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.text import decimals, printable
 
 
@@ -30,24 +30,24 @@ def _format(column: pd.Series) -> Callable[[float], str]:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Tick]:
-    """A tick that draws on standard error, if that is a terminal."""
+def progress_bar(title: str) -> Iterator[Progress]:
+    """Progress drawn on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich import progress
+    from rich import progress as bars
     from rich.console import Console
 
     columns = (
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.description}", markup=False),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=1)
 
-        def tick(fraction: float, message: str = "", partial: Any = None) -> None:
+        def draw(fraction: float, message: str = "", partial: Any = None) -> None:
             bar.update(task, completed=fraction, description=printable(f"{title} {message}"))
 
-        yield tick
+        yield draw

@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
     from forecasting.shell.output import progress_bar
 
     backend, data = open_backend(args.backend), _dataset(args)
-    with progress_bar(f"Paper {args.paper}") as tick:
+    with progress_bar(f"Paper {args.paper}") as progress:
         report = run_paper(
             PAPERS[args.paper],
             data,
@@ -44,7 +44,7 @@ def run(args: Namespace) -> None:
             look_ahead=not args.causal,
             backend=None if args.seeds == 1 or isinstance(backend, Serial) else backend,
             cluster=backend if isinstance(backend, Spark) else None,
-            tick=tick,
+            progress=progress,
         )
     _print(report)
 

@@ -147,8 +147,8 @@ def _with_backtest(study: "Study", args: Namespace) -> "Study":
     request = study.request
     plan = Plan(args.backtest, None, None, request.horizon, request.issue_time, request.seed)
     variants, backend = study.variants or [study.variant], open_backend(args.backend)
-    with progress_bar("Backtesting") as tick:
-        return study.with_backtest(run_backtest(study.data, plan, variants, backend, tick))
+    with progress_bar("Backtesting") as progress:
+        return study.with_backtest(run_backtest(study.data, plan, variants, backend, progress))
 
 
 def _describe(study: "Study") -> None:

@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.core.backends import Backend
 from forecasting.core.errors import DataError, LoadscopeError, explain
 from forecasting.core.files import write_atomically
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.reading import ReadOptions, Sources
 from forecasting.evaluation.backtest import Backtest, MethodResult
@@ -20,10 +20,10 @@ from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.outlook.outlook import Outlook, Request, outlook
 from forecasting.outlook.scenario import Scenario
-from forecasting.outlook.warm_start import Memory
+from forecasting.outlook.warm_start import WarmStart
 from forecasting.study import study_file, track_record
 from forecasting.study.new_rows import Addition, add_rows
-from forecasting.study.track_record import Bulletin
+from forecasting.study.track_record import IssuedForecast
 
 KEPT_MEMORIES = 12
 
@@ -40,8 +40,8 @@ class Study:
     scenarios: tuple[Scenario, ...] = ()
     plan: Plan | None = None
     results: tuple[MethodResult, ...] = ()  # of the backtest on that plan
-    bulletins: tuple[Bulletin, ...] = ()
-    memories: tuple[Memory, ...] = ()
+    bulletins: tuple[IssuedForecast, ...] = ()
+    memories: tuple[WarmStart, ...] = ()
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
@@ -74,18 +74,22 @@ class Study:
         return track_record.scores(self.data, self.bulletins)
 
     def outlook(
-        self, variant: Variant | None = None, request: Request | None = None, *, tick: Tick = silent
+        self,
+        variant: Variant | None = None,
+        request: Request | None = None,
+        *,
+        progress: Progress = silent,
     ) -> Outlook:
         variant, request = variant or self.variant, request or self.request
-        return outlook(self.data, variant, request, self.memories, tick=tick)
+        return outlook(self.data, variant, request, self.memories, progress=progress)
 
     def outlooks(
-        self, variants: Sequence[Variant], backend: Backend, tick: Tick = silent
+        self, variants: Sequence[Variant], backend: Backend, progress: Progress = silent
     ) -> tuple[list[Outlook], dict[str, str]]:
         """An outlook by each method that gives one, and why each of the others did not."""
         if len(variants) == 1:  # not worth starting a worker
-            return [self.outlook(variants[0], tick=tick)], {}
-        results = list(backend.watch(partial(_attempt, self), variants, tick))
+            return [self.outlook(variants[0], progress=progress)], {}
+        results = list(backend.watch(partial(_attempt, self), variants, progress))
         failures = {v.name: r for v, r in zip(variants, results, strict=True) if isinstance(r, str)}
         if len(failures) == len(variants):
             raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in failures.items()))
@@ -107,7 +111,7 @@ class Study:
         """
         if issued.request.day:
             return self
-        new = Bulletin.of(issued)
+        new = IssuedForecast.of(issued)
         same = [b for b in self.bulletins if (b.method, b.origin) == (new.method, new.origin)]
         bulletins = self.bulletins
         if not same or np.isnan(issued.actual).all():
@@ -136,9 +140,9 @@ class Study:
         return replace(self, plan=plan, results=tuple(backtest.results))
 
 
-def _attempt(study: Study, variant: Variant, tick: Tick = silent) -> Outlook | str:
+def _attempt(study: Study, variant: Variant, progress: Progress = silent) -> Outlook | str:
     try:
-        return study.outlook(variant, tick=tick)
+        return study.outlook(variant, progress=progress)
     except Exception as error:
         return explain(error)
 

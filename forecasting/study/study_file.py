@@ -22,8 +22,8 @@ from forecasting.methods.bands import Issued, Record
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Request
 from forecasting.outlook.scenario import Scenario
-from forecasting.outlook.warm_start import Memory
-from forecasting.study.track_record import Bulletin
+from forecasting.outlook.warm_start import WarmStart
+from forecasting.study.track_record import IssuedForecast
 
 VERSION = 1
 SUFFIX = ".study"
@@ -123,7 +123,7 @@ class _Memory(_Entry):
     difficulties: Stored
 
     @classmethod
-    def of(cls, memory: Memory) -> "_Memory":
+    def of(cls, memory: WarmStart) -> "_Memory":
         issued = memory.record.issued
         record = {
             "origins": [item.origin for item in issued],
@@ -132,10 +132,10 @@ class _Memory(_Entry):
         }
         return cls.model_validate(vars(memory) | record)
 
-    def restored(self) -> Memory:
+    def restored(self) -> WarmStart:
         rows = zip(self.origins, self.forecasts, self.difficulties, strict=True)
         record = Record(tuple(Issued(*row) for row in rows))
-        return Memory(self.key, self.tuned_at, self.tuned, record)
+        return WarmStart(self.key, self.tuned_at, self.tuned, record)
 
 
 class _Manifest(_Entry):
@@ -208,6 +208,6 @@ def _restored(manifest: _Manifest) -> dict[str, Any]:
         "scenarios": manifest.scenarios,
         "plan": manifest.plan,
         "results": tuple(result.restored() for result in manifest.results),
-        "bulletins": tuple(Bulletin(**dict(bulletin)) for bulletin in manifest.bulletins),
+        "bulletins": tuple(IssuedForecast(**dict(bulletin)) for bulletin in manifest.bulletins),
         "memories": tuple(memory.restored() for memory in manifest.memories),
     }

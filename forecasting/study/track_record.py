@@ -18,7 +18,7 @@ SCORES = ["day", "method", "issued", "hours", "MAE", "MAPE %", "bias", "peak err
 
 
 @dataclass(frozen=True, eq=False)
-class Bulletin:
+class IssuedForecast:
     """A forecast that was given out. Later data never change it."""
 
     method: str
@@ -57,7 +57,7 @@ class Previous:
         return metrics.mae(self.actual, self.forecast)
 
 
-def previous(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> Previous | None:
+def previous(outlook: Outlook, bulletins: Sequence[IssuedForecast] = ()) -> Previous | None:
     data, origin = outlook.data, outlook.origin
     start = (origin - 1) // data.slots * data.slots
     actual = np.pad(data.actual[start:origin], (0, -origin % data.slots), constant_values=np.nan)
@@ -76,7 +76,7 @@ def previous(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> Previous |
     return None
 
 
-def scores(data: Dataset, bulletins: Sequence[Bulletin]) -> pd.DataFrame:
+def scores(data: Dataset, bulletins: Sequence[IssuedForecast]) -> pd.DataFrame:
     """A row for each day of each bulletin for which some load has since been observed."""
     rows = []
     for bulletin in bulletins:

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from forecasting.analysis.density_peaks import (
     MOST_POINTS,
     DensityPeaksSettings,
-    Landscape,
+    PairDistances,
     bonferroni,
     density_peaks,
 )
@@ -35,12 +35,12 @@ def test_bonferroni_index(values, index):
 def test_decision_graph_by_hand():
     # Pair distances are 1, 1, 2, 8, 9 and 10, so their 40th percentile is 2.
     points = np.array([[0.0], [1], [2], [10]])
-    graph = Landscape(points, "step").graph(40)
+    graph = PairDistances(points, "step").graph(40)
     assert graph.cutoff == 2
     assert graph.density.tolist() == [1, 2, 1, 0]
     assert graph.separation.tolist() == [1, 9, 1, 8]
     assert graph.parents.tolist() == [1, 1, 1, 2]
-    smooth = Landscape(points, "gaussian").graph(40).density[0]
+    smooth = PairDistances(points, "gaussian").graph(40).density[0]
     assert smooth == pytest.approx(np.exp(-0.25) + np.exp(-1) + np.exp(-25))
 
 
@@ -54,7 +54,7 @@ def test_blobs_are_counted_and_recovered(count, dimensions):
 
 
 def test_the_colony_finds_nearly_the_best_cutoff():
-    landscape = Landscape(blobs(4)[0], "gaussian")
+    landscape = PairDistances(blobs(4)[0], "gaussian")
     scanned = landscape.inequality(np.linspace(2, 10, 41))
     found = landscape.inequality(np.array([landscape.best_percentile(seed=0)]))[0]
     assert found > scanned.max() - 0.05 * np.ptp(scanned)

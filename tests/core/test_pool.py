@@ -11,7 +11,7 @@ from forecasting.core.progress import silent
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["serial", "pool:2"])
 def test_results_keep_the_order_of_the_tasks(name):
-    def square(number, tick=silent):
+    def square(number, progress=silent):
         return number**2
 
     squares = [number**2 for number in range(50)]
@@ -21,15 +21,15 @@ def test_results_keep_the_order_of_the_tasks(name):
 
 @pytest.mark.slow
 def test_a_job_reports_progress_and_stops_when_cancelled():
-    def long_job(tick):
+    def long_job(progress):
         for _ in range(6000):
-            tick(0.5, "halfway", [1, 2])
+            progress(0.5, "halfway", [1, 2])
             time.sleep(0.01)
 
     job = Pool(2).submit(long_job)
-    while not job.progress.fraction:
+    while not job.status.fraction:
         time.sleep(0.02)
-    assert job.progress.partial == [1, 2]
+    assert job.status.partial == [1, 2]
     job.cancel()
     with pytest.raises(Cancelled):
         job.future.result()

@@ -38,8 +38,8 @@ def test_a_bad_series_is_reported_and_the_rest_are_ranked(feeders, capsys, comma
 
 def test_an_interrupted_run_resumes_but_never_reuses_stale_results(tmp_path):
     class Interrupted(Serial):
-        def watch(self, function, tasks, tick):
-            yield from super().watch(function, tasks[:2], tick)
+        def watch(self, function, tasks, progress):
+            yield from super().watch(function, tasks[:2], progress)
             raise KeyboardInterrupt
 
     series = [(f"feeder {seed}", town(30, seed=seed)) for seed in range(4)]

@@ -119,16 +119,16 @@ def test_whole_number_points_are_computed_once():
     assert best.cost == seen.objective(seen.points).min()
 
 
-def test_a_tick_sees_the_curve_grow_and_can_cancel():
+def test_progress_sees_the_curve_grow_and_can_cancel():
     problem, reports = landscape("sphere", 2), []
 
-    def tick(fraction, message="", partial=None):
+    def progress(fraction, message="", partial=None):
         reports.append((fraction, len(partial)))
         if fraction >= 0.02:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        minimize(OPTIMIZERS["pso"](), problem, problem.space, seed=0, tick=tick)
+        minimize(OPTIMIZERS["pso"](), problem, problem.space, seed=0, progress=progress)
     assert reports == [(0, 1), (0.01, 2), (0.02, 3)]
 
 

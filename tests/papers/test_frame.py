@@ -11,8 +11,8 @@ from forecasting.core.errors import DataError, HistoryError, SettingError
 from forecasting.data.dataset import Factor
 from forecasting.papers import material
 from forecasting.papers.claims import Claim, gain, judge
-from forecasting.papers.exhibits import Table, over_seeds
-from forecasting.papers.experiment import Material, Outcome, Paper, run_paper
+from forecasting.papers.exhibits import PaperTable, over_seeds
+from forecasting.papers.experiment import Material, Paper, TrialResult, run_paper
 from forecasting.papers.tasks import Task
 from tests.made_up import town
 
@@ -48,13 +48,13 @@ def test_a_gain_is_against_the_best_rival():
 
 def test_tables_are_merged_by_their_rows_labels():
     rows = [("a", 10.0, 2, "x", 0.5)], [("a", 12.0, 5, "y", 0.5)], [("a", 14.0, 3, "y", 0.5)]
-    merged = over_seeds([Table("", tuple("vwxyz"), each) for each in rows])
+    merged = over_seeds([PaperTable("", tuple("vwxyz"), each) for each in rows])
     assert merged.rows == [("a", "12.00 ± 2.00", "2 to 5", "y (2 of 3 seeds)", "0.5000")]
 
 
 def count_seeds(data, trial):
-    trial.tick(0.5)
-    return Outcome({"gain": trial.seed} | ({"leaky gain": 1} if trial.look_ahead else {}))
+    trial.progress(0.5)
+    return TrialResult({"gain": trial.seed} | ({"leaky gain": 1} if trial.look_ahead else {}))
 
 
 COUNTING = Paper(
@@ -65,7 +65,11 @@ COUNTING = Paper(
 @pytest.mark.parametrize(("backend", "bar"), [(None, [0.25, 0.5, 0.75, 1]), (Serial(), [0.5, 1])])
 def test_each_seed_runs_once_and_a_claim_that_is_switched_off_is_left_out(backend, bar):
     seen = []
-    options = {"look_ahead": False, "backend": backend, "tick": lambda done, *_: seen.append(done)}
+    options = {
+        "look_ahead": False,
+        "backend": backend,
+        "progress": lambda done, *_: seen.append(done),
+    }
     report = run_paper(COUNTING, town(7), seeds=2, first_seed=3, **options)
     assert [finding.values for finding in report.findings] == [(3, 4)]
     assert seen == bar

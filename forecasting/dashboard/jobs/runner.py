@@ -34,7 +34,7 @@ class Outcomes(Generic[Result]):
 def run(
     slot: str, function: Callable[..., Result], *args: Any, label: str, draw: Draw | None = None
 ) -> Result | None:
-    """The result of `function(*args, tick=...)`, or None until there is one.
+    """The result of `function(*args, progress=...)`, or None until there is one.
 
     Meanwhile this place shows a progress bar, a Cancel button and the figure that `draw` makes
     of the latest partial result; or the error. A new job in the same slot replaces the old one.
@@ -48,7 +48,7 @@ def run(
 def run_all(
     slot: str, calls: Mapping[str, Callable[..., Result]], *, draw: Draw | None = None
 ) -> Outcomes[Result]:
-    """Run several `call(tick=...)` under one progress bar. The page reruns as each one ends."""
+    """Run several `call(progress=...)` under one progress bar. The page reruns as each one ends."""
     keys = {name: fingerprint(call) for name, call in calls.items()}
     cancelled: set[str] = st.session_state.setdefault(f"cancelled-{slot}", set())
     cancelled &= set(keys.values())
@@ -94,12 +94,12 @@ def _connected(session: str) -> bool:
 def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None) -> None:
     if any(work.done for work in unfinished.values()):
         st.rerun()
-    running = {name: work.progress for name, work in unfinished.items() if work.job}
+    running = {name: work.status for name, work in unfinished.items() if work.job}
     finished = total - len(unfinished)
-    fraction = (finished + sum(progress.fraction for progress in running.values())) / total
+    fraction = (finished + sum(status.fraction for status in running.values())) / total
     parts = [
-        name if progress.message in name else f"{name}: {progress.message}"
-        for name, progress in running.items()
+        name if status.message in name else f"{name}: {status.message}"
+        for name, status in running.items()
     ]
     parts = parts or [f"{next(iter(unfinished))}: waiting for a free worker"]
     text = " · ".join([f"{finished} of {total} done", *parts] if total > 1 else parts)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from forecasting.core.errors import Cancelled, explain
-from forecasting.core.pool import Job, Pool, Progress
+from forecasting.core.pool import Job, Pool, Status
 from forecasting.dashboard.cache import Cache
 
 GRACE_SECONDS = 20.0  # a user may be gone this long, as in a refresh, before their jobs are dropped
@@ -45,9 +45,9 @@ class Work:
         return self.call is None
 
     @property
-    def progress(self) -> Progress:
+    def status(self) -> Status:
         job = self.job
-        return job.progress if job else Progress(1.0 if self.done else 0.0)
+        return job.status if job else Status(1.0 if self.done else 0.0)
 
 
 class Scheduler:

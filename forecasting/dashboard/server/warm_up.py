@@ -10,7 +10,7 @@ from importlib import import_module
 import numpy as np
 
 from forecasting.core.pool import Pool
-from forecasting.core.progress import Tick
+from forecasting.core.progress import Progress
 from forecasting.data.samples import SAMPLES, load_sample
 
 PAUSE_SECONDS = 2.5  # for the browser to draw
@@ -46,9 +46,9 @@ def _load_analyses() -> None:
         import_module(name)
 
 
-def _warm_worker(tick: Tick) -> None:
+def _warm_worker(progress: Progress) -> None:
     import torch
 
     torch.optim.Adam([torch.zeros(1, requires_grad=True)])  # the first loads half of torch
-    tick(0.5)
+    progress(0.5)
     _load_analyses()

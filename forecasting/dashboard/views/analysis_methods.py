@@ -5,7 +5,7 @@ from typing import Any
 
 from forecasting.analysis.rfe import RfeSettings
 from forecasting.core.errors import HistoryError
-from forecasting.core.progress import Tick, silent
+from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings
 from forecasting.data.dataset import Dataset
 from forecasting.data.view import view_at
@@ -22,7 +22,7 @@ def as_stage(stage: str, settings: Settings, *, skip: Collection[str] = ()) -> d
 
 
 def attention_weights(
-    data: Dataset, days: range, ranker: RfeSettings, tick: Tick = silent
+    data: Dataset, days: range, ranker: RfeSettings, progress: Progress = silent
 ) -> dict[str, float]:
     """Train Paper E's system on a window, and read its mean attention to each factor it kept."""
     method = Variant(ATTENDING, ATTENDING, as_stage("reduce", ranker)).method
@@ -30,4 +30,4 @@ def attention_weights(
         raise HistoryError(f"The network needs a window of at least {method.days_needed()} days.")
     window = data.between(days.start, days.stop)
     view = view_at(window, len(window.load), data.slots)
-    return dict(method.fit(view, Context(tick=tick)).findings["attention"])
+    return dict(method.fit(view, Context(progress=progress)).findings["attention"])

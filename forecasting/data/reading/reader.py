@@ -17,12 +17,12 @@ from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed, quoted
 from forecasting.data.reading.options import ReadOptions
 from forecasting.data.reading.series import roles
-from forecasting.data.reading.series.assembly import Assembly, Wishes
+from forecasting.data.reading.series.assembly import Assembly, ColumnChoices
 from forecasting.data.reading.series.days_off import MEANINGS
 from forecasting.data.reading.tables.layouts import side_by_side
 from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
 from forecasting.data.reading.tidy_table import piece_of
-from forecasting.data.reading.times.stamps import Context
+from forecasting.data.reading.times.stamps import Precedent
 from forecasting.data.reading.vocabulary import find_name, meaning
 
 Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
@@ -129,7 +129,7 @@ class Files:
         )
         step = next((piece.stamps.step for piece in before if piece.is_settled), None)
         try:
-            pieces, time = pieces_of(group, self.journal, Context(days, step))
+            pieces, time = pieces_of(group, self.journal, Precedent(days, step))
         except Question as question:
             if question.option != "dates" or len(group) == 1:
                 raise
@@ -207,8 +207,8 @@ class Files:
         known = self._named("known")
         if known and load in known:
             raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
-        wishes = Wishes(known, self._named("rivals"), self.earlier)
-        return Assembly(pieces, load, wishes, journal).dataset(name)
+        choices = ColumnChoices(known, self._named("rivals"), self.earlier)
+        return Assembly(pieces, load, choices, journal).dataset(name)
 
     def _series(self, load: str) -> list[str]:
         holders = (piece.series for piece in self.pieces if load in piece.columns)

@@ -9,9 +9,9 @@ from forecasting.core.arrays import Array
 from forecasting.core.settings import setting
 from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.view import View
+from forecasting.methods.auto.gap_filling import GapFilling
 from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.auto.layout import LEAST_DAYS, WINDOW_DAYS
-from forecasting.methods.auto.mending import Mending
 from forecasting.methods.auto.regression import Ridge
 from forecasting.methods.contract import Context, Method, Model, Plain
 
@@ -56,7 +56,7 @@ class Auto(Method):
         errors = kept.get("errors", FIRST_DAYS * np.array(FIRST_ERRORS))
         drift = kept.get("drift", np.zeros(view.horizon))
         blend = Blend(self.memory, members, np.array(errors), np.array(drift))
-        return Mending(blend.issuing(view), view, view)
+        return GapFilling(blend.issuing(view), view, view)
 
 
 class Unscored(NamedTuple):

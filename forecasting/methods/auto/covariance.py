@@ -32,12 +32,12 @@ JITTER = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class KernelRows:
     inputs: Array
     special: Array
 
-    def __getitem__(self, rows: Indices | slice) -> "Rows":
-        return Rows(self.inputs[rows], self.special[rows])
+    def __getitem__(self, rows: Indices | slice) -> "KernelRows":
+        return KernelRows(self.inputs[rows], self.special[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +49,10 @@ class Covariance:
     def noise(self) -> float:
         return float(self.sizes[-1]) + JITTER
 
-    def __call__(self, left: Rows, right: Rows) -> Array:
+    def __call__(self, left: KernelRows, right: KernelRows) -> Array:
         return self.terms(left, right)[0]
 
-    def terms(self, left: Rows, right: Rows) -> tuple[Array, list[Array], list[Array]]:
+    def terms(self, left: KernelRows, right: KernelRows) -> tuple[Array, list[Array], list[Array]]:
         """The covariance; each distance term's shape; and its derivative by r squared."""
         a, b = left.inputs, right.inputs
         weights, sizes = self.weights.astype(a.dtype), self.sizes.astype(a.dtype)
@@ -78,7 +78,11 @@ class Covariance:
 
 
 def tune_covariance(
-    rows: Rows, targets: Array, groups: list[str], steps: int, tick: Callable[[float], None]
+    rows: KernelRows,
+    targets: Array,
+    groups: list[str],
+    steps: int,
+    progress: Callable[[float], None],
 ) -> Covariance:
     """Adam on the logarithms of the weights. `groups` names the group of each input.
 
@@ -94,14 +98,14 @@ def tune_covariance(
     )
     logs = [start.copy(), np.zeros((len(START), len(group))), np.array(START_SIZES)]
     means, squares = [np.zeros_like(x) for x in logs], [np.zeros_like(x) for x in logs]
-    single = Rows(rows.inputs.astype(np.float32), rows.special.astype(np.float32))
+    single = KernelRows(rows.inputs.astype(np.float32), rows.special.astype(np.float32))
     noises = np.ones(len(targets))
 
     def current() -> Covariance:
         return Covariance(np.exp(logs[0][:, group] + logs[1]), np.exp(logs[2]))
 
     for step in range(1, steps + 1):
-        tick(step / steps)
+        progress(step / steps)
         try:
             by_weight, by_size, surprise = likelihood_gradient(current(), single, targets, noises)
         except np.linalg.LinAlgError:  # the fit is already closer than single precision resolves
@@ -122,7 +126,7 @@ def tune_covariance(
 
 
 def likelihood_gradient(
-    covariance: Covariance, rows: Rows, targets: Array, noises: Array
+    covariance: Covariance, rows: KernelRows, targets: Array, noises: Array
 ) -> tuple[Array, Array, Array]:
     """Gradients of (log|K| + n log tr(Y' K^-1 Y)) / 2 by the log weights and the log sizes.
 

@@ -20,7 +20,7 @@ LEAST_SPREAD = 0.1  # a group that has barely moved is not magnified
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class InputTable:
     inputs: Array  # (origins, spans, inputs)
     special: Array  # (origins, spans)
     groups: list[str]  # the group of each input
@@ -69,7 +69,7 @@ class History:
         return series(edges[..., :-1], edges[..., 1:])
 
 
-class Spans:
+class SpanInputs:
     """Inputs for spans of the horizon, given in steps from the origin and at most a day long."""
 
     def __init__(self, history: History, starts: Indices, stops: Indices) -> None:
@@ -87,7 +87,7 @@ class Spans:
         """The load in the same span on the latest day that shows it."""
         return self._earlier[..., 0]
 
-    def table(self) -> Table:
+    def table(self) -> InputTable:
         """Everything that describes the day and the span."""
         history = self.history
         fixed = calendar_inputs(history.view, self.days, history.layout.holidays)
@@ -102,7 +102,7 @@ class Spans:
         groups = fixed | measured
         names = [name for name, group in groups.items() for _ in range(group.shape[-1])]
         blocks = [np.broadcast_to(g, (*special.shape, g.shape[-1])) for g in groups.values()]
-        return Table(np.concatenate(blocks, axis=-1), special, names, list(measured))
+        return InputTable(np.concatenate(blocks, axis=-1), special, names, list(measured))
 
     def own(self) -> Array:
         """The few inputs that act in proportion on the span's own load."""

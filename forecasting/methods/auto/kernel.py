@@ -12,8 +12,8 @@ from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.progress import portion
 from forecasting.core.settings import setting
 from forecasting.data.view import View
-from forecasting.methods.auto.covariance import Covariance, Rows
-from forecasting.methods.auto.inputs import History, Spans
+from forecasting.methods.auto.covariance import Covariance, KernelRows
+from forecasting.methods.auto.inputs import History, SpanInputs
 from forecasting.methods.auto.layout import (
     LEAST_DAYS,
     WINDOW_DAYS,
@@ -23,7 +23,7 @@ from forecasting.methods.auto.layout import (
     next_fit,
     training_origins,
 )
-from forecasting.methods.auto.part import Examples, Part, tune_part
+from forecasting.methods.auto.part import Origins, Part, tune_part
 from forecasting.methods.contract import Context, Method, Model, Plain
 
 RETUNE_DAYS = 91
@@ -54,15 +54,17 @@ class DayKernel(Method):
         frame = Frame(self.anchor, layout, cuts, table.inputs.mean(axis=0), table.scales())
         load, doubts, parts = layout.targets(view, origins), cuts.doubts(history), []
         for k, examples in enumerate(frame.examples(history)):
-            context.tick(k / len(cuts.shares), "Fitting the day kernel")
+            context.progress(k / len(cuts.shares), "Fitting the day kernel")
             inside = cuts.shares[k] > 0
             if tuned:
                 covariance = Covariance(*(np.array(values) for values in tuned["parts"][k]))
             else:
-                tick = portion(context.tick, k / len(cuts.shares), (k + 1) / len(cuts.shares))
+                progress = portion(
+                    context.progress, k / len(cuts.shares), (k + 1) / len(cuts.shares)
+                )
                 covariance = tune_part(
                     examples, load[:, inside], cuts.shares[k, inside], table.groups,
-                    self.tuning_steps, tick,
+                    self.tuning_steps, progress,
                 )  # fmt: skip
             near = _near(view, inside)
             parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
@@ -93,8 +95,8 @@ class Cuts:
         passed = (((starts + stops) / 2 - edges[1:-1, None]) / fade[:, None] + 0.5).clip(0, 1)
         return cls(edges, -np.diff(passed, axis=0, prepend=1, append=0))
 
-    def spans(self, history: History) -> Spans:
-        return Spans(history, self.edges[:-1], self.edges[1:])
+    def spans(self, history: History) -> SpanInputs:
+        return SpanInputs(history, self.edges[:-1], self.edges[1:])
 
     def doubts(self, history: History) -> Array:
         """Extra noise for each origin and part whose load, or last day, was filled in."""
@@ -113,14 +115,14 @@ class Frame:
     centres: Array
     scales: Array
 
-    def examples(self, history: History) -> Iterator[Examples]:
-        table, each = self.cuts.spans(history).table(), Spans(history, *columns(history.view))
+    def examples(self, history: History) -> Iterator[Origins]:
+        table, each = self.cuts.spans(history).table(), SpanInputs(history, *columns(history.view))
         inputs, own = (table.inputs - self.centres) / self.scales, each.own()
         level = history.load(history.at - history.view.slots, history.at)
         anchor = each.yesterday if self.anchor == "yesterday" else level.repeat(own.shape[1], 1)
         for k, inside in enumerate(self.cuts.shares > 0):
-            rows = Rows(inputs[:, k].copy(), table.special[:, k])
-            yield Examples(rows, own[:, inside], anchor[:, inside])
+            rows = KernelRows(inputs[:, k].copy(), table.special[:, k])
+            yield Origins(rows, own[:, inside], anchor[:, inside])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices
-from forecasting.methods.auto.covariance import Covariance, Rows, tune_covariance
+from forecasting.methods.auto.covariance import Covariance, KernelRows, tune_covariance
 from forecasting.methods.auto.process import Process, packed, robust_factor, whitened
 
 TUNING_ROWS, TUNING_HOLIDAYS = 420, 80  # the latest rows, and special days before them
@@ -17,10 +17,10 @@ MOST_HARDNESS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class Origins:
     """Some origins as one part sees them."""
 
-    rows: Rows
+    rows: KernelRows
     own: Array  # (origins, columns, inputs)
     anchor: Array  # (origins, columns): what the load is learnt as a change from
 
@@ -29,19 +29,19 @@ class Examples:
 
 
 def tune_part(
-    examples: Examples,
+    examples: Origins,
     load: Array,
     shares: Array,
     groups: list[str],
     steps: int,
-    tick: Callable[[float], None],
+    progress: Callable[[float], None],
 ) -> Covariance:
     changes, rows = examples.changes(load), examples.rows
     older = max(len(changes) - TUNING_ROWS, 0)
     holidays = np.flatnonzero(rows.special[:older] > 0.5)[-TUNING_HOLIDAYS:]
     chosen: Indices = np.concatenate([holidays, np.arange(older, len(changes))])
     targets = (changes - changes.mean(axis=0)) / _spread(changes) * shares
-    return tune_covariance(rows[chosen], targets[chosen], groups, steps, tick)
+    return tune_covariance(rows[chosen], targets[chosen], groups, steps, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Part:
 
     @classmethod
     def fit(
-        cls, covariance: Covariance, examples: Examples, load: Array, doubt: Array, near: Array
+        cls, covariance: Covariance, examples: Origins, load: Array, doubt: Array, near: Array
     ) -> Self:
         """The slopes are generalised least squares; columns that are `near` pool their evidence."""
         changes, rows = examples.changes(load), examples.rows
@@ -79,7 +79,7 @@ class Part:
             hardness=_hardness(rows.inputs, squares),
         )
 
-    def predict(self, example: Examples) -> tuple[Array, Array]:
+    def predict(self, example: Origins) -> tuple[Array, Array]:
         """The scaled load in each column, and the size of error to expect."""
         mean, variance = self.process.predict(example.rows)
         hardness = np.exp(example.rows.inputs[0] @ self.hardness)
@@ -87,11 +87,11 @@ class Part:
         load = self._regression(example) + self.spread * mean
         return load, self.spread * size * self.typical_error
 
-    def learn(self, example: Examples, load: Array, doubt: float) -> Self:
+    def learn(self, example: Origins, load: Array, doubt: float) -> Self:
         targets = (load - self._regression(example)) / self.spread
         return replace(self, process=self.process.learn(example.rows, targets, doubt))
 
-    def _regression(self, example: Examples) -> Array:
+    def _regression(self, example: Origins) -> Array:
         return example.anchor[0] + self.offset + (example.own[0] * self.slopes).sum(axis=1)
 
 

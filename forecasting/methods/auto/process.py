@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.methods.auto.covariance import Covariance, Rows
+from forecasting.methods.auto.covariance import Covariance, KernelRows
 
 ABNORMAL = 3.0  # times the usual squared error; a day beyond it counts for less
 
@@ -18,31 +18,31 @@ ABNORMAL = 3.0  # times the usual squared error; a day beyond it counts for less
 @dataclass(frozen=True, eq=False)
 class Process:
     covariance: Covariance
-    rows: Rows
+    rows: KernelRows
     factor: Array  # L, row after row without its zeros
     errors: Array  # L^-1 Y
     usual: float  # the median row's mean squared error
 
-    def predict(self, row: Rows) -> tuple[Array, float]:
+    def predict(self, row: KernelRows) -> tuple[Array, float]:
         """The mean of each target, and the variance that they share."""
         loadings, variance = self._project(row)
         return loadings @ self.errors, variance
 
-    def learn(self, row: Rows, targets: Array, doubt: float) -> Self:
+    def learn(self, row: KernelRows, targets: Array, doubt: float) -> Self:
         loadings, variance = self._project(row)
         error, variance = targets - loadings @ self.errors, variance + doubt
         variance *= float(inflation(np.mean(error**2) / variance / self.usual, row.special[0]))
         deviation = np.sqrt(variance)
         return replace(
             self,
-            rows=Rows(
+            rows=KernelRows(
                 np.vstack([self.rows.inputs, row.inputs]), np.append(self.rows.special, row.special)
             ),
             factor=np.concatenate([self.factor, loadings, [deviation]], dtype=np.float32),
             errors=np.vstack([self.errors, error / deviation]),
         )
 
-    def _project(self, row: Rows) -> tuple[Array, float]:
+    def _project(self, row: KernelRows) -> tuple[Array, float]:
         from scipy.linalg.blas import stpsv
 
         between = self.covariance(row, self.rows)[0]
@@ -57,7 +57,7 @@ def inflation(surprise: Array, special: Array) -> Array:
 
 
 def robust_factor(
-    covariance: Covariance, rows: Rows, targets: Array, doubt: Array
+    covariance: Covariance, rows: KernelRows, targets: Array, doubt: Array
 ) -> tuple[Array, Array]:
     """L with abnormal days given more noise, and each day's mean squared error before that."""
     from scipy.linalg import cholesky

@@ -9,7 +9,7 @@ import numpy as np
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.settings import setting
 from forecasting.data.view import View
-from forecasting.methods.auto.inputs import History, Spans
+from forecasting.methods.auto.inputs import History, SpanInputs
 from forecasting.methods.auto.layout import LEAST_DAYS, Layout, columns, next_fit, training_origins
 from forecasting.methods.contract import Context, Method, Model
 
@@ -40,7 +40,7 @@ class Regression(Method):
         return WINDOW_DAYS
 
     def fit(self, view: View, context: Context) -> "RegressionModel":
-        context.tick(0, "Fitting the regression")
+        context.progress(0, "Fitting the regression")
         most = min(WINDOW_DAYS * view.slots // view.stride, MOST_CELLS // len(columns(view)[0]))
         layout, origins = Layout.of(view), training_origins(view, min(most, TREE_CELLS // 2))
         inputs, yesterday = _inputs(layout, view, origins)
@@ -66,7 +66,7 @@ class RegressionModel(Model):
 
 
 def _inputs(layout: Layout, view: View, origins: Indices) -> tuple[Array, Array]:
-    spans = Spans(History(layout, view, origins), *columns(view))
+    spans = SpanInputs(History(layout, view, origins), *columns(view))
     own = spans.own()
     # Other loads are set against yesterday's, so that each is a change that may come again.
     own[..., 1:6] -= own[..., :1]
@@ -110,7 +110,7 @@ class Ridge(Regression):
 
 
 @dataclass(frozen=True, eq=False)
-class Trees:
+class BoostedTrees:
     model: Any
 
     def __call__(self, inputs: Array) -> Array:
@@ -124,7 +124,7 @@ class Boosting(Regression):
     trees: int = setting(200, "Trees in the sum.", low=10, high=1000, log=True)
     leaves: int = setting(24, "Leaves on each tree.", low=2, high=128, log=True)
 
-    def learn(self, inputs: Array, changes: Array, age: Array, seed: int) -> Trees:
+    def learn(self, inputs: Array, changes: Array, age: Array, seed: int) -> BoostedTrees:
         from sklearn.ensemble import HistGradientBoostingRegressor
 
         cells = np.random.default_rng(seed).permutation(changes.size)[:TREE_CELLS]
@@ -138,7 +138,7 @@ class Boosting(Regression):
             random_state=seed,
         )
         rows = _with_column(inputs).reshape(changes.size, -1)
-        return Trees(model.fit(rows[cells], changes.ravel()[cells]))
+        return BoostedTrees(model.fit(rows[cells], changes.ravel()[cells]))
 
 
 def _with_column(inputs: Array) -> Array:

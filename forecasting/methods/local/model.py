@@ -92,7 +92,7 @@ class LocalMethod(Method):
             learner = self.learner.changed(kept["learner"])
             return LocalModel(Shape(**kept["shape"]), learner, purpose, {})
         path = Path(view, WINDOW_DAYS)
-        context.tick(0, "Reconstructing the phase space")
+        context.progress(0, "Reconstructing the phase space")
         shape, evidence = self._reconstruct(path)
         if self.optimizer is None:
             return LocalModel(shape, self.learner, purpose, evidence)
@@ -102,7 +102,7 @@ class LocalMethod(Method):
             self.learner.cross_validation(groups),
             self.learner.space(groups[0]),
             seed=context.seed,
-            tick=context.during(0.4, 1).tick,
+            progress=context.during(0.4, 1).progress,
         )
         evidence["convergence"] = optimum.curve.tolist()
         return LocalModel(shape, self.learner.at(optimum.x), purpose, evidence)

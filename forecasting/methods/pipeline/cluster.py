@@ -11,7 +11,7 @@ from forecasting.core.settings import setting
 from forecasting.learners.base import Examples, Inputs, squared_distances
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.rows import KIND_OF_DAY
-from forecasting.methods.pipeline.stage import Part, Scaler, Stage, branches
+from forecasting.methods.pipeline.stage import FittedStage, Scaler, Stage, branches
 
 FEWEST_MEMBERS = 30  # a smaller cluster borrows the nearest rows
 
@@ -37,7 +37,7 @@ class Cluster:
     settings: DensityPeaks
     inner: Stage
 
-    def fit(self, examples: Examples, context: Context) -> Part:
+    def fit(self, examples: Examples, context: Context) -> FittedStage:
         scaler = Scaler.fit(examples.inputs)
         points = _points(scaler(examples.inputs))
         peaks = context.tuned.get("peaks") or self._find(points, context.seed)
@@ -66,10 +66,10 @@ def _points(inputs: Inputs) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Clustered(Part):
+class Clustered(FittedStage):
     scaler: Scaler
     peaks: Plain
-    parts: tuple[Part, ...]
+    parts: tuple[FittedStage, ...]
     sizes: tuple[int, ...]
 
     def predict(self, inputs: Inputs) -> Array:

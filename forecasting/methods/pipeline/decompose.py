@@ -11,7 +11,7 @@ from forecasting.core.arrays import Array
 from forecasting.learners.base import Examples, Inputs
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.rows import STEPS, Rows
-from forecasting.methods.pipeline.stage import Part, Stage, branches
+from forecasting.methods.pipeline.stage import FittedStage, Stage, branches
 from forecasting.methods.pipeline.usual import Spans
 
 WINDOW_BLOCKS = 96  # four days in hours, for a day ahead
@@ -33,7 +33,7 @@ class Forecaster(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Whole:
-    part: Part
+    part: FittedStage
 
     @classmethod
     def fit(cls, inner: Stage, rows: Rows, context: Context) -> Forecaster:
@@ -106,7 +106,7 @@ class Vmd(VmdSettings):
 @dataclass(frozen=True, eq=False)
 class Decomposed:
     settings: Vmd
-    parts: tuple[Part, ...]
+    parts: tuple[FittedStage, ...]
     modes: list[Plain]
 
     def predict(self, rows: Rows) -> Array:

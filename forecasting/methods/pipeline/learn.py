@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.core.progress import Tick
+from forecasting.core.progress import Progress
 from forecasting.learners.base import Examples, Fitted, Holdout, Inputs, Learner, Resources
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.pipeline.stage import Part, Scaler, Shapes
+from forecasting.methods.pipeline.stage import FittedStage, Scaler, Shapes
 from forecasting.optimizers.base import Optimizer
 from forecasting.optimizers.search import minimize
 
@@ -30,7 +30,7 @@ class Learn:
     optimizer: Optimizer | None
     budget: int
 
-    def fit(self, examples: Examples, context: Context) -> Part:
+    def fit(self, examples: Examples, context: Context) -> FittedStage:
         scaler, shapes = Scaler.fit(examples.inputs), Shapes.fit(examples.targets, OUTPUTS)
         scaled = Examples(scaler(examples.inputs), shapes.encode(examples.targets))
         learner, search = self.learner, context.tuned.get("search")
@@ -39,15 +39,15 @@ class Learn:
                 search = self._search(self.optimizer, scaled, context.during(0, SEARCH_SHARE))
                 context = context.during(SEARCH_SHARE, 1)
             learner = learner.at(np.array(search["point"]))
-        fitted = learner.fit(scaled, Resources(context.seed, context.tick, context.backend))
+        fitted = learner.fit(scaled, Resources(context.seed, context.progress, context.backend))
         values = {name: getattr(learner, name) for name in learner.searched}
         trust = len(examples) / (len(examples) + DOUBT_ROWS)
         return Learnt(scaler, fitted, shapes, trust, values, search if self.optimizer else None)
 
     def _search(self, optimizer: Optimizer, examples: Examples, context: Context) -> Plain:
         train, check = validation_split(examples)
-        progress = _Progress(context.tick)
-        resources = Resources(context.seed, progress.repeat, context.backend)
+        repeater = _Repeater(context.progress)
+        resources = Resources(context.seed, repeater.repeat, context.backend)
         objective = self.learner.objective(Holdout(train, check, resources=resources))
         batches: list[int] = []
 
@@ -61,7 +61,7 @@ class Learn:
             self.learner.space(train),
             seed=context.seed,
             evaluations=self.budget,
-            tick=progress.report,
+            progress=repeater.report,
         )
         return {
             "point": best.x.tolist(),
@@ -71,22 +71,22 @@ class Learn:
 
 
 @dataclass
-class _Progress:
+class _Repeater:
     """Repeats a search's last report between slow candidates, so that it can be cancelled."""
 
-    tick: Tick
+    progress: Progress
     last: tuple[float, str, Any] = (0.0, "Searching", None)
 
     def report(self, fraction: float, message: str = "", partial: Any = None) -> None:
         self.last = fraction, message, partial
-        self.tick(*self.last)
+        self.progress(*self.last)
 
     def repeat(self, fraction: float, message: str = "", partial: Any = None) -> None:
-        self.tick(*self.last)
+        self.progress(*self.last)
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt(Part):
+class Learnt(FittedStage):
     scaler: Scaler
     fitted: Fitted
     shapes: Shapes

@@ -15,7 +15,7 @@ from forecasting.methods.pipeline.cluster import DensityPeaks
 from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
 from forecasting.methods.pipeline.everyday import EVERYDAY
 from forecasting.methods.pipeline.learn import Learn
-from forecasting.methods.pipeline.reduce import Pca, Rfe, Subset
+from forecasting.methods.pipeline.reduce import Pca, Rfe, SubsetSearch
 from forecasting.methods.pipeline.rows import Baseline, Rows, training_origins
 from forecasting.methods.pipeline.stage import Stage
 from forecasting.optimizers.catalog import AnyOptimizer
@@ -26,7 +26,7 @@ GROWTH = 1.25  # a short history is learnt again early, once it has grown by thi
 class Pipeline(Method):
     decompose: Vmd | None = setting(None, "Forecast each group of modes apart, and add them up.")
     cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
-    reduce: Pca | Rfe | Subset | None = setting(None, "Give the learner fewer factors.")
+    reduce: Pca | Rfe | SubsetSearch | None = setting(None, "Give the learner fewer factors.")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
     budget: int = setting(100, "Candidates that each search scores.", low=4, high=20_000, log=True)
     learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")

@@ -14,7 +14,7 @@ from forecasting.core.settings import Settings
 from forecasting.learners.base import Examples, Inputs
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.learn import validation_split
-from forecasting.methods.pipeline.stage import Part, Scaler, Stage
+from forecasting.methods.pipeline.stage import FittedStage, Scaler, Stage
 
 CHOICE_SHARE = 0.1  # of the progress bar
 LEADS = 8  # steps of the horizon at which factors are compared
@@ -62,7 +62,7 @@ class Rfe(RfeSettings, Reduction):
 
     def choose(self, examples: Examples, context: Context) -> Plain:
         names = examples.inputs.names
-        found = rfe(*effects(examples), self, seed=context.seed, tick=context.tick)
+        found = rfe(*effects(examples), self, seed=context.seed, progress=context.progress)
         return {
             "ranking": [names[factor] for factor in found.order],
             "errors_by_count": found.errors.tolist(),
@@ -70,11 +70,11 @@ class Rfe(RfeSettings, Reduction):
         }
 
 
-class Subset(SubsetSettings, Reduction):
+class SubsetSearch(SubsetSettings, Reduction):
     kind: Literal["subset"] = "subset"
 
     def choose(self, examples: Examples, context: Context) -> Plain:
-        found = subset(*effects(examples), self, seed=context.seed, tick=context.tick)
+        found = subset(*effects(examples), self, seed=context.seed, progress=context.progress)
         return {
             "subset_convergence": found.curve.tolist(),
             "selected": [examples.inputs.names[n] for n in np.union1d(0, found.selected)],
@@ -106,7 +106,7 @@ class Reduce:
     reduction: Reduction
     inner: Stage
 
-    def fit(self, examples: Examples, context: Context) -> Part:
+    def fit(self, examples: Examples, context: Context) -> FittedStage:
         choice = context.tuned.get("reduction") or self.reduction.choose(
             examples, context.during(0, CHOICE_SHARE)
         )
@@ -116,10 +116,10 @@ class Reduce:
 
 
 @dataclass(frozen=True, eq=False)
-class Reduced(Part):
+class Reduced(FittedStage):
     reduction: Reduction
     choice: Plain
-    inner: Part
+    inner: FittedStage
 
     def predict(self, inputs: Inputs) -> Array:
         return self.inner.predict(self.reduction.apply(self.choice, inputs))

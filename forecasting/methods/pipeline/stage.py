@@ -14,7 +14,7 @@ CLIP = 6.0  # standard deviations; further out, a cubic kernel would run away
 CALENDAR_VARIANCE = 3.0  # about the total over the plain columns
 
 
-class Part(Fitted):
+class FittedStage(Fitted):
     """A fitted stage. Its findings and tuned values include those of the stages inside it."""
 
     @property
@@ -23,7 +23,7 @@ class Part(Fitted):
 
 
 class Stage(Protocol):
-    def fit(self, examples: Examples, context: Context) -> Part:
+    def fit(self, examples: Examples, context: Context) -> FittedStage:
         """Given `context.tuned`, a stage repeats its earlier choices and does not search."""
 
 

@@ -19,7 +19,7 @@ from forecasting.reports.forecast.wording import (
 )
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.study import Study
-from forecasting.study.track_record import Bulletin, previous
+from forecasting.study.track_record import IssuedForecast, previous
 
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
@@ -30,7 +30,7 @@ def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
 
 
 def outlook_figure(
-    outlook: Outlook, limit: float | None = None, bulletins: Sequence[Bulletin] = ()
+    outlook: Outlook, limit: float | None = None, bulletins: Sequence[IssuedForecast] = ()
 ) -> go.Figure:
     """The latest load and its earlier forecast, then the forecast with its band."""
     data, line = outlook.data, style.method_lines([outlook.variant])[outlook.variant.name]
@@ -54,7 +54,7 @@ def outlook_figure(
     return figure
 
 
-def outlook_sentence(outlook: Outlook, bulletins: Sequence[Bulletin] = ()) -> str:
+def outlook_sentence(outlook: Outlook, bulletins: Sequence[IssuedForecast] = ()) -> str:
     unit, day = outlook.data.unit, max(outlook.days, key=lambda day: day.peak.value)
     sentence = (
         f"{outlook.variant.name} expects the highest load, {quantity(day.peak.value, unit)}, on "

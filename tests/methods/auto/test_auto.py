@@ -6,7 +6,7 @@ import pytest
 import forecasting
 from forecasting.data.view import view_at
 from forecasting.methods.auto.blend import DRIFT_SHARE, LEASH, Blend
-from forecasting.methods.auto.mending import Mending
+from forecasting.methods.auto.gap_filling import GapFilling
 from forecasting.methods.contract import Context, Model
 from tests.made_up import town
 
@@ -75,7 +75,7 @@ class Growing(Model):
 def test_a_lost_day_is_replaced_by_its_forecast_and_stays_so():
     data = replace(LEVEL, load=np.where(np.arange(70 * 24) // 24 == 10, np.nan, LEVEL.load))
     first, second, third = (view_at(data, day * 24, 24) for day in (10, 11, 12))
-    model = Mending(Growing(), first, first).update(second, Context())
+    model = GapFilling(Growing(), first, first).update(second, Context())
     np.testing.assert_array_equal(model.predict(second), 102)
     np.testing.assert_array_equal(model.predict(second.with_ahead({})), 102)
     assert model.update(third, Context()).mended.load[216::24].tolist() == [100, 101, 100]

@@ -9,14 +9,14 @@ from forecasting.methods.auto.covariance import (
     JITTER,
     SIMILAR,
     Covariance,
-    Rows,
+    KernelRows,
     likelihood_gradient,
     tune_covariance,
 )
 from forecasting.methods.auto.process import Process, packed, whitened
 
 RNG = np.random.default_rng(0)
-ROWS = Rows(RNG.normal(size=(40, 3)), RNG.choice([0, 0.6, 1], 40))
+ROWS = KernelRows(RNG.normal(size=(40, 3)), RNG.choice([0, 0.6, 1], 40))
 TARGETS = np.sin(ROWS.inputs[:, :2]) + RNG.normal(0, 0.05, (40, 2))
 COVARIANCE = Covariance(RNG.uniform(0.05, 0.5, (5, 3)), np.array([1, 0.3, 0.5, 0.1]))
 
@@ -54,7 +54,7 @@ def test_the_gradient_is_that_of_the_marginal_likelihood():
 
 
 def test_tuning_weights_the_input_that_matters():
-    rows = Rows(RNG.normal(size=(150, 2)), np.zeros(150))
+    rows = KernelRows(RNG.normal(size=(150, 2)), np.zeros(150))
     targets = np.sin(2 * rows.inputs[:, :1]) + RNG.normal(0, 0.05, (150, 1))
     found = tune_covariance(rows, targets, ["driver", "noise"], 20, lambda share: None)
     driver, noise = found.weights[SIMILAR]

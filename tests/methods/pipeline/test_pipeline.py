@@ -179,14 +179,14 @@ def test_a_fit_can_be_cancelled(name):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        PRESETS[name].fit(view_on(town(30, 240), 29), Context(tick=cancel))
+        PRESETS[name].fit(view_on(town(30, 240), 29), Context(progress=cancel))
 
 
 @pytest.mark.slow
 def test_a_search_that_fits_every_candidate_reports_after_each():
     shares = []
     method = PRESETS["lstm"].changed({"optimizer": "pso", "budget": 6, "learner.epochs": 1})
-    method.fit(view_on(town(30, 240), 29), Context(tick=lambda share, *_: shares.append(share)))
+    method.fit(view_on(town(30, 240), 29), Context(progress=lambda share, *_: shares.append(share)))
     assert len(shares) > 6
     assert shares == sorted(shares)
 

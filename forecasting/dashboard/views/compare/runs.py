@@ -24,7 +24,7 @@ from forecasting.methods.registry import BASELINE, NAIVE, Variant
 QUICK_ORIGINS = 100
 
 
-class Run(NamedTuple):
+class MethodJob(NamedTuple):
     title: str
     call: Callable[..., MethodResult]
     quick: bool  # answered in the page's own thread
@@ -69,12 +69,12 @@ def backtests(
     return [so_far(seeded) for seeded in plans]
 
 
-def _run(data: Dataset, plan: Plan, variant: Variant) -> Run:
+def _run(data: Dataset, plan: Plan, variant: Variant) -> MethodJob:
     # The name is left out of the call, so that users who chose other names still share it.
     call = partial(backtest_method, data, plan, replace(variant, name=variant.base))
     naive = variant.base in NAIVE and len(plan.origins(data)) <= QUICK_ORIGINS
     title = f"{variant.name}, seed {plan.seed}" if plan.seed else variant.name
-    return Run(title, call, naive or bool(variant.method.missing_extra()))
+    return MethodJob(title, call, naive or bool(variant.method.missing_extra()))
 
 
 @shared  # and with it the leaderboard, once that has been worked out

@@ -37,7 +37,7 @@ MOST_DAYS_AHEAD = 366
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ColumnChoices:
     """The user's lists of columns, under the names that the columns now have."""
 
     known: frozenset[str] | None
@@ -47,9 +47,9 @@ class Wishes:
 
 class Assembly:
     def __init__(
-        self, pieces: Sequence[Piece], load: str, wishes: Wishes, journal: Journal
+        self, pieces: Sequence[Piece], load: str, choices: ColumnChoices, journal: Journal
     ) -> None:
-        self.pieces, self.load, self.wishes, self.journal = pieces, load, wishes, journal
+        self.pieces, self.load, self.choices, self.journal = pieces, load, choices, journal
         loads = [piece for piece in pieces if load in piece.columns]
         self.zone = local_zone(loads, pieces, journal)
         self.misnamed = self._misnamed()
@@ -63,7 +63,7 @@ class Assembly:
         }
 
     def dataset(self, name: str) -> Dataset:
-        options, earlier = self.journal.options, self.wishes.earlier
+        options, earlier = self.journal.options, self.choices.earlier
         load, step = self._load()
         end = int(load.times[-1] + step)
         names = dict.fromkeys(n for piece in self.pieces for n in piece.columns if n != self.load)
@@ -110,7 +110,7 @@ class Assembly:
 
     def _load(self) -> tuple[Track, int]:
         """The load's track, scaled to its step, and that step."""
-        journal, earlier = self.journal, self.wishes.earlier
+        journal, earlier = self.journal, self.choices.earlier
         parts = self._parts(self.load, own_pace=True)
         for track in parts.values():
             if track.categories:
@@ -165,7 +165,7 @@ class Assembly:
                     "The time of day, AM and PM, or a column that names the series is missing. "
                     "Check --time."
                 )
-            if repeats.agreeing and not self.wishes.earlier:
+            if repeats.agreeing and not self.choices.earlier:
                 journal.note(
                     f"Dropped {counted(repeats.agreeing, 'duplicate')} with the same time and load."
                 )
@@ -184,7 +184,7 @@ class Assembly:
         return result
 
     def _earlier(self, name: str) -> Factor | None:
-        return self.wishes.earlier.factors.get(name) if self.wishes.earlier else None
+        return self.choices.earlier.factors.get(name) if self.choices.earlier else None
 
     def _kind(self, name: str) -> FactorKind:
         if factor := self._earlier(name):
@@ -196,8 +196,8 @@ class Assembly:
         return meaning(name) in days_off.MEANINGS and not self._earlier(name)
 
     def _is_known(self, name: str) -> bool:
-        if self.wishes.known is not None:
-            return name in self.wishes.known
+        if self.choices.known is not None:
+            return name in self.choices.known
         if factor := self._earlier(name):
             return factor.known_ahead
         return self._kind(name) in KNOWN_KINDS
@@ -209,7 +209,7 @@ class Assembly:
             name
             for name, piece in first.items()
             if meaning(name) in KNOWN_KINDS
-            and name not in (self.load, *(self.wishes.known or ()))
+            and name not in (self.load, *(self.choices.known or ()))
             and not self._earlier(name)
             and is_misnamed(name, piece, self.load)
         ]
@@ -220,9 +220,9 @@ class Assembly:
         return set(names)
 
     def _is_rival(self, name: str, track: Track, load: Track) -> bool:
-        if self.wishes.rivals is not None:
-            return name in self.wishes.rivals and not track.categories
-        if self.wishes.earlier and name in self.wishes.earlier.rivals:
+        if self.choices.rivals is not None:
+            return name in self.choices.rivals and not track.categories
+        if self.choices.earlier and name in self.choices.earlier.rivals:
             return True
         if meaning(name) != "rival" or track.categories or self._is_known(name):
             return False

@@ -19,7 +19,7 @@ from forecasting.data.reading.journal import Journal, NoTable, listed
 from forecasting.data.reading.tables.layouts import dated_by_name, one_row_a_time
 from forecasting.data.reading.tables.numbers import Column, ColumnReader
 from forecasting.data.reading.tables.time_columns import TimeColumns
-from forecasting.data.reading.times.stamps import Context, Stamps, read_stamps
+from forecasting.data.reading.times.stamps import Precedent, Stamps, read_stamps
 from forecasting.data.reading.units import conversion, unit_in, unit_named
 from forecasting.data.reading.vocabulary import (
     IDENTIFIER,
@@ -62,7 +62,7 @@ def alike(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
 
 
 def pieces_of(
-    tables: Mapping[int, Table], journal: Journal, context: Context
+    tables: Mapping[int, Table], journal: Journal, context: Precedent
 ) -> tuple[list[Piece], list[str]]:
     """The pieces in tables that are alike, and the names of the columns that gave the time."""
     table, found = _timed(tables, journal)

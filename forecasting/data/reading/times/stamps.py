@@ -49,7 +49,7 @@ class Stamps:
 
 
 @dataclass(frozen=True)
-class Context:
+class Precedent:
     """What earlier files have shown, for a file too short to show it."""
 
     days: Array  # since 1970
@@ -57,7 +57,7 @@ class Context:
 
 
 def read_stamps(
-    table: Table, found: TimeColumns, journal: Journal, context: Context
+    table: Table, found: TimeColumns, journal: Journal, context: Precedent
 ) -> tuple[Stamps, Mask]:
     """The stamps, and which rows have one."""
     dates = _dates(table, found, journal, context)
@@ -86,7 +86,7 @@ def read_stamps(
     return stamps if valid.all() else stamps.take(valid), valid
 
 
-def _dates(table: Table, found: TimeColumns, journal: Journal, context: Context) -> Moments:
+def _dates(table: Table, found: TimeColumns, journal: Journal, context: Precedent) -> Moments:
     numbers = ColumnReader(table, journal)
     if found.date and found.is_count:
         counts = read_counts(numbers.read(found.date).values)
@@ -140,7 +140,7 @@ def _clocks(table: Table, name: str, journal: Journal) -> Moments:
 
 
 def _numbered(
-    table: Table, found: TimeColumns, days: Array, journal: Journal, context: Context
+    table: Table, found: TimeColumns, days: Array, journal: Journal, context: Precedent
 ) -> tuple[Array, Stamps]:
     """Times of day from numbered hours, from periods, or from hours with minutes or periods."""
     name = found.hour or found.period or ""

@@ -12,7 +12,7 @@ from forecasting.methods.contract import Context, Model, Plain
 
 
 @dataclass(frozen=True, eq=False)
-class Mending(Model):
+class GapFilling(Model):
     """Shows a model the history with its own forecasts in place of lost days."""
 
     model: Model
