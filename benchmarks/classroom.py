@@ -26,7 +26,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from benchmarks.report import Measurement, show
-from tests.browser.driver import Server, serving
+from tests.browser.server import Server, serving
 
 SLIDER_PAGES = ("vmd", "clusters", "pca", "ranking", "phase_space", "what_if")
 COMPARING_ONE_IN = 6

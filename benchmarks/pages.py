@@ -20,7 +20,8 @@ from playwright.sync_api import Locator, sync_playwright
 from benchmarks.report import Measurement, show
 from forecasting.data.reading import tidy
 from forecasting.data.samples import load_sample
-from tests.browser.driver import Dashboard, launch_chromium, serving
+from tests.browser.driver import Dashboard, launch_chromium
+from tests.browser.server import serving
 
 TITLES = {
     "home": "Home",

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Dashboard, launch_chromium, serving
+from tests.browser.driver import Dashboard, launch_chromium
+from tests.browser.server import serving
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 SHOTS = {  # the page's address, its height, and whether it is dark

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Dashboard, launch_chromium, serving
+from tests.browser.driver import Dashboard, launch_chromium
+from tests.browser.server import serving
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,24 +1,12 @@
-"""Start the dashboard on loopback and work it as a user would. The benchmarks use this too."""
+"""Work the dashboard as a user would. The benchmarks use this too."""
 
-import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
 from playwright.sync_api import Browser, Locator, Playwright
 
-from forecasting.data.samples import APP_ROOT
-
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
 # With no graphics card, drawing through an emulated one is far slower than drawing directly.
 FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader"]
 PATIENCE_MS = 120_000
@@ -40,35 +28,6 @@ TRACES = """(plot) => plot._fullData.map((trace) => {
   const { name, type, x, y, z } = trace;
   return { name, type, x: list(x), y: list(y), z: list(z) };
 })"""
-
-
-@dataclass(frozen=True)
-class Server:
-    url: str
-    process: psutil.Popen
-
-
-@contextmanager
-def serving(command: Sequence[str | Path] = STREAMLIT_RUN, **options: Any) -> Iterator[Server]:
-    """The dashboard on a free loopback port, until the block ends. The options are Popen's."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
-    options["env"] = options.get("env", os.environ) | settings
-    process = psutil.Popen(command, **{"stdout": subprocess.DEVNULL} | options)
-    try:
-        while not _listens(port):
-            if process.poll() is not None:
-                raise RuntimeError("The dashboard did not start.")
-            time.sleep(0.05)
-        yield Server(f"http://127.0.0.1:{port}", process)
-    finally:
-        with suppress(psutil.NoSuchProcess):
-            family = [process, *process.children(recursive=True)]
-            process.terminate()
-            for survivor in psutil.wait_procs(family, timeout=5)[1]:
-                survivor.kill()
 
 
 def launch_chromium(playwright: Playwright) -> Browser:
@@ -187,8 +146,3 @@ class Dashboard:
     def errors(self) -> list[str]:
         shown = '[data-testid="stAlertContentError"], [data-testid="stException"]'
         return self.page.locator(shown).all_inner_texts()
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from tests.browser.driver import Dashboard, serving
+from tests.browser.driver import Dashboard
+from tests.browser.server import serving
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from app import PAGES
-from tests.browser.driver import Dashboard, serving
+from tests.browser.driver import Dashboard
+from tests.browser.server import serving
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
