@@ -1,15 +1,21 @@
 """Between the wall clock, on which every day has the same slots, and real time."""
 
 import re
+import zoneinfo
 from datetime import timedelta, tzinfo
 from datetime import timezone as fixed_zone
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import SettingError
+
+# Zones come from the tzdata package alone, as a system's own rules may be years old or absent.
+# The setting is the whole process's, because pandas looks a zone up again by its name.
+zoneinfo.reset_tzpath(())
+zoneinfo.ZoneInfo.clear_cache()
 
 HOUR = 3600
 DAY_SECONDS = 24 * HOUR
@@ -36,16 +42,21 @@ def offset_named(text: str) -> float | None:
 
 def zone_named(name: str) -> tzinfo:
     """A zone of the IANA database, or a fixed offset such as `UTC+10`."""
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        offset = offset_named(name.upper())
+    if key := _zone_keys().get(name.lower()):
+        return zoneinfo.ZoneInfo(key)
+    offset = offset_named(name.upper())
     if offset is None:
         raise SettingError(
             f"There is no time zone '{name}'. Give a name such as Europe/London, Asia/Shanghai "
             "or UTC+10."
         )
     return fixed_zone(timedelta(seconds=offset))
+
+
+@cache
+def _zone_keys() -> dict[str, str]:
+    """By lower-case name, so that it does not matter whether the file system minds case."""
+    return {key.lower(): key for key in zoneinfo.available_timezones()}
 
 
 def wall_clock(utc: Indices, zone: str) -> Indices:

@@ -2,11 +2,11 @@
 
 from datetime import UTC, date, datetime, time
 from functools import cache
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.clock import zone_named
 from forecasting.data.view import View
 from forecasting.methods.auto.layout import holiday_name
 
@@ -73,4 +73,4 @@ def calendar_inputs(view: View, days: Indices, names: list[str]) -> dict[str, Ar
 @cache
 def _summer_time(day: date) -> tuple[float, ...]:
     noon = datetime.combine(day, time(12), UTC)
-    return tuple(float(bool(noon.astimezone(ZoneInfo(zone)).dst())) for zone in SUMMER_TIME_RULES)
+    return tuple(float(bool(noon.astimezone(zone_named(zone)).dst())) for zone in SUMMER_TIME_RULES)

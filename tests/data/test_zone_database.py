@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+from importlib.resources import files
+
+import pytest
+
+from forecasting.core.errors import SettingError
+from forecasting.data.clock import zone_named
+
+HOUR_IN_BERLIN = """
+import datetime, numpy, zoneinfo
+print(datetime.datetime.fromtimestamp(0, zoneinfo.ZoneInfo("Europe/Berlin")).hour)
+from forecasting.data.clock import wall_clock
+print(wall_clock(numpy.array([0]), "Europe/Berlin")[0] // 3600)
+"""
+
+
+@pytest.mark.slow
+def test_the_systems_own_zone_rules_are_not_used(tmp_path):
+    (tmp_path / "Europe").mkdir()
+    tokyo = files("tzdata").joinpath("zoneinfo/Asia/Tokyo").read_bytes()
+    (tmp_path / "Europe" / "Berlin").write_bytes(tokyo)
+    environment = os.environ | {"PYTHONTZPATH": str(tmp_path)}
+    hours = subprocess.check_output([sys.executable, "-c", HOUR_IN_BERLIN], env=environment)
+    assert hours.split() == [b"9", b"1"]
+
+
+def test_a_zones_name_means_the_same_on_every_file_system():
+    assert zone_named("europe/LONDON") is zone_named("Europe/London")
+    for name in ("Europe", "localtime", "posix/Europe/London"):
+        with pytest.raises(SettingError, match="no time zone"):
+            zone_named(name)
