@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from forecasting.core.arrays import Array, Mask, read_only
 from forecasting.core.errors import DataError
 from forecasting.data.calendar import Calendar, Dates
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
+from forecasting.data.read_options import ReadOptions
 
 DAY = timedelta(days=1)
 
@@ -23,6 +24,11 @@ FactorKind = Literal[
 ]  # fmt: skip
 TEMPERATURES = ("temperature", "dew_point")
 WEATHER_KINDS = (*TEMPERATURES, "humidity", "wind", "solar", "rain", "weather")
+
+
+class MeterReading(NamedTuple):
+    time: datetime
+    value: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +69,8 @@ class Dataset:
     unit: str = ""
     timezone: str | None = None
     synthetic: bool = False
+    options: ReadOptions = field(default_factory=ReadOptions)  # how rows that follow are read
+    meter_reading: MeterReading | None = None  # a running meter's last, where the next gain starts
 
     def __post_init__(self) -> None:
         if DAY % self.step:
@@ -167,12 +175,13 @@ class Dataset:
         return replace(self, factors={**self.factors, **factors})
 
     def between(self, start_day: int, stop_day: int) -> Self:
-        """A range of days, by number. Days past the end are added, empty."""
+        """A range of days, by number. Days before the start or past the end are added, empty."""
 
         def cut(values: Array) -> Array:
-            kept = values[start_day * self.slots : stop_day * self.slots]
-            missing = (stop_day - start_day) * self.slots - len(kept)
-            return np.pad(kept, (0, missing), constant_values=np.nan)
+            kept = values[max(start_day, 0) * self.slots : stop_day * self.slots]
+            before = max(-start_day, 0) * self.slots
+            after = (stop_day - start_day) * self.slots - before - len(kept)
+            return np.pad(kept, (before, after), constant_values=np.nan)
 
         return replace(
             self,

@@ -87,7 +87,7 @@ def opened(path: str | Path, files: list[str], args: Namespace) -> "tuple[Study,
     from forecasting.study.study import Study
 
     study, options = Study.open(path), read_options(args)
-    if files or options.model_fields_set:
+    if files:
         return study.with_rows(files, options)
     return study, None
 

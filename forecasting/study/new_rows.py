@@ -1,6 +1,5 @@
 """Adding a morning's load and weather to the data that are already there."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +7,8 @@ import numpy as np
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import ReadOptions, Source, Sources, read
+from forecasting.data.merge import merge
+from forecasting.data.reading import ReadOptions, Sources, read_rows
 from forecasting.outlook.coverage import has_history
 
 OTHER_UNIT = 30  # load this many times larger or smaller than of late is in another unit
@@ -25,11 +25,8 @@ class Addition:
 
 def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
     """Where old and new overlap, the new value wins; an empty cell erases nothing."""
-    files: Sequence[Source] = [sources] if isinstance(sources, Source) else sources
-    reading = read([data, *files], options)
-    merged = reading.dataset
-    if merged.step != data.step:
-        raise DataError(f"The new rows would change the step from {data.step} to {merged.step}.")
+    rows, alerts = read_rows(sources, data, options)
+    merged = merge(data, rows)
     strays = [
         n
         for n in merged.factors
@@ -57,8 +54,8 @@ def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
             f"Left out {', '.join(strays)}, for want of a history to learn from. The columns that "
             f"have one are: {', '.join(['load', *data.factors])}."
         )
-    notes += [alert for alert in reading.alerts if not alert.startswith("Overlapping files")]
-    return Addition(merged, reading.options, revised.size, tuple(notes or ["Nothing new."]))
+    notes += alerts
+    return Addition(merged, options, revised.size, tuple(notes or ["Nothing new."]))
 
 
 def _aligned(data: Dataset, values: Array, merged: Dataset) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from forecasting.core.errors import DataError
-from forecasting.data.reading.options import ReadOptions
+from forecasting.data.read_options import ReadOptions
 
 
 class Question(DataError):

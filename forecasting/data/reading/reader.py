@@ -12,20 +12,20 @@ import pandas as pd
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import Dataset
+from forecasting.data.merge import Rows
+from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed, quoted
-from forecasting.data.reading.options import ReadOptions
 from forecasting.data.reading.series import roles
-from forecasting.data.reading.series.assembly import Assembly, ColumnChoices
+from forecasting.data.reading.series.assembly import Assembly, ColumnChoices, load_name
 from forecasting.data.reading.series.days_off import MEANINGS
 from forecasting.data.reading.tables.layouts import side_by_side
 from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
-from forecasting.data.reading.tidy_table import piece_of
 from forecasting.data.reading.times.stamps import Precedent
 from forecasting.data.reading.vocabulary import find_name, meaning
 
-Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload | Dataset
+Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload
 Sources: TypeAlias = Source | Sequence[Source]
 NO_OPTIONS = ReadOptions()
 PREVIEW_ROWS, PREVIEW_TABLES = 6, 4
@@ -45,21 +45,35 @@ class Contents:
 @dataclass(frozen=True, eq=False)
 class Reading:
     dataset: Dataset
-    options: ReadOptions  # those given, with what was settled that holds for later files too
     time: tuple[str, ...]  # the columns that gave the time
     load: str
     notes: tuple[str, ...]
     alerts: tuple[str, ...]  # the notes that tell of values changed, dropped or overruled
     contents: Contents
 
+    @property
+    def options(self) -> ReadOptions:
+        """Those given, with what was settled that holds for later files too."""
+        return self.dataset.options
+
 
 def read(sources: Sources, options: ReadOptions = NO_OPTIONS) -> Reading:
     """Read files, DataFrames or uploads as one series. Where they overlap, the later one wins.
 
-    A Dataset may be a source too: the others are then laid over it. A choice that cannot be
-    made safely raises Question, which names the option that settles it.
+    A choice that cannot be made safely raises Question, which names the option that settles it.
     """
     return Files(sources, options).reading()
+
+
+def read_rows(
+    sources: Sources, earlier: Dataset, options: ReadOptions | None = None
+) -> tuple[Rows, tuple[str, ...]]:
+    """Files that add to a Dataset, on its grid and in its names and units; and the alerts.
+
+    They are read as the Dataset's own files were, unless `options` are given instead.
+    """
+    files = Files(sources, options or earlier.options, earlier)
+    return files.rows(), tuple(files.journal.alerts)
 
 
 def read_each(
@@ -69,7 +83,7 @@ def read_each(
     files = Files(sources, options.changed(series=None))
     for name, pieces, load in files.each():
         try:
-            yield name, files.assemble(pieces, load, name, Journal(files.journal.options))
+            yield name, files.assembly(pieces, load, Journal(files.journal.options)).dataset(name)
         except DataError as error:
             yield name, error
 
@@ -77,22 +91,18 @@ def read_each(
 class Files:
     """Sources, opened. `contents` grows as more is learnt, and outlasts a reading that fails."""
 
-    def __init__(self, sources: Sources, options: ReadOptions) -> None:
-        self.journal = Journal(options)
-        self.earlier: Dataset | None = None
+    def __init__(
+        self, sources: Sources, options: ReadOptions, earlier: Dataset | None = None
+    ) -> None:
+        self.journal, self.earlier = Journal(options), earlier
         self.tables: dict[int, Table] = {}  # by rank: the higher wins
         self.pieces: list[Piece] = []
         self.aliases: dict[str, str] = {}
         self.time: list[str] = []
         opener = Opener(self.journal)
-        for source in _listed(sources):
-            rank = len(self.tables) + len(self.pieces)
-            if isinstance(source, Dataset):
-                self.earlier = self.earlier or source
-                self.pieces.append(piece_of(source, rank))
-            else:
-                found = (part for table in opener.tables(source) for part in side_by_side(table))
-                self.tables.update(enumerate(found, rank))
+        for source in listed_sources(sources):
+            found = (part for table in opener.tables(source) for part in side_by_side(table))
+            self.tables.update(enumerate(found, len(self.tables)))
         opener.check_sheet_found()
         tables = list(self.tables.values())
         self.origins: dict[int, Origin] = {rank: t.origin for rank, t in self.tables.items()}
@@ -111,9 +121,14 @@ class Files:
         if not pieces:
             raise DataError("The files hold times, but no numbers beside them.")
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
-        self.pieces, self.aliases = roles.under_common_names(pieces, self.journal)
+        self.pieces, self.aliases = roles.under_common_names(pieces, self.journal, self._stored())
         measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]
         self.contents = replace(self.contents, measured=tuple(measured))
+
+    def _stored(self) -> list[str]:
+        """The columns of the Dataset that these files add to, its load first."""
+        data = self.earlier
+        return [load_name(data), *data.factors, *data.rivals] if data else []
 
     def _check_names(self, names: Sequence[str]) -> None:
         options = self.journal.options
@@ -124,10 +139,9 @@ class Files:
 
     def _parse(self, group: Mapping[int, Table], before: Sequence[Piece]) -> list[Piece]:
         extents = [np.array(piece.extent) // DAY_SECONDS for piece in before[:50]]
-        days = np.concatenate(
-            [np.zeros(0), *(np.arange(first, last + 1) for first, last in extents)]
-        )
-        step = next((piece.stamps.step for piece in before if piece.is_settled), None)
+        stored = self.earlier.dates.astype(float) if self.earlier else np.zeros(0)
+        days = np.concatenate([stored, *(np.arange(first, last + 1) for first, last in extents)])
+        step = int(self.earlier.step.total_seconds()) if self.earlier else None
         try:
             pieces, time = pieces_of(group, self.journal, Precedent(days, step))
         except Question as question:
@@ -158,23 +172,28 @@ class Files:
             pieces = _alone(pieces, load, roles.candidates(roles.columns_in(pieces)))
         for piece in pieces:
             loads = [name for name in piece.columns if meaning(name) == "load"]
-            if loads and load not in piece.columns and not self.earlier:
+            if loads and load not in piece.columns:
                 journal.alert(
                     f"{self.origins[piece.ranks[0]]} has no {quoted(load)}. If {listed(loads, 3)} "
                     "is the same load, list both names after --load, with a comma between."
                 )
-        dataset = self.assemble(pieces, load, series or load, journal)
-        settled = journal.settled | _described(dataset, load, self.earlier)
+        dataset = self.assembly(pieces, load, journal).dataset(series or load)
+        settled = journal.settled | _described(dataset, load)
         settled = {name: value for name, value in settled.items() if not getattr(options, name)}
         return Reading(
-            dataset,
-            options.changed(**settled),
+            replace(dataset, options=options.changed(**settled)),
             tuple(self.time),
             load,
             tuple(journal.notes),
             tuple(journal.alerts),
             self.contents,
         )
+
+    def rows(self) -> Rows:
+        self._parse_all()
+        load = self._stored()[0]
+        pieces = roles.one_series(self.pieces, load, self._chosen(self._series(load)))
+        return self.assembly(pieces, load, self.journal).rows()
 
     def each(self) -> Iterator[tuple[str, list[Piece], str]]:
         """Each series' name, pieces and load column."""
@@ -203,12 +222,12 @@ class Files:
         if not self._series(load):
             yield load, shared, load
 
-    def assemble(self, pieces: Sequence[Piece], load: str, name: str, journal: Journal) -> Dataset:
+    def assembly(self, pieces: Sequence[Piece], load: str, journal: Journal) -> Assembly:
         known = self._named("known")
         if known and load in known:
             raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
-        choices = ColumnChoices(known, self._named("rivals"), self.earlier)
-        return Assembly(pieces, load, choices, journal).dataset(name)
+        choices = ColumnChoices(known, self._named("rivals"))
+        return Assembly(pieces, load, choices, journal, self.earlier)
 
     def _series(self, load: str) -> list[str]:
         holders = (piece.series for piece in self.pieces if load in piece.columns)
@@ -248,7 +267,7 @@ class Files:
         return frozenset(found)
 
 
-def _listed(sources: Sources) -> Sequence[Source]:
+def listed_sources(sources: Sources) -> Sequence[Source]:
     found = [sources] if isinstance(sources, Source) else sources
     if not isinstance(found, Sequence) or not all(isinstance(each, Source) for each in found):
         raise DataError("Give a path or a DataFrame, or a list of them.")
@@ -266,11 +285,11 @@ def _alone(pieces: Sequence[Piece], load: str, loads: Sequence[str]) -> list[Pie
     return [piece for piece in kept if piece.columns]
 
 
-def _described(dataset: Dataset, load: str, earlier: Dataset | None) -> dict[str, str]:
+def _described(dataset: Dataset, load: str) -> dict[str, str]:
     """What a tidy table, or a short file added later, would not show by itself."""
     scales = {f.unit[1:] for f in dataset.factors.values() if f.unit in ("°C", "°F")}
     described = {
-        "load": None if earlier else load,
+        "load": load,
         "unit": dataset.unit,
         "timezone": dataset.timezone,
         "temperature_unit": scales.pop() if len(scales) == 1 else None,

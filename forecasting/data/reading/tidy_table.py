@@ -1,13 +1,10 @@
-"""A Dataset as one plain table, and as a piece that further files can be laid over."""
+"""A Dataset as one plain table."""
 
 import numpy as np
 import pandas as pd
 
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading.files.header import distinct_names
-from forecasting.data.reading.tables.numbers import Column
-from forecasting.data.reading.tables.pieces import Piece
-from forecasting.data.reading.times.stamps import Stamps
 
 
 def tidy(dataset: Dataset) -> pd.DataFrame:
@@ -29,14 +26,3 @@ def tidy(dataset: Dataset) -> pd.DataFrame:
         columns.append(("workday", (~calendar.is_day_off(dates)).repeat(dataset.slots).astype(int)))
     names = distinct_names([name for name, _ in columns])
     return pd.DataFrame({name: values for name, (_, values) in zip(names, columns, strict=True)})
-
-
-def piece_of(dataset: Dataset, rank: int) -> Piece:
-    step = int(dataset.step.total_seconds())
-    wall = dataset.timestamps.as_unit("s").asi8
-    stamps = Stamps(wall, None, dataset.timezone, "start", is_certain=True, step=step)
-    others = {n: Column(f.values, f.unit, f.categories) for n, f in dataset.factors.items()}
-    others |= {name: Column(values, dataset.unit) for name, values in dataset.rivals.items()}
-    load = distinct_names([*others, dataset.name])[-1]
-    columns = {load: Column(dataset.load, dataset.unit), **others}
-    return Piece(stamps, np.full(len(wall), rank), columns, is_settled=True)

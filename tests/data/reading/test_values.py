@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from forecasting.core.errors import DataError
-from forecasting.data.reading import Question, read, tidy
+from forecasting.data.merge import merge
+from forecasting.data.reading import Question, read, read_rows, tidy
 from forecasting.data.reading.vocabulary import meaning
 from tests.data.reading.look_alikes import (
     assert_same,
@@ -277,7 +278,7 @@ def test_new_rows_are_laid_over_a_dataset_with_the_options_of_its_files():
     ends = pd.DataFrame({"ERCOT": LOAD, "COAST": LOAD / 4, "temp": warmth(LOAD)}).shift(1, freq="h")
     first = reading(ends[:215], load="ERCOT", stamps="end")
     weather = plain(warmth(LOAD)[216:], column="temperature")
-    data = read([first.dataset, ends[215:216], weather], first.options).dataset
+    data = merge(first.dataset, read_rows([ends[215:216], weather], first.dataset)[0])
     assert (data.name, data.end, list(data.factors)) == ("ERCOT", 216, ["COAST", "temp"])
     np.testing.assert_array_equal(data.load[:216], LOAD[:216])
     np.testing.assert_array_equal(data.factors["temp"].values, warmth(LOAD))

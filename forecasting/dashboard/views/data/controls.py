@@ -13,8 +13,8 @@ from forecasting.dashboard.display import plain
 from forecasting.dashboard.views.data import data_draft
 from forecasting.dashboard.views.data.data_draft import Draft
 from forecasting.data.dataset import Dataset
+from forecasting.data.read_options import LISTS
 from forecasting.data.reading import Question, Upload
-from forecasting.data.reading.options import LISTS
 
 ANSWERS: Mapping[str, Sequence[Any]] = {
     "unit": ("kW", "MW", "GW", "kWh", "MWh", "万kW"),

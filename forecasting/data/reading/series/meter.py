@@ -8,6 +8,7 @@ import numpy as np
 
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS, HOUR
+from forecasting.data.dataset import MeterReading
 from forecasting.data.reading.files.limits import MAX_YEARS
 from forecasting.data.reading.journal import Journal, Question, counted, moment, quoted
 from forecasting.data.reading.series.tracks import Track, joined, settled
@@ -19,9 +20,9 @@ YEAR = 365.25 * DAY_SECONDS
 MINOR_SHARE = 0.1  # of the time; so little coarse history does not coarsen all the rest
 
 
-def in_one_unit(tracks: Sequence[Track], journal: Journal) -> list[Track]:
-    """In the first unit that is stated: between kW and MW, and between power and energy."""
-    unit = next((track.unit for track in tracks if track.unit), "")
+def in_one_unit(tracks: Sequence[Track], journal: Journal, unit: str = "") -> list[Track]:
+    """In `unit`, or else the first that is stated: between kW and MW, and power and energy."""
+    unit = unit or next((track.unit for track in tracks if track.unit), "")
     result = []
     for track in tracks:
         size, other = watts(track.unit), watts(unit)
@@ -71,6 +72,19 @@ def consumption(tracks: Sequence[Track], journal: Journal) -> Track:
     if not kept.any():
         raise DataError("The meter readings never rise from one step to the next. Check --meter.")
     return replace(track.take(np.append(kept, False)), values=gains[kept])
+
+
+def last_reading(tracks: Sequence[Track]) -> MeterReading | None:
+    """Where the gain in a later file's first step starts from."""
+    track, _ = settled(joined(tracks))
+    time = datetime.fromisoformat(moment(track.times[-1]))
+    return MeterReading(time, float(track.values[-1])) if track.values[-1] else None
+
+
+def as_track(reading: MeterReading, span: int) -> Track:
+    """A kept reading, which any file's reading for the same time overrules."""
+    time = np.array([reading.time], "datetime64[s]").astype(np.int64)
+    return Track(time, np.array([span]), np.array([-1]), np.array([reading.value]))
 
 
 def choose_step(track: Track, journal: Journal, fixed: int | None) -> int:

@@ -42,21 +42,23 @@ def likelihood(name: str, column: Column) -> int:
 
 
 def under_common_names(
-    pieces: Sequence[Piece], journal: Journal
+    pieces: Sequence[Piece], journal: Journal, stored: Sequence[str] = ()
 ) -> tuple[list[Piece], dict[str, str]]:
-    """Give one name to a column that files spell differently. Also returns those other names."""
-    aliases: dict[str, str] = {}
-    seen: dict[str, str] = {}  # by identity
+    """Give one name to a column that files spell differently. Also returns those other names.
+
+    `stored` are the columns of a Dataset that the files add to, its load first.
+    """
+    aliases = {name: name for name in stored}
+    seen = {identity(name): name for name in reversed(stored)}
     result: list[Piece] = []
-    load = None
+    load = next(iter(stored), None)
     for piece in pieces:
         names = {name: seen.get(identity(name), name) for name in piece.columns}
         names = {old: old if new in piece.columns else new for old, new in names.items()}
-        own = next(iter(piece.columns)) if piece.is_settled else _asked_load(piece.columns, journal)
-        if own:
+        if own := _asked_load(piece.columns, journal):
             load = names[own] = load or own
-        if result and piece.series is None:
-            names |= _successors(piece, names, result, load, journal)
+        if (result or stored) and piece.series is None:
+            names |= _successors(piece, names, result, stored, load, journal)
         if len(set(names.values())) < len(names):
             names = {
                 name: load if name == own and load else f"{name} (2)" if name == load else name
@@ -81,6 +83,7 @@ def _successors(
     piece: Piece,
     names: dict[str, str],
     earlier: Sequence[Piece],
+    stored: Sequence[str],
     load: str | None,
     journal: Journal,
 ) -> dict[str, str]:
@@ -96,7 +99,7 @@ def _successors(
         extremes = [False if word in ("min", "low", "最低") else word for word in extremes]
         return (kind, *extremes) if kind in WEATHER_KINDS[:-1] else None
 
-    known = columns_in(earlier)
+    known = dict.fromkeys([*stored, *columns_in(earlier)])
     renamed = {}
     for name in (name for name, new in names.items() if new not in known and family(name)):
         kin = (
@@ -108,7 +111,7 @@ def _successors(
         if len(kin) != 1 or len(rivals) != 1 or kin[0] in names.values() or kin[0] not in known:
             continue
         holders = [other for other in earlier if kin[0] in other.columns]
-        if any(other.is_settled for other in holders) or all(_follows(piece, p) for p in holders):
+        if kin[0] in stored or all(_follows(piece, p) for p in holders):
             renamed[name] = kin[0]
             journal.note(f"{quoted(name)} continues {quoted(kin[0])}.")
     return renamed
@@ -123,8 +126,6 @@ def _follows(piece: Piece, other: Piece) -> bool:
 
 def choose_load(pieces: Sequence[Piece], journal: Journal) -> str:
     options, columns = journal.options, columns_in(pieces)
-    if settled := next((piece for piece in pieces if piece.is_settled), None):
-        return next(iter(settled.columns))
     numeric = [name for name, column in columns.items() if not column.categories]
     if not numeric:
         raise DataError(

@@ -59,6 +59,49 @@ def on_one_scale(
     return replace(track, values=values, unit=unit)
 
 
+def on_stored_scale(name: str, tracks: Sequence[Track], stored: Track, journal: Journal) -> Track:
+    """New readings in the scale of the `stored` ones, so that a column never holds two."""
+    unit, asked = stored.unit, journal.options.temperature_unit
+    other = CELSIUS if unit == FAHRENHEIT else FAHRENHEIT
+    parts = [stored]
+    for track in tracks:
+        for file in np.unique(track.files):
+            part = track.take(track.files == file)
+            said = part.unit if part.unit in (CELSIUS, FAHRENHEIT, KELVIN) else None
+            scale = said or _evident_scale(part.values, part.times[:1]) or f"°{asked or unit[1]}"
+            both = joined([*parts, part])
+            new = np.arange(len(both.times)) >= len(both.times) - len(part.times)
+            if scale == unit and not said and _is_other_scale(both.values, both.times, new, unit):
+                scale = other
+            elif scale == other and _carries_on(both.values, both.times, new, unit):
+                scale = unit
+                journal.alert(
+                    f"The new values of {quoted(name)} are in {other}, and carry on from the "
+                    f"earlier ones, which were taken for {unit}. If all are in {other}, change the "
+                    "study's temperature scale (--temperature-unit)."
+                )
+            if scale != unit:
+                part = replace(part, values=_converted(part.values, scale, unit))
+                journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
+            parts.append(replace(part, unit=unit))
+    return joined(parts[1:])
+
+
+def _carries_on(values: Array, times: np.ndarray, rows: Mask, unit: str) -> bool:
+    """Whether these rows join the readings just before them as written, and not once converted."""
+    new, old = rows & _real(values), ~rows & _real(values)
+    if not new.any():
+        return False
+    first = np.flatnonzero(new)[times[new].argmin()]
+    near = old & (np.abs(times - times[first]) <= 3 * HOUR)
+    if not near.any():
+        return False
+    before, after = values[near].mean(), values[first : first + 1]
+    converted = _converted(after, CELSIUS if unit == FAHRENHEIT else FAHRENHEIT, unit)
+    leap = abs(converted[0] - before)
+    return bool(leap > LEAP and abs(after[0] - before) < leap / 2)
+
+
 def _real(values: Array) -> Mask:
     return ~np.isin(values, SENTINELS) & (values > -90) & (values < 340)
 

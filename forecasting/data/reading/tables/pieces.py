@@ -40,7 +40,6 @@ class Piece:
     ranks: Indices  # the file or sheet that each row came from; the higher wins
     columns: Mapping[str, Column]
     series: str | None = None
-    is_settled: bool = False  # made from a Dataset, whose load is the first column
 
     def take(self, rows: Indices | Mask) -> Self:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
@@ -220,7 +219,7 @@ def sheets_as_series(pieces: list[Piece], origins: Mapping[int, Origin]) -> list
     """Sheets or zip members with the same columns over the same time are different series."""
     extents: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
     for piece in pieces:
-        if piece.series is None and not piece.is_settled and origins[piece.ranks[0]].container:
+        if piece.series is None and origins[piece.ranks[0]].container:
             spans = pd.Series(piece.stamps.wall).groupby(piece.ranks).agg(["min", "max"])
             for rank, first, last in spans.itertuples():
                 for name in list(piece.columns)[:MOST_KEYS_TRIED]:

@@ -22,6 +22,7 @@ from forecasting.data.reading.times.periods import CHANGE_MONTHS
 from forecasting.data.reading.times.spacing import FEW, duration, spans_between
 
 REPEATS = 1024  # ranks within one file, for rows that repeat a stamp
+TWO_CLOCKS = "The files are on different clocks. What is the load's local zone?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,19 +51,30 @@ def local_zone(loads: Sequence[Piece], pieces: Sequence[Piece], journal: Journal
     offsets = np.concatenate([_offsets(piece) for piece in loads])
     aware = ~np.isnan(offsets)
     zone = zone_fitting(wall[aware], offsets[aware]) if aware.any() else options.file_timezone
-    timed = [p for p in pieces if (p.stamps.wall % DAY_SECONDS).any() and not p.is_settled]
+    timed = [p for p in pieces if (p.stamps.wall % DAY_SECONDS).any()]
     in_utc = any(np.nanmax(np.abs(o)) == 0 for p in timed if not np.isnan(o := _offsets(p)).all())
     plain = [p for p in timed if np.isnan(_offsets(p)).any() and not p.stamps.zone]
     plain = [p for p in plain if not _stated_zone(p, p in loads, journal)]
     if (options.weather_timezone and zone is None) or (in_utc and zone in (None, "UTC") and plain):
-        raise Question(
-            "The files are on different clocks. What is the load's local zone?", "timezone"
-        )
+        raise Question(TWO_CLOCKS, "timezone")
     if zone == "UTC":
         journal.note(
             "Stamps are in UTC and were kept so. Load follows local time: give --timezone."
         )
     return zone
+
+
+def zone_of_rows(pieces: Sequence[Piece], earlier: str | None, journal: Journal) -> str | None:
+    """The zone for rows that add to a Dataset, whose own zone is `earlier`."""
+    options = journal.options
+    if zone := earlier or options.timezone:
+        zone_named(zone)
+        return zone
+    timed = [piece for piece in pieces if (piece.stamps.wall % DAY_SECONDS).any()]
+    in_utc = any(piece.stamps.zone == "UTC" or (_offsets(piece) == 0).all() for piece in timed)
+    if in_utc or options.file_timezone or options.weather_timezone:
+        raise Question(TWO_CLOCKS, "timezone")
+    return None
 
 
 def _offsets(piece: Piece) -> Array:
@@ -71,21 +83,28 @@ def _offsets(piece: Piece) -> Array:
 
 
 def _stated_zone(piece: Piece, holds_load: bool, journal: Journal) -> str | None:
-    if piece.is_settled:
-        return None
     options = journal.options
     return (options.file_timezone if holds_load else options.weather_timezone) or piece.stamps.zone
 
 
 def timeline_of(
-    piece: Piece, zone: str | None, journal: Journal, *, holds_load: bool, usual: int | None
+    piece: Piece,
+    zone: str | None,
+    journal: Journal,
+    *,
+    holds_load: bool,
+    usual: int | None,
+    is_added: bool,
 ) -> Timeline:
-    """`usual` is the step of the longest file, which a file of a few rows cannot show."""
+    """`usual` is the step of the longest file, which a file of a few rows cannot show.
+
+    A piece that `is_added` to a Dataset is read as that was, so nothing is guessed from its extent.
+    """
     stamps, offsets = piece.stamps, piece.stamps.offsets
     wall = stamps.wall
     real = wall if offsets is None else wall - np.nan_to_num(offsets).astype(np.int64)
     is_daily = not (wall % DAY_SECONDS).any()
-    is_ending = _is_ending(piece, journal, holds_load=holds_load)
+    is_ending = _is_ending(piece, journal, holds_load=holds_load, is_added=is_added)
     spans = np.empty(len(wall), np.int64)
     for rows in _by_file(piece.ranks):
         times = -real[rows] if is_ending else real[rows]
@@ -120,7 +139,7 @@ def _by_file(ranks: Indices) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
-def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool) -> bool:
+def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool, is_added: bool) -> bool:
     stamps, said = piece.stamps, journal.options.stamps
     if stamps.is_certain:
         return False
@@ -134,6 +153,12 @@ def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool) -> bool:
         return False
     is_utc = stamps.offsets is not None and not stamps.offsets.any()
     if is_utc or spans_between(stamps.wall)[stamps.wall.argmin()] != first % DAY_SECONDS:
+        return False
+    if is_added:
+        journal.alert(
+            "The new stamps run from one step after midnight to a midnight. They were taken for "
+            "the starts of intervals, as the earlier ones were (--stamps)."
+        )
         return False
     journal.settled["stamps"] = "end"
     journal.alert(

@@ -1,0 +1,51 @@
+"""Sources as bytes that can be kept, and read again later with other options."""
+
+import gzip
+from io import BytesIO
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from forecasting.core.errors import DataError
+from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading.files.limits import MAX_BYTES, Allowance
+from forecasting.data.reading.files.sources import Opener, Upload
+from forecasting.data.reading.journal import Journal
+from forecasting.data.reading.reader import Source, Sources, listed_sources
+
+
+def as_uploads(sources: Sources) -> tuple[Upload, ...]:
+    """Each source's content. A pipe can be read only once, and a file may change."""
+    allowance, uploads = Allowance(), []
+    for source in listed_sources(sources):
+        uploads.append(upload := _upload(source, allowance))
+        allowance.take_file(upload.name, len(upload.content))
+    return tuple(uploads)
+
+
+def packed(upload: Upload) -> Upload:
+    return Upload(upload.name, gzip.compress(upload.content, compresslevel=1, mtime=0))
+
+
+def unpacked(upload: Upload) -> Upload:
+    with gzip.open(BytesIO(upload.content)) as file:
+        return Upload(upload.name, file.read(MAX_BYTES + 1))
+
+
+def _upload(source: Source, allowance: Allowance) -> Upload:
+    if isinstance(source, Upload):
+        return source
+    if isinstance(source, pd.DataFrame | pd.Series):
+        import pyarrow.parquet
+
+        (table,), content = Opener(Journal(ReadOptions())).tables(source), BytesIO()
+        pyarrow.parquet.write_table(pa.table(dict(table.columns)), content)
+        return Upload("DataFrame.parquet", content.getvalue())
+    path = Path(source).expanduser()
+    try:
+        allowance.check_bytes(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            return Upload(path.name, file.read() if path.is_file() else file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
