@@ -13,7 +13,7 @@ from forecasting.papers import lab, problems
 from forecasting.papers.diagrams import FLOWS
 from forecasting.reports.analysis import lab as figures
 from forecasting.reports.analysis.swarm import swarm_chart, swarm_table
-from forecasting.reports.forecast.papers import diagram_chart, diagram_table
+from forecasting.reports.forecast.diagrams import diagram_chart, diagram_table
 
 data = state.dataset()
 display.header(

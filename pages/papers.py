@@ -9,6 +9,7 @@ from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.papers.catalog import PAPERS
 from forecasting.papers.experiment import run_paper
 from forecasting.reports.forecast import papers as figures
+from forecasting.reports.forecast.diagrams import diagram_chart, diagram_table
 
 data = state.dataset()
 display.header("Papers", "Each paper's experiment, run on your data, beside what it claims.")
@@ -62,7 +63,7 @@ if report and view != "Diagrams":
                 display.chart(figure, chart.caption, key=f"paper-{number}", title=chart.title)
 
 for number, diagram in enumerate(paper.diagrams[: {"Claims": 1, "Diagrams": None}.get(view, 0)]):
-    shown, boxes = figures.diagram_chart(diagram), figures.diagram_table(diagram)
+    shown, boxes = diagram_chart(diagram), diagram_table(diagram)
     display.chart(*shown, key=f"diagram-{number}", title=diagram.title, data=boxes)
 
 display.how_it_works(

@@ -3,6 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,13 @@ FAMILY_COLOURS: dict[Family, str] = {
     "Paper E": SKY,
     "Reference": GREY,
 }
+# For a method whose family's colour is taken; after Paul Tol's muted and vibrant schemes.
+SPARE_COLOURS = (
+    "#aa4499", "#999933", "#a9744f", "#6a5acd", "#ee3377", "#44aa99", "#4c8c2b", "#b03a48",
+    "#5b7f95", "#e8896b",
+)  # fmt: skip
+PRINT_MILLIMETRES = {1: 88, 2: 180}  # the width of a figure, by the columns that it spans
+PRINT_PIXELS = {1: 374, 2: 765}  # at which letters of 12 pixels print at 8 points
 MOST_POINTS = 2000  # of one curve: about two for each pixel
 TIME_AXIS = {
     "hoverformat": "%a %d %b %Y %H:%M",
@@ -90,6 +98,12 @@ def panels(
     return made.update_annotations(font_size=13)
 
 
+def name_columns(figure: go.Figure, **names: str) -> go.Figure:
+    """Name the CSV's columns for `x`, `y` or `z`, where the figure shows no title for them."""
+    figure.layout.meta = {"columns": {letter: label(name) for letter, name in names.items()}}
+    return figure
+
+
 def label(text: object) -> str:
     """Users' text for Plotly, which would otherwise read tags, templates and TeX in it."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
@@ -99,7 +113,8 @@ def quantity(value: float, unit: str = "") -> str:
     """A number for a sentence, to at least three figures: 5,123 MW, 51.2 MW or 0.512 MW."""
     if not np.isfinite(value):
         return "n/a"
-    return f"{value:,.{decimals(value)}f}".replace("-", "−") + f" {unit}".rstrip()
+    number = f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:,.{decimals(value)}f}"
+    return number.replace("-", "−") + f" {unit}".rstrip()
 
 
 def translucent(colour: str, opacity: float = 0.18) -> str:
@@ -108,23 +123,20 @@ def translucent(colour: str, opacity: float = 0.18) -> str:
 
 
 def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]:
-    """A Plotly line for each method by name: the family's colour and the member's dash.
+    """A Plotly line for each method by name.
 
-    Users' variants take the dashes that come after those of their family's members.
+    The family's colour goes to its first member here, in the registry's order; the others, and
+    then users' variants, take spare colours. Dashes tell methods apart in grey.
     """
-    lines = {}
-    added: Counter[Family] = Counter()
-    for item in variants:
-        variant = Variant(item, item) if isinstance(item, str) else item
-        family = variant.entry.family
-        members = [name for name, entry in METHODS.items() if entry.family == family]
-        if variant.name == variant.base:
-            place = members.index(variant.name)
-        else:
-            place = len(members) + added[family]
-            added[family] += 1
-        dash = DASHES[place % len(DASHES)]
-        lines[variant.name] = {"color": FAMILY_COLOURS[family], "dash": dash, "width": 1.8}
+    chosen = [Variant(item, item) if isinstance(item, str) else item for item in variants]
+    families = {variant.name: variant.entry.family for variant in chosen}
+    registered = [name for name in METHODS if name in families]
+    spare, seen, lines = cycle(SPARE_COLOURS), Counter[Family](), {}
+    for name in dict.fromkeys([*registered, *families]):
+        family = families[name]
+        colour = next(spare) if seen[family] else FAMILY_COLOURS[family]
+        lines[name] = {"color": colour, "dash": DASHES[seen[family] % len(DASHES)], "width": 1.8}
+        seen[family] += 1
     return lines
 
 

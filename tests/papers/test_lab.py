@@ -14,7 +14,7 @@ from forecasting.papers.diagrams import FLOWS
 from forecasting.papers.problems import TUNING, Problem, tuning_problem
 from forecasting.reports.analysis.lab import bit_swap_chart, race_chart, race_table
 from forecasting.reports.analysis.swarm import swarm_chart, swarm_table
-from forecasting.reports.forecast.papers import diagram_chart
+from forecasting.reports.forecast.diagrams import diagram_chart
 from tests.made_up import town
 
 

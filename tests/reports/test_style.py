@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
 from forecasting.methods.registry import METHODS, Variant
 from forecasting.reports import style
@@ -22,12 +23,17 @@ def test_thinning_keeps_a_long_gap_open():
     assert np.isnan(values[style.thin(values, 100)]).any()
 
 
-def test_every_method_looks_different_and_keeps_its_look_in_any_company():
-    mine = Variant("mine", "last-week")
-    lines = style.method_lines([*METHODS, mine])
+def test_no_two_methods_look_the_same():
+    lines = style.method_lines([*METHODS, Variant("mine", "last-week")])
     assert len({(line["color"], line["dash"]) for line in lines.values()}) == len(METHODS) + 1
-    assert lines["mine"]["color"] == lines["last-week"]["color"]
-    assert all(style.method_lines([name])[name] == lines[name] for name in METHODS)
+
+
+def test_variants_of_one_method_have_colours_that_can_be_told_apart():
+    variants = [Variant(f"forest {n}", "rf") for n in range(6)]
+    lines = style.method_lines([*variants, "rf", "vmd-ba-rf", "auto"])
+    assert lines["vmd-ba-rf"]["color"] == style.FAMILY_COLOURS["Paper C"]
+    colours = [list(bytes.fromhex(line["color"][1:])) for line in lines.values()]
+    assert pdist(colours).min() > 45
 
 
 def test_users_text_is_not_markup():
@@ -41,6 +47,7 @@ def test_users_text_is_not_markup():
         (5123.4, "5,123 MW"),
         (-51.23, "−51.2 MW"),
         (0.5123, "0.512 MW"),
+        (1.6e-7, "1.60e−07 MW"),
         (0, "0 MW"),
         (np.nan, "n/a"),
     ],

@@ -1,49 +1,41 @@
-"""Tables to take away: the numbers behind any figure, and any table as LaTeX."""
+"""The numbers behind any figure, under the names that the figure gives them."""
 
 import html
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.reports.style import quantity, whole_curves
+from forecasting.reports.export.latex import latex
+from forecasting.reports.style import whole_curves
 
-_LATEX = str.maketrans(
-    {char: rf"\{char}" for char in "&%$#_{}"}
-    | {char: f"{{{char}}}" for char in "[]*"}  # they would extend the line break before them
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "}
-    | {"²": r"\textsuperscript{2}", "°": r"\textdegree{}", "−": "$-$", "±": r"$\pm$"}
-)
+__all__ = ["figure_table", "latex"]
+
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 
 
 def figure_table(figure: go.Figure) -> pd.DataFrame:
-    """A row for each point of each trace, with the points that thinning left out."""
-    whole = whole_curves(figure)
-    parts = []
+    """A row for each point of each trace, with the points that thinning left out.
+
+    A column takes its axis's title, or the name given to it with `style.name_columns`.
+    """
+    whole, parts = whole_curves(figure), []
     for number, trace in enumerate(figure.data):
         points = dict(zip("xy", whole[number], strict=True)) if number in whole else _points(trace)
-        series = html.unescape(trace.name or f"series {number + 1}")
-        columns = {axis: _unescaped(values) for axis, values in points.items()}
-        parts.append(pd.DataFrame(columns).assign(series=series))
-    table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["series"])
-    table.insert(0, "series", table.pop("series"))
-    if any(getattr(trace, "yaxis", None) not in (None, "y") for trace in figure.data):
-        return table  # the first panel's axis titles need not hold for the others
-    titles = {axis: figure.layout[f"{axis}axis"].title.text for axis in "xy"}
-    return table.rename(columns={a: html.unescape(title) for a, title in titles.items() if title})
+        columns: dict[str, pd.Series] = {}
+        for letter, values in points.items():
+            column = _column(values)
+            name = _name(figure, trace, letter) or _kind(column)
+            columns[f"{name} 2" if name in columns else name] = column
+        series = _plain(trace.name or f"series {number + 1}")
+        parts.append(pd.DataFrame({"series": series, **columns}, pd.RangeIndex(_rows(columns))))
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["series"])
 
 
-def latex(table: pd.DataFrame) -> str:
-    """A `tabular` for the booktabs package."""
-    align = "".join("r" if dtype.kind in "iuf" else "l" for dtype in table.dtypes)
-    header, *rows = (
-        " & ".join(_cell(value) for value in row) + r" \\"
-        for row in (table.columns, *table.itertuples(index=False))
-    )
-    opening = (rf"\begin{{tabular}}{{{align}}}", r"\toprule", header, r"\midrule")
-    return "\n".join((*opening, *rows, r"\bottomrule", r"\end{tabular}", ""))
+def _rows(columns: dict[str, pd.Series]) -> int:
+    return max(map(len, columns.values()), default=0)
 
 
 def _points(trace: Any) -> dict[str, Any]:
@@ -56,14 +48,36 @@ def _points(trace: Any) -> dict[str, Any]:
     return axes
 
 
-def _unescaped(values: Any) -> pd.Series:
-    series = pd.Series(np.asarray(values))
-    if series.dtype.kind != "O":
-        return series
-    return series.map(lambda value: html.unescape(value) if isinstance(value, str) else value)
+def _name(figure: go.Figure, trace: Any, letter: str) -> str:
+    layout = figure.layout
+    if given := (layout.meta or {}).get("columns", {}).get(letter):
+        return _plain(given)
+    if "scene" in trace:
+        return _plain(layout.scene[f"{letter}axis"].title.text or "")
+    if letter == "z":
+        return _plain(trace.colorbar.title.text or trace.name or "")
+    own = layout[(trace[f"{letter}axis"] or letter).replace(letter, f"{letter}axis")]
+    # Panels often share one title, which stands beside only one of them.
+    axes = figure.select_xaxes() if letter == "x" else figure.select_yaxes()
+    titles = {axis.title.text for axis in axes if axis.title.text}
+    return _plain(own.title.text or (titles.pop() if len(titles) == 1 else ""))
 
 
-def _cell(value: Any) -> str:
-    if np.ndim(value) == 0 and pd.isna(value):
-        return "--"
-    return (quantity(value) if isinstance(value, float) else str(value)).translate(_LATEX)
+def _kind(column: pd.Series) -> str:
+    if column.dtype.kind == "M":
+        return "Date" if (column == column.dt.normalize()).all() else "Time"
+    return "Value" if column.dtype.kind in "iuf" else "Name"
+
+
+def _column(values: Any) -> pd.Series:
+    column = pd.Series(np.asarray(values))
+    if column.dtype.kind != "O":
+        return column
+    if len(column) and all(_STAMP.fullmatch(str(value)) for value in column.unique()):
+        return pd.to_datetime(column, format="ISO8601")
+    return column.map(lambda value: _plain(value) if isinstance(value, str) else value)
+
+
+def _plain(text: str) -> str:
+    """Plotly's markup as the text that it shows."""
+    return html.unescape(re.sub("<[^>]*>", "", text.replace("<br>", " ")))
