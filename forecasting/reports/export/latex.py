@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -100,7 +101,7 @@ def _written(values: pd.Series) -> list[str]:
     return [_cell(value) for value in values]
 
 
-def _cell(value: object) -> str:
+def _cell(value: Any) -> str:
     if np.ndim(value) == 0 and pd.isna(value):
         return MISSING
     if isinstance(value, bool | np.bool_):
