@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from forecasting.dashboard import frame
+from forecasting.dashboard import frame, scripts
 from forecasting.dashboard.server.gate import Gate, configured_access
 from forecasting.dashboard.server.start import lifespan
 
@@ -40,6 +40,7 @@ def main() -> None:
 
 app = st.App(
     main,
+    routes=[scripts.route()],
     middleware=[Middleware(Gate, configured_access())],
     on_script_error=frame.show_error,
     lifespan=lifespan,

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting.core.text import to_csv
-from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard import display, downloads, state, widgets
 from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.data import controls, data_draft
 from forecasting.dashboard.views.data.controls import without_options
@@ -93,7 +93,7 @@ else:
             previews(draft)
         st.caption("As read")
         st.dataframe(summary.first_rows(data), hide_index=True, placeholder="", alt="As read")
-        name = f"{display.file_name('tidy')}.csv"
+        name = f"{downloads.file_name('tidy')}.csv"
         st.download_button("Tidy table", lambda: to_csv(tidy(data)), name, on_click="ignore")
     elif view == "Holidays":
         if draft:

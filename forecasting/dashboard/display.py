@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -11,13 +11,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecasting.core.text import to_csv
-from forecasting.dashboard import state
+from forecasting.dashboard import downloads, live_chart, state
 from forecasting.reports import style
-from forecasting.reports.export.tables import figure_table, latex
 
 ASSETS = Path(__file__).parent / "assets"
-SYNTHETIC = "Synthetic data"
 
 Box = str | tuple[str, str]  # a name, perhaps with a line of detail
 
@@ -38,7 +35,7 @@ def header(title: str, lead: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(plain(title), anchor=False, width="content")
             if state.dataset().synthetic:
-                st.badge(SYNTHETIC, icon=":material/science:", color="orange")
+                st.badge(downloads.SYNTHETIC, icon=":material/science:", color="orange")
         st.caption(plain(lead))
 
 
@@ -48,40 +45,26 @@ def chart(
     *,
     key: str,
     title: str = "",
-    data: pd.DataFrame | Callable[[], pd.DataFrame] | None = None,
+    data: downloads.Numbers | None = None,
     clickable: bool = False,
 ) -> list[dict[str, Any]]:
     """A figure, the sentence that says what it shows, and its downloads.
 
     The CSV holds `data`, or else the figure's own points. Returns the points just clicked.
     """
-
-    def numbers() -> pd.DataFrame:
-        if data is None:
-            return figure_table(figure)
-        return data() if callable(data) else data
-
-    name, note = file_name(key), SYNTHETIC if state.dataset().synthetic else ""
-    buttons = "".join(
-        f'<button data-format="{kind}" data-filename="{name}" data-note="{note}" '
-        f'title="Download this chart for print">{kind.upper()}</button>'
-        for kind in ("svg", "png")
-    )
     with st.container(key=f"chart-{key}", gap="xsmall"):
         if title:
             st.subheader(plain(title), anchor=False)
-        options: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
-        event: Any = st.plotly_chart(
+        clicked = live_chart.plot(
             figure,
             key=f"plot-{key}",
-            config={"modeBarButtonsToRemove": ["toImage", "zoomIn2d", "zoomOut2d", "autoScale2d"]},
             alt=title or sentence,
-            **(options if clickable else {}),
+            subject=state.dataset().name,
+            clickable=clickable,
         )
         with _footer(key, sentence):
-            st.html(f'<div class="exports">{buttons}</div>', width="content")
-            _download("CSV", lambda: to_csv(numbers()), f"{name}.csv", key)
-    return list(event.selection.points) if clickable else []
+            downloads.for_chart(figure, data, key=key)
+    return clicked
 
 
 def table(
@@ -89,15 +72,13 @@ def table(
 ) -> Any:
     """A table with its downloads. The options, and the result, are those of `st.dataframe`."""
     frame = frame.reset_index() if any(frame.index.names) else frame
-    name = file_name(key)
     with st.container(key=f"table-{key}", gap="xsmall"):
         if title:
             st.subheader(plain(title), anchor=False)
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
         event = st.dataframe(frame, key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
-            _download("CSV", lambda: to_csv(frame), f"{name}.csv", key)
-            _download("LaTeX", lambda: latex(frame), f"{name}.tex", key)
+            downloads.for_table(frame, key=key)
     return event
 
 
@@ -129,13 +110,3 @@ def _footer(key: str, sentence: str) -> Any:
     row = st.container(horizontal=True, wrap=False, horizontal_alignment="right")
     row.caption(plain(sentence))
     return row.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}")
-
-
-def _download(label: str, content: Callable[[], str | bytes], file: str, key: str) -> None:
-    st.download_button(
-        label, content, file, key=f"{label}-{key}", on_click="ignore", type="tertiary"
-    )
-
-
-def file_name(key: str) -> str:
-    return re.sub(r"\W+", "-", f"{key} synthetic" if state.dataset().synthetic else key)

@@ -11,13 +11,14 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stab
 FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader"]
 PATIENCE_MS = 120_000
 HOVER_TRIES = 20
+DRAG_STEPS = 12
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {
   const busy = !document.querySelector('[data-test-script-state="notRunning"] h1')
     || document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-    || [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
-      .some((chart) => chart.offsetParent && !chart.querySelector(".main-svg"))
+    || [...document.querySelectorAll(".stBidiComponent")]
+      .some((chart) => chart.offsetParent && !chart.querySelector('[aria-busy="false"]'))
     || (jobs && document.querySelector('[class*="st-key-running-"]'));
   if (busy || !window.idleSince) window.idleSince = performance.now();
   return performance.now() - window.idleSince > (jobs ? 500 : 200);
@@ -82,7 +83,21 @@ class Dashboard:
         thumb.focus()
         for _ in range(abs(steps)):
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
-        self.page.wait_for_timeout(300)  # Streamlit waits for the keys to rest
+        self.page.wait_for_timeout(300)  # for the rerun to start
+        self.idle(jobs=jobs)
+
+    def drag(self, key: str, *shares: float, release: bool = True, jobs: bool = True) -> None:
+        """Drag a slider's thumb through these shares of its track, at a hand's pace."""
+        thumb = self.control(key).get_by_test_id("stSliderThumbValue").first.locator("..")
+        thumb.hover()
+        box, track = thumb.bounding_box(), thumb.locator("..").bounding_box()
+        assert box and track
+        self.page.mouse.down()
+        for share in shares:
+            place = track["x"] + share * track["width"], box["y"] + box["height"] / 2
+            self.page.mouse.move(*place, steps=DRAG_STEPS)
+        if release:
+            self.page.mouse.up()
         self.idle(jobs=jobs)
 
     def choose(self, key: str, option: str, *, jobs: bool = True) -> None:

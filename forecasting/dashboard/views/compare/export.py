@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from forecasting.core.text import to_csv
-from forecasting.dashboard import display, state
+from forecasting.dashboard import display, downloads, state
 from forecasting.data.clock import to_zone
 from forecasting.data.reading import tidy
 from forecasting.data.samples import SAMPLES
@@ -26,7 +26,7 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
         st.download_button(
             "All forecasts as CSV",
             lambda: to_csv(to_zone(backtest.table, backtest.data.timezone)),
-            f"{display.file_name('backtest')}.csv",
+            f"{downloads.file_name('backtest')}.csv",
             on_click="ignore",
             type="primary",
             icon=":material/download:",
