@@ -14,7 +14,7 @@ from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
-from forecasting.evaluation.backtest import Backtest, rival_result, run_backtest
+from forecasting.evaluation.backtest import Backtest, run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
@@ -57,9 +57,7 @@ def backtest(
     variants, runner = choose(methods, settings), open_backend(backend)
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
     data = read(source, **options)
-    result = run_backtest(data, plan, variants, runner, progress)
-    published = [rival_result(data, plan, column) for column in data.rivals if score_rivals]
-    return replace(result, results=[*result.results, *published])
+    return run_backtest(data, plan, variants, runner, progress, score_rivals=score_rivals)
 
 
 def forecast(

@@ -14,7 +14,8 @@ from forecasting.reports.forecast.comparison import lines_for
 
 TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
 HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}
-VIEWS = ("Forecasts", "Errors", "Day by day", "Trust", "Seeds", "Variants", "Export")
+VIEWS = ("Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Variants", "Export")
+EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
 data, workspace = state.dataset(), state.workspace()
 display.header("Compare", "Every method forecasts the same days, knowing no load after its origin.")
@@ -61,7 +62,7 @@ with st.sidebar:
             help="At 10:00 the data end at 10:00, and the next day is scored.",
         )
     seeds = widgets.slider(
-        "Seeds", 1, 10, 1, key="compare.seeds", help="Repeat each method with this many seeds."
+        "Repeats", 1, 10, 1, key="compare.seeds", help="Repeat each method with this many seeds."
     )
     widgets.reset()
 
@@ -73,6 +74,8 @@ plan = Plan(
 )
 state.note_first_test_day(data, plan.test_days(data).start)
 variants = choose([*names, *workspace.variants.values()])
+if renamed := EARLIER_NAMES.get(st.query_params.get("compare.view", "")):
+    st.session_state["compare.view"] = renamed
 view = widgets.tabs(VIEWS, key="compare.view")
 repeats = backtests("compare", data, plan, variants, seeds=seeds, rivals=rivals)
 backtest = repeats[0]
@@ -92,9 +95,9 @@ with st.container(key=f"view-{view}"):
         results.errors(backtest, lines)
     elif view == "Day by day":
         results.day_by_day(backtest, lines)
-    elif view == "Trust":
-        results.trust(backtest, lines)
-    elif view == "Seeds":
+    elif view == "Significance":
+        results.significance(backtest, lines)
+    elif view == "Repeats":
         results.seeds(repeats, lines)
     else:
         export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
@@ -116,9 +119,14 @@ display.how_it_works(
     \mathrm{skill} = 1 - \frac{\mathrm{MAE}}{\mathrm{MAE}_\text{last-week}}
     $$
 
-    A lead counts as real when the daily differences $d$ in MAE are too steady to be luck. The
-    statistic $\bar d \,/\, \mathrm{se}(\bar d)$ is set against Student's $t$, with a standard error
-    that allows for runs of similar days. Holm's correction then accounts for the number of methods.
+    Every method is scored on the same steps of the test days. With a horizon of several days,
+    each test day is scored at every lead time.
+
+    A difference is significant when the daily differences $d$ in MAE are too steady for chance.
+    The statistic $\bar d \,/\, \mathrm{se}(\bar d)$ is set against Student's $t$ for a range of
+    autocorrelations, and the p-values are averaged by how well each fits. The leader is picked
+    from the same days, so Holm's correction covers every pair of methods. Two weeks can show only
+    a very large difference.
     """,
     source="Diebold and Mariano, *Comparing Predictive Accuracy*; Holm, *A Simple Sequentially "
     "Rejective Multiple Test Procedure*",

@@ -13,17 +13,19 @@ import pandas as pd
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend
-from forecasting.core.errors import DataError, LoadscopeError, explain
+from forecasting.core.errors import DataError, LoadscopeError, SettingError, explain
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation import significance
 from forecasting.evaluation.plan import Plan
-from forecasting.evaluation.scores import Grouping, errors_by, peak_scores, scores
+from forecasting.evaluation.scored_steps import ScoredSteps
+from forecasting.evaluation.scores import Grouping, daily_losses, errors_by, peak_scores, scores
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.registry import BASELINE, NAIVE, Variant
 from forecasting.methods.run import Run, run_method
 
 LAST_WEEK = Variant(BASELINE, BASELINE)
+NO_RIVALS = "The data hold no published forecast to rank."
 COLUMNS = ["timestamp", "method", "forecast", "q10", "q90", "origin", "actual"]
 LEADERBOARD = [
     "MAE", "MSE", "RMSE", "MAPE %", "bias", "peak MAE", "peak time error (min)",
@@ -33,7 +35,7 @@ LEADERBOARD = [
 
 @dataclass(frozen=True, eq=False)
 class MethodResult:
-    """One method's forecasts, or the reason why it has none."""
+    """One method's forecasts, or the reason why it has none. `Backtest` picks those that count."""
 
     name: str
     table: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
@@ -67,14 +69,15 @@ def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
     values = _gather(data.rivals[column], _positions(data, plan))
     no_band = np.full_like(values, np.nan)
     table = _table(data, plan, column, np.stack([values, no_band, no_band]))
-    if not (table.forecast.notna() & table.actual.notna()).any():
-        return MethodResult(column, error="The file has no such forecasts for the test period.")
     return MethodResult(column, table, trained_on="Published in the file; its origin is not known.")
 
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """Results on one Dataset and one plan. It may hold any subset of the methods asked for."""
+    """Results on one Dataset and one plan. It may hold any subset of the methods asked for.
+
+    Every figure is worked out from `table`, which is also what users download.
+    """
 
     data: Dataset
     plan: Plan
@@ -83,11 +86,14 @@ class Backtest:
 
     @property
     def finished(self) -> list[MethodResult]:
-        return [result for result in self.results if not result.error]
+        """The results that are ranked."""
+        failures = self.failures
+        return [result for result in self.results if result.name not in failures]
 
     @property
     def failures(self) -> dict[str, str]:
-        return {result.name: result.error for result in self.results if result.error}
+        errors = {result.name: result.error for result in self.results if result.error}
+        return errors | (self._steps.unranked if self._tables else {})
 
     def require_any(self) -> Self:
         """Raise the failures, if no method finished."""
@@ -97,24 +103,22 @@ class Backtest:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Every scored forecast, on the wall-clock grid."""
-        tables = [result.table for result in self.finished]
-        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+        """Every forecast of the test days, on the wall clock. Unscored steps have no `actual`."""
+        return self._steps.apply(self._forecasts) if self.finished else self._forecasts
 
     @cached_property
     def curves(self) -> pd.DataFrame:
-        """The test days with one forecast for each method and timestamp: its earliest."""
-        start = self.data.time(self.plan.test_days(self.data).start * self.data.slots)
-        return self.table[self.table.timestamp >= start].drop_duplicates(["method", "timestamp"])
+        """For drawing: each method's earliest forecast of each step, and all the observed load."""
+        return self._forecasts.drop_duplicates(["method", "timestamp"])
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
         """A row for each method, best first. Skill is the cut in MAE against `last-week`."""
-        curves = dict(list(self.curves.groupby("method")))
+        tables = dict(list(self.table.groupby("method")))
         rows = {
-            result.name: scores(result.table)
-            | peak_scores(curves[result.name], self.data.slots)
-            | {"skill %": self._skill(result.table), "seconds": result.seconds}
+            result.name: scores(tables[result.name])
+            | peak_scores(tables[result.name], self.data.slots)
+            | {"skill %": self._skill(tables[result.name]), "seconds": result.seconds}
             for result in self.finished
         }
         board = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=LEADERBOARD)
@@ -125,26 +129,38 @@ class Backtest:
     def errors_by(self, grouping: Grouping) -> pd.DataFrame:
         return errors_by(self.table, grouping, self.data)
 
+    @property
+    def horizon_days(self) -> int:
+        schedule = self.plan.schedule(self.data)
+        return ceil((schedule.horizon - schedule.lead_in) / self.data.slots)
+
     @cached_property
     def leads(self) -> pd.DataFrame:
-        """Whether the best method's lead over each of the others is real."""
-        days = ceil(self.plan.schedule(self.data).horizon / self.data.slots)
-        leader = self.leaderboard.index[0]
-        return significance.leads(self.errors_by("day"), leader, horizon_days=days)
+        """Whether the best method is significantly better than each of the others."""
+        ranked = self.leaderboard.index
+        losses = daily_losses(self.table)[ranked]
+        return significance.leads(losses, ranked[0], horizon_days=self.horizon_days)
 
     @property
     def verdict(self) -> str:
-        """One sentence on who leads, and how surely."""
+        """Who leads, and how surely."""
         if not self.finished:
             return "No method finished."
         opening = f"{self.leaderboard.index[0]} has the lowest MAE"
         if len(self.finished) == 1:
             return f"{opening}; nothing was compared with it."
         if self.leads.p.isna().all():
-            return f"{opening}, but there are too few days to tell whether its lead is real."
-        close = ", ".join(self.leads.index[~self.leads.real])
-        finding = f"its lead over {close} could be luck" if close else "every lead is real"
-        return f"{opening}, and {finding} (Diebold-Mariano with Holm's correction, 5% level)."
+            needed = significance.days_needed(self.horizon_days)
+            return f"{opening}. A significance test needs at least {needed} scored days."
+        names, real = self.leads.index, self.leads.real
+        groups = {
+            "significantly better than": names[real],
+            "not significantly different from": names[~real],
+        }
+        findings = [f"{words} {', '.join(group)}" for words, group in groups.items() if len(group)]
+        advice = "" if real.all() else " A longer test period may tell them apart."
+        level = f"At the {significance.LEVEL:.0%} level"
+        return f"{opening}. {level} it is {', and '.join(findings)}.{advice}"
 
     @property
     def notes(self) -> list[str]:
@@ -155,17 +171,45 @@ class Backtest:
         known = [name for name, factor in data.factors.items() if factor.known_ahead]
         if known:
             notes.append(
-                f"Observed values stood in for forecasts of {', '.join(known)}, which flatters "
-                "every method that uses them."
+                f"Observed values stood in for forecasts of {', '.join(known)}, which makes "
+                "errors look smaller than they will be."
             )
         for name in set(known) & set(data.cleaned_factors):
             if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):
                 notes.append(f"{filled} missing values of {name} were filled from earlier days.")
         if unscored := int((~data.trusted[tested]).sum()):
             notes.append(f"{unscored} missing or flagged load values were not scored.")
-        if metrics.nears_zero(data.actual[tested]):
+        if not self.finished:
+            return notes
+        if changing := self._steps.at_clock_changes:
+            notes.append(f"Steps that a clock change repeats or skips were not scored: {changing}.")
+        if lacking := self._steps.not_forecast:
+            notes.append(
+                f"Steps that a published forecast lacks were scored for no method: {lacking:,}."
+            )
+        if "MAPE %" not in self.leaderboard:
             notes.append("MAPE is left out: the load nears zero, where percentages say nothing.")
         return notes
+
+    @cached_property
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """What each method issued for the test days; a long horizon also reaches other days."""
+        days, slots = self.plan.test_days(self.data), self.data.slots
+        start, stop = self.data.time(days.start * slots), self.data.time(days.stop * slots)
+        return {
+            result.name: result.table[result.table.timestamp.between(start, stop, "left")]
+            for result in self.results
+            if not result.error
+        }
+
+    @cached_property
+    def _steps(self) -> ScoredSteps:
+        return ScoredSteps.common_to(self._tables, self.data.timezone)
+
+    @cached_property
+    def _forecasts(self) -> pd.DataFrame:
+        tables = [self._tables[result.name] for result in self.finished]
+        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
 
     @cached_property
     def _baseline(self) -> pd.DataFrame:
@@ -174,8 +218,10 @@ class Backtest:
     def _skill(self, table: pd.DataFrame) -> float:
         if self._baseline.empty:
             return np.nan
-        actual = table.actual.where(table.forecast.notna()).to_numpy()
-        baseline = metrics.mae(actual, self._baseline.forecast.to_numpy())
+        keys = ["origin", "timestamp"]
+        repeated = table[keys].merge(self._baseline, "left", on=keys).forecast.to_numpy()
+        actual = table.actual.to_numpy()
+        baseline = metrics.mae(actual, repeated)
         error = metrics.mae(actual, table.forecast.to_numpy())
         return 100 * (1 - error / baseline) if baseline else np.nan
 
@@ -186,16 +232,22 @@ def run_backtest(
     variants: Sequence[Variant],
     backend: Backend,
     progress: Progress = silent,
+    *,
+    score_rivals: bool = False,
 ) -> Backtest:
-    """Backtest the methods side by side."""
-    if np.isnan(_gather(data.actual, _positions(data, plan))).all():
+    """Backtest the methods side by side, and the file's published forecasts if asked."""
+    days = plan.test_days(data)
+    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
         raise DataError("The test period holds no observed load to score against.")
+    rivals = [rival_result(data, plan, name) for name in data.rivals if score_rivals]
+    if taken := {rival.name for rival in rivals} & {variant.name for variant in variants}:
+        raise SettingError(f"'{min(taken)}' names both a method and a column. Rename one of them.")
     task = partial(backtest_method, data, plan)
     fitted = [variant for variant in variants if variant.base not in NAIVE]
     results = {result.name: result for result in backend.watch(task, fitted, progress)}
     results |= {v.name: task(v) for v in variants if v.base in NAIVE}
     baseline = results[BASELINE] if LAST_WEEK in variants else None
-    return Backtest(data, plan, [results[v.name] for v in variants], baseline)
+    return Backtest(data, plan, [*(results[v.name] for v in variants), *rivals], baseline)
 
 
 def _positions(data: Dataset, plan: Plan) -> np.ndarray:

@@ -53,9 +53,10 @@ class Plan:
         return schedule_for(data.step, self.horizon, issue_slot(self.issue_time, data.step))
 
     def origins(self, data: Dataset) -> range:
-        """A horizon of several days is placed so that its last day is a test day."""
-        days, schedule, slots = self.test_days(data), self.schedule(data), data.slots
+        """Every origin that forecasts part of a test day, so that each is seen from every lead."""
+        days, schedule = self.test_days(data), self.schedule(data)
+        start, stop = days.start * data.slots, days.stop * data.slots
+        earliest = start - schedule.horizon + 1
         slot = issue_slot(self.issue_time, data.step) or 0
-        early = 0 if schedule.horizon < slots else (slot + schedule.horizon - 1) // slots
-        start, stop = (days.start - early) * slots, (days.stop - early) * slots
-        return range(start + slot, stop, schedule.stride)
+        first = earliest + (slot - earliest) % schedule.stride
+        return range(first, stop - schedule.lead_in, schedule.stride)

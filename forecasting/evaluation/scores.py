@@ -33,10 +33,11 @@ def scores(table: pd.DataFrame) -> dict[str, float]:
     return found | {"coverage %": metrics.coverage(actual, low, high), "pinball": float(pinball)}
 
 
-def peak_scores(curve: pd.DataFrame, slots: int) -> dict[str, float]:
-    """Mean absolute error of the daily peak and of its time, given one forecast a timestamp."""
-    seen = curve.dropna(subset=["actual", "forecast"]).set_index("timestamp")
-    days = seen.groupby(seen.index.normalize())[["actual", "forecast"]]
+def peak_scores(table: pd.DataFrame, slots: int) -> dict[str, float]:
+    """Mean absolute error of the daily peak and of its time, over each forecast of each day."""
+    seen = table.dropna(subset=["actual", "forecast"]).set_index("timestamp")
+    edition = seen.groupby("timestamp").cumcount().to_numpy()
+    days = seen.groupby([seen.index.normalize(), edition])[["actual", "forecast"]]
     complete = days.size() >= SEEN_FOR_A_PEAK * slots
     if not complete.any():
         return {}
@@ -45,6 +46,14 @@ def peak_scores(curve: pd.DataFrame, slots: int) -> dict[str, float]:
         "peak MAE": (peaks.forecast - peaks.actual).abs().mean(),
         "peak time error (min)": (times.forecast - times.actual).abs().mean().total_seconds() / 60,
     }
+
+
+def daily_losses(table: pd.DataFrame) -> pd.DataFrame:
+    """A row a day and a column a method, weighted by scored steps so that the mean is the MAE."""
+    scored = table.dropna(subset="actual")
+    errors = (scored.forecast - scored.actual).abs()
+    days = errors.groupby([scored.timestamp.dt.normalize(), scored.method])
+    return days.sum().unstack() / days.size().unstack().mean()
 
 
 def errors_by(table: pd.DataFrame, grouping: Grouping, data: Dataset) -> pd.DataFrame:

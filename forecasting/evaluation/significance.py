@@ -1,4 +1,9 @@
-"""Whether one method's lead over another is more than luck."""
+"""Whether the leader's MAE is significantly lower than each other method's.
+
+`benchmarks/significance.py` measures the false alarms and the power.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -7,29 +12,54 @@ from forecasting.core.arrays import Array
 
 LEVEL = 0.05
 FEWEST_DAYS = 7
+SLOW_WAVES = 24  # faster ones say little about how far a mean can wander
+MOST_AUTOCORRELATION = 0.8  # of daily differences in MAE
 
 
-def diebold_mariano(difference: Array, *, horizon_days: int = 1) -> float:
-    """Two-sided p-value that the mean of daily loss differences is zero; NaN with too few days.
+def leads(daily_losses: pd.DataFrame, leader: str, *, horizon_days: int = 1) -> pd.DataFrame:
+    """The leader against each other column: the gap, its corrected p-value, and the verdict.
 
-    Diebold and Mariano, "Comparing Predictive Accuracy", with Bartlett weights on the
-    autocovariances and the small-sample correction of Harvey, Leybourne and Newbold. At least
-    n^(1/3) lags count, since spells of weather tie one day's loss to the next.
+    The leader was picked from these same days, so the correction is for every pair of methods.
     """
-    from scipy.special import stdtr
+    losses = daily_losses.dropna().to_numpy().T
+    first, second = np.triu_indices(len(losses), 1)
+    p_values = np.ones((len(losses), len(losses)))
+    p_values[first, second] = p_values[second, first] = holm(
+        equal_accuracy(losses[first] - losses[second], horizon_days=horizon_days)
+    )
+    place, means = daily_losses.columns.get_loc(leader), losses.mean(axis=1)
+    table = pd.DataFrame(
+        {"MAE behind": means - means[place], "p": p_values[place]}, daily_losses.columns
+    )
+    return table.assign(real=table.p < LEVEL).drop(index=leader).rename_axis("method")
 
-    days = len(difference)
-    if days < max(FEWEST_DAYS, 2 * horizon_days):
-        return np.nan
-    span = max(horizon_days, round(days ** (1 / 3)))
-    centred = difference - difference.mean()
-    covariance = np.array([centred[lag:] @ centred[: days - lag] for lag in range(span)]) / days
-    variance = 2 * (1 - np.arange(span) / span) @ covariance - covariance[0]
-    if variance <= 0:
-        return float(difference.mean() == 0)
-    correction = (days + 1 - 2 * span + span * (span - 1) / days) / days
-    statistic = difference.mean() * np.sqrt(correction * days / variance)
-    return float(2 * stdtr(days - 1, -abs(statistic)))
+
+def days_needed(horizon_days: int) -> int:
+    return max(FEWEST_DAYS, 2 * horizon_days)
+
+
+def equal_accuracy(differences: Array, *, horizon_days: int = 1) -> Array:
+    """For each row of daily loss differences, the two-sided p-value that its mean is zero.
+
+    This is the hypothesis of Diebold and Mariano, "Comparing Predictive Accuracy". A few weeks
+    cannot pin down the autocorrelation on which the standard error rests, and an estimate of it
+    gives far too many false alarms. So a t-test is made for each of a range of autocorrelations,
+    and the p-values are averaged by how well each explains the row's slow cosine waves.
+    """
+    from scipy.special import softmax, stdtr
+
+    days = differences.shape[1]
+    if days < days_needed(horizon_days):
+        return np.full(len(differences), np.nan)
+    waves, variances = _cosine_waves(days, horizon_days)
+    level, swings = np.hsplit(differences @ waves.T, [1])
+    of_level, of_swings = variances[:, 0], variances[:, 1:]
+    freedom = swings.shape[1]
+    # A column for each autocorrelation. The floor is for methods whose gap never varies.
+    scales = np.maximum(swings**2 @ (1 / of_swings).T / freedom, np.finfo(float).tiny)
+    weights = softmax(-(freedom * np.log(scales) + np.log(of_swings).sum(axis=1)) / 2, axis=1)
+    p_values = 2 * stdtr(freedom, -np.abs(level) / np.sqrt(scales * of_level))
+    return (weights * p_values).sum(axis=1)
 
 
 def holm(p_values: Array) -> Array:
@@ -40,10 +70,19 @@ def holm(p_values: Array) -> Array:
     return np.minimum(adjusted, 1)
 
 
-def leads(daily_losses: pd.DataFrame, leader: str, *, horizon_days: int = 1) -> pd.DataFrame:
-    """The leader against each other column: the gap, its corrected p-value, and the verdict."""
-    gaps = daily_losses.drop(columns=leader).sub(daily_losses[leader], axis=0)
-    tests = [diebold_mariano(gaps[n].dropna().to_numpy(), horizon_days=horizon_days) for n in gaps]
-    p_values = holm(np.array(tests))
-    columns = {"MAE behind": gaps.mean(), "p": p_values, "real": p_values < LEVEL}
-    return pd.DataFrame(columns).rename_axis("method")
+@lru_cache(maxsize=16)
+def _cosine_waves(days: int, horizon_days: int) -> tuple[Array, Array]:
+    """The constant and the slowest cosines, and their variances under each AR(1) process."""
+    # Overlapping forecasts smooth away any wave that is shorter than two horizons.
+    half_turns = np.arange(min(days - 1, days // horizon_days, SLOW_WAVES) + 1)
+    waves = np.cos(np.pi * np.outer(half_turns, np.arange(days) + 0.5) / days)
+    overlaps = np.array([np.correlate(wave, wave, "full") for wave in waves])
+    lags = np.abs(np.arange(1 - days, days))
+    return waves, _autocorrelations(horizon_days)[:, None] ** lags @ overlaps.T
+
+
+def _autocorrelations(horizon_days: int) -> Array:
+    """Overlapping forecasts share errors: a mean varies one to three times `horizon_days` more."""
+    inflation = np.array([1, 3]) * horizon_days
+    least, most = (inflation - 1) / (inflation + 1)
+    return np.linspace(least, max(most, MOST_AUTOCORRELATION), 10)

@@ -20,7 +20,7 @@ from forecasting.core.files import write_atomically
 from forecasting.core.progress import Progress, silent
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
-from forecasting.evaluation.backtest import run_backtest
+from forecasting.evaluation.backtest import NO_RIVALS, run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Request, outlook
@@ -40,57 +40,66 @@ class SeriesTask(ABC):
 
     variants: Sequence[Variant]
 
-    def __call__(self, data: Dataset, progress: Progress = silent) -> SeriesResult:
-        tables: list[pd.DataFrame] = []
-        rows: list[dict[str, Any]] = []
-        for variant in self.variants:
-            try:
-                table, errors, note = self.run(data, variant, progress)
-            except Exception as error:
-                rows.append({"method": variant.name, "error": explain(error)})
-                continue
-            mae, size = metrics.mae(*errors), float(np.nanmean(np.abs(errors[0])))
-            share = 100 * mae / size if size else np.nan
-            tables.append(table)
-            rows.append({"method": variant.name, "MAE": mae, "MAE % of load": share, "note": note})
-        return SeriesResult(pd.concat(tables) if tables else pd.DataFrame(), rows)
-
     @abstractmethod
-    def run(
-        self, data: Dataset, variant: Variant, progress: Progress
-    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
-        """The forecasts, the actuals and forecasts to rank by, and anything the user must know."""
+    def __call__(self, data: Dataset, progress: Progress = silent) -> SeriesResult:
+        """A failure is reported in the result's rows, not raised."""
 
 
 @dataclass(frozen=True)
 class Backtesting(SeriesTask):
     plan: Plan
+    score_rivals: bool = False
 
-    def run(
-        self, data: Dataset, variant: Variant, progress: Progress
-    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
-        result = run_backtest(data, self.plan, [variant], Serial(), progress)
-        table = result.require_any().table
-        scored = (table.actual.to_numpy(), table.forecast.to_numpy())
-        return to_zone(table, data.timezone), scored, ""
+    def __call__(self, data: Dataset, progress: Progress = silent) -> SeriesResult:
+        try:
+            result = run_backtest(
+                data, self.plan, self.variants, Serial(), progress, score_rivals=self.score_rivals
+            )
+        except Exception as error:
+            failed = [{"method": v.name, "error": explain(error)} for v in self.variants]
+            return SeriesResult(pd.DataFrame(), failed)
+        note = NO_RIVALS if self.score_rivals and not data.rivals else ""
+        rows = [
+            _summary_row(name, table.actual.to_numpy(), table.forecast.to_numpy(), note)
+            for name, table in result.table.groupby("method", sort=False)
+        ]
+        rows += [{"method": name, "error": why} for name, why in result.failures.items()]
+        return SeriesResult(to_zone(result.table, data.timezone), rows)
 
 
 @dataclass(frozen=True)
 class Forecasting(SeriesTask):
-    """Ranked by the errors of the forecasts that warmed the method up."""
+    """Ranked by the errors of the forecasts issued during the method's warm-up."""
 
     request: Request
 
-    def run(
+    def __call__(self, data: Dataset, progress: Progress = silent) -> SeriesResult:
+        tables, rows = [], []
+        for variant in self.variants:
+            try:
+                table, row = self._forecast(data, variant, progress)
+                tables.append(table)
+            except Exception as error:
+                row = {"method": variant.name, "error": explain(error)}
+            rows.append(row)
+        return SeriesResult(pd.concat(tables) if tables else pd.DataFrame(), rows)
+
+    def _forecast(
         self, data: Dataset, variant: Variant, progress: Progress
-    ) -> tuple[pd.DataFrame, tuple[Array, Array], str]:
+    ) -> tuple[pd.DataFrame, dict[str, Any]]:
         result = outlook(data, variant, self.request, progress=progress)
         run = result.parts[0].run
         horizon = run.view.horizon
         done = [past for past in run.record.issued if past.origin + horizon <= result.origin]
         actual = np.array([data.actual[past.origin : past.origin + horizon] for past in done])
-        scored = (actual, np.array([past.forecast for past in done]))
-        return result.table(), scored, " ".join(result.notices)
+        issued = np.array([past.forecast for past in done])
+        return result.table(), _summary_row(variant.name, actual, issued, " ".join(result.notices))
+
+
+def _summary_row(method: str, actual: Array, forecast: Array, note: str) -> dict[str, Any]:
+    mae, size = metrics.mae(actual, forecast), float(np.nanmean(np.abs(actual)))
+    share = 100 * mae / size if size else np.nan
+    return {"method": method, "MAE": mae, "MAE % of load": share, "note": note}
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from forecasting.shell.files import add_file_options, read_files
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
 from forecasting.shell.study import opened
+from forecasting.shell.table_files import FORMATS, table_file, write_table
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
@@ -27,7 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--score-rivals", action="store_true", help="also rank the file's forecasts"
     )
-    parser.add_argument("--out", metavar="FILE", help="write every forecast to this CSV file")
+    parser.add_argument(
+        "--out", type=table_file, metavar="FILE", help=f"write every forecast {FORMATS}"
+    )
 
 
 def iso_date(text: str) -> date:
@@ -36,20 +39,19 @@ def iso_date(text: str) -> date:
 
 def run(args: Namespace) -> None:
     from forecasting import api
-    from forecasting.core.files import write_atomically
-    from forecasting.core.text import to_csv
     from forecasting.data.clock import to_zone
+    from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
     from forecasting.fleet.runs import Backtesting
     from forecasting.methods.registry import DEFAULT
     from forecasting.shell.fleet import run_all_series
-    from forecasting.shell.output import progress_bar
+    from forecasting.shell.output import progress_bar, say
     from forecasting.study.study import is_study
 
     check_output(args.out, args.files)
     plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
     if args.series == "all":
-        run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan))
+        run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
         return
     variants, (first, *others) = chosen_variants(args, api.COMPARED), args.files
     data = opened(first, others, args)[0].data if is_study(first) else read_files(args).dataset
@@ -63,8 +65,10 @@ def run(args: Namespace) -> None:
             **vars(plan),
         ).require_any()
     if args.out:
-        write_atomically(args.out, to_csv(to_zone(result.table, data.timezone)))
+        write_table(args.out, to_zone(result.table, data.timezone))
     _report(result)
+    if args.score_rivals and not data.rivals:
+        say(f"{NO_RIVALS} Name its column with --rivals.")
 
 
 def _report(result: "Backtest") -> None:

@@ -3,15 +3,16 @@
 from argparse import Namespace
 from pathlib import Path
 
+import pandas as pd
+
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import DataError
-from forecasting.core.files import write_atomically
-from forecasting.core.text import to_csv
 from forecasting.data.reading import read_each
 from forecasting.fleet.runs import Checkpoints, Fleet, SeriesTask, run_fleet
 from forecasting.shell.files import read_options
 from forecasting.shell.options import check_output
 from forecasting.shell.output import progress_bar, say, show_table
+from forecasting.shell.table_files import write_table
 
 
 def run_all_series(args: Namespace, work: SeriesTask) -> None:
@@ -26,8 +27,8 @@ def run_all_series(args: Namespace, work: SeriesTask) -> None:
         first = fleet.summary.iloc[0]
         raise DataError(f"No series could be forecast. {first.series}: {first.error}")
     if out and summary_path and checkpoints:
-        write_atomically(out, to_csv(fleet.table))
-        write_atomically(summary_path, to_csv(fleet.summary))
+        write_table(out, fleet.table)
+        write_table(summary_path, fleet.summary)
         checkpoints.clear()
     _report(fleet)
 
@@ -39,6 +40,8 @@ def _report(fleet: Fleet) -> None:
     for note, rows in summary.groupby("note"):
         if note:
             say(f"{', '.join(rows.series.unique())}: {note}")
-    say(*(f"{row.series} failed: {row.error}" for row in failed.itertuples()))
+    for row in failed.itertuples():
+        method = f", {row.method}" if summary.method.nunique() > 1 and pd.notna(row.method) else ""
+        say(f"{row.series}{method} failed: {row.error}")
     resumed = f", {fleet.resumed} resumed from an interrupted run" if fleet.resumed else ""
     say(f"{len(fleet.results)} series{resumed}, {failed.series.nunique()} with failures.")

@@ -46,6 +46,21 @@ def test_an_uploaded_file_gives_the_shells_leaderboard_and_stays_private(
     assert "2014" in stranger.sentence("curves")
 
 
+def test_a_weeks_horizon_has_one_figure_and_an_earlier_link_opens_its_significance(app):
+    address = f"{QUICK}&compare.methods=ridge&compare.horizon=A+week"
+    app.open(address)
+    board = csv(app.download("CSV", "leaderboard"))
+    rows = csv(app.download("CSV", "curves"))
+    maes = (rows.forecast - rows.actual).abs().groupby(rows.method).mean()
+    np.testing.assert_allclose(board.MAE, maes[board.index])
+    assert f"{board.index[0]} had the lowest MAE, {maes.min():.0f} MW" in app.sentence("curves")
+    assert "every lead time" in app.sentence("curves")
+    app.open(f"{address}&compare.view=Trust")
+    assert "significantly" in app.sentence("leads")
+    app.choose("compare.view", "Errors")
+    assert "highest at" in app.sentence("by-hour")
+
+
 def test_a_click_on_a_day_shows_that_day(app):
     app.open(f"{QUICK}&compare.view=Day+by+day")
     marker = app.control("chart-by-day").locator(".scatterlayer .point").nth(2)
@@ -86,5 +101,5 @@ def test_use_in_forecast_adds_a_curve_of_its_own(app):
     app.open("compare?compare.methods=bp&compare.days=2&compare.seeds=2")
     curves = {trace["name"]: trace["y"] for trace in app.traces("curves")}
     assert curves["pca 60%"] != curves["bp"]
-    app.choose("compare.view", "Seeds")
+    app.choose("compare.view", "Repeats")
     assert [len(set(trace["x"])) for trace in app.traces("seeds")] == [2, 2]

@@ -13,7 +13,7 @@ from tests.made_up import town
 
 pytestmark = pytest.mark.slow
 
-VIEWS = ("Forecasts", "Errors", "Day by day", "Trust", "Seeds", "Variants", "Export")
+VIEWS = ("Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Variants", "Export")
 TOWN = town(60)
 AWKWARD = {
     "a publisher's forecast": replace(TOWN, rivals={"TSO *x*": TOWN.load + 3}),

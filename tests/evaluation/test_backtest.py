@@ -35,7 +35,8 @@ def test_the_leaderboard_matches_a_plain_calculation():
         ({"issue_time": "10:00"}, "2021-04-19 10:00", "2021-04-20 00:00", 72),
         ({"horizon": "1step"}, "2021-04-20 00:00", "2021-04-20 00:00", 72),
         ({"horizon": "2h", "issue_time": "6:00"}, "2021-04-20 06:00", "2021-04-20 06:00", 6),
-        ({"horizon": "7d"}, "2021-04-14 00:00", "2021-04-14 00:00", 3 * 168),
+        ({"horizon": "7d"}, "2021-04-14 00:00", "2021-04-20 00:00", 7 * 72),
+        ({"horizon": "4h", "issue_time": "22:00"}, "2021-04-19 22:00", "2021-04-20 00:00", 12),
     ],
 )
 def test_origins_and_scored_steps(options, first_origin, first_stamp, rows):
@@ -81,6 +82,7 @@ def test_a_publishers_forecast_joins_as_a_rival():
     data = replace(data, rivals={"published": data.load + 2})
     result = forecasting.backtest(data, NAIVE, days=28, score_rivals=True)
     assert result.leaderboard.MAE["published"] == pytest.approx(2)
+    assert "At the 5% level it is significantly better than " in result.verdict
     assert result.leads.real.all()
 
 

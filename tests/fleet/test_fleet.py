@@ -55,3 +55,21 @@ def test_an_interrupted_run_resumes_but_never_reuses_stale_results(tmp_path):
     pd.testing.assert_frame_equal(resumed.summary, whole.summary)
     assert not run_fleet(series, replace(WORK, plan=Plan(days=4)), Serial(), checkpoints).resumed
     assert not run_fleet([("feeder 0", town(30, seed=9))], WORK, Serial(), checkpoints).resumed
+
+
+def test_every_series_published_forecast_is_ranked_and_written_to_a_workbook(tmp_path):
+    data = town(30)
+    one = pd.DataFrame({"timestamp": data.timestamps, "load": data.load})
+    zones = [
+        one.assign(zone=zone, **{"load forecast": data.load + miss})
+        for zone, miss in (("north", 2), ("south", 5))
+    ]
+    pd.concat(zones).to_csv(tmp_path / "zones.csv", index=False)
+    options = ["--series", "all", "--method", "last-week", "--backend", "serial", "--score-rivals"]
+    out = tmp_path / "out.xlsx"
+    assert main(["backtest", str(tmp_path / "zones.csv"), *options, "--out", str(out)]) == 0
+    summary = pd.read_csv(tmp_path / "out.summary.csv").set_index(["method", "series"]).MAE
+    assert summary["load forecast"].to_dict() == pytest.approx({"north": 2, "south": 5})
+    rows = pd.read_excel(out, engine="openpyxl")
+    maes = (rows.forecast - rows.actual).abs().groupby([rows.method, rows.series]).mean()
+    assert maes.to_dict() == pytest.approx(summary.to_dict())

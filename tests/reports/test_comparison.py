@@ -37,11 +37,11 @@ def test_the_overlay_draws_each_forecast_and_names_the_closest(hourly):
     np.testing.assert_allclose(curves["Actual"], load[-48:])
     np.testing.assert_allclose(curves["last-week"], load[-48 - 168 : -168])
     assert "&lt;b&gt;Grid&lt;/b&gt;" in curves
-    assert sentence.startswith(f"From 10 Apr to 11 Apr 2021, {RIVAL} came closest, off by 11.2 MW")
+    assert sentence.startswith(f"From 05 Apr to 11 Apr 2021, {RIVAL} had the lowest MAE, 11.2 MW")
 
 
 def test_the_worst_hour_is_named(hourly):
-    assert "most at 18:00 (40.0 MW)" in comparison.errors(*hourly, "hour")[1]
+    assert "highest at 18:00 (40.0 MW)" in comparison.errors(*hourly, "hour")[1]
 
 
 def test_a_forecast_without_a_band_has_no_coverage(hourly):

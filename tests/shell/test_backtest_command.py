@@ -1,5 +1,6 @@
 import json
 import shlex
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -65,6 +66,7 @@ def test_an_exported_comparison_repeats_in_the_shell_and_in_python(file, tmp_pat
         (["--days", "44"], "Needs"),
         (["--out", "{file}"], "is an input file"),
         (["--out", "nowhere/out.csv"], "folder that exists"),
+        (["--out", "out.xls"], "Cannot write a table as .xls"),
         (["--load", "demand"], "demand"),
     ],
 )
@@ -87,3 +89,22 @@ def test_python_forecasts_to_the_end_of_the_next_whole_day_and_warns_of_no_weath
         "2021-04-14 10:00:00",
         "2021-04-15 23:00:00",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("a.XLSX", partial(pd.read_excel, engine="openpyxl")), ("a.parquet", pd.read_parquet)],
+)
+def test_the_output_has_the_format_of_its_name(file, tmp_path, name, read):
+    options = ["--method", "yesterday", "--days", "2", "--timezone", "Europe/London"]
+    for out in (name, "a.csv"):
+        assert main(["backtest", file, *options, "--out", str(tmp_path / out)]) == 0
+    written, plain = read(tmp_path / name), pd.read_csv(tmp_path / "a.csv")
+    assert list(written)[:7] == list(plain)
+    assert list(written.forecast) == pytest.approx(list(plain.forecast))
+    assert str(written.origin[0]).startswith("2021-04-13 00:00:00")
+
+
+def test_asking_for_rivals_that_the_file_lacks_is_answered(file, capsys):
+    assert main(["backtest", file, "--method", "yesterday", "--score-rivals"]) == 0
+    assert "no published forecast" in capsys.readouterr().out

@@ -5,7 +5,6 @@ from datetime import date
 from math import ceil
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -36,12 +35,12 @@ def lines_for(backtest: Backtest, variants: Sequence[Variant]) -> Lines:
 def overlay(
     backtest: Backtest, lines: Lines, *, days: int | None = None, height: int = 330
 ) -> Shown:
-    """The test period, or its last `days`, with the leader's band."""
+    """The test period, or its last `days`, with the leader's band and the leaderboard's MAE."""
     curves = backtest.curves
     if days:
         curves = curves[curves.timestamp > curves.timestamp.max() - pd.Timedelta(days=days)]
     figure = _overlay(backtest, curves, lines, height)
-    return figure, _standing(backtest, curves)
+    return figure, _standing(backtest)
 
 
 def add_outlook(figure: go.Figure, outlook: Outlook, lines: Lines) -> None:
@@ -72,7 +71,7 @@ def one_day(backtest: Backtest, lines: Lines, day: date) -> Shown:
     figure = _overlay(backtest, curves, lines, 290)
     if backtest.data.slots == 1:
         figure.update_traces(mode="markers").update_xaxes(dtick=86_400_000)
-    return figure, _standing(backtest, curves)
+    return figure, _standing(backtest, pd.Timestamp(day))
 
 
 def small_multiples(backtest: Backtest, lines: Lines) -> Shown:
@@ -100,7 +99,7 @@ def small_multiples(backtest: Backtest, lines: Lines) -> Shown:
             figure.update_xaxes(style.TIME_AXIS, showticklabels=True, row=row + 1, col=column + 1)
     figure.update_layout(showlegend=False)
     figure.update_yaxes(title_text=label(with_unit("Load", unit)), col=1)
-    return figure, f"{_standing(backtest, backtest.curves)} The thin line is the actual load."
+    return figure, f"{_standing(backtest)} The thin line is the actual load."
 
 
 def errors(backtest: Backtest, lines: Lines, grouping: Grouping, *, height: int = 270) -> Shown:
@@ -133,9 +132,9 @@ def errors(backtest: Backtest, lines: Lines, grouping: Grouping, *, height: int 
         figure.add_trace(trace | {"visible": _visible(place)})
     leader = table[ranked[0]].dropna()
     worst, best = (_group(grouping, at) for at in (leader.idxmax(), leader.idxmin()))
-    sentence = f"{ranked[0]} errs most {worst} ({quantity(leader.max(), unit)})"
+    sentence = f"The MAE of {ranked[0]} is highest {worst} ({quantity(leader.max(), unit)})"
     if len(leader) > 1:
-        sentence += f" and least {best} ({quantity(leader.min(), unit)})"
+        sentence += f" and lowest {best} ({quantity(leader.min(), unit)})"
     if len(ranked) > 1:
         wins = (leader <= table.min(axis=1)[leader.index]).sum()
         sentence += f"; it is the best method in {wins} of the {len(leader)}"
@@ -161,7 +160,7 @@ def coverage(backtest: Backtest, lines: Lines) -> Shown | None:
     )
     figure.add_vline(80, line={"color": style.INK, "dash": "dot", "width": 1.5})
     furthest = (shares - 80).abs().idxmax()
-    sentence = f"An honest band holds 80% of the actuals; that of {shares.index[0]} held "
+    sentence = f"A band should hold 80% of the actuals; that of {shares.index[0]} held "
     sentence += f"{shares.iloc[0]:.0f}%."
     if furthest != shares.index[0]:
         sentence += f" Furthest off is {furthest}, with {shares[furthest]:.0f}%."
@@ -247,18 +246,23 @@ def _overlay(backtest: Backtest, curves: pd.DataFrame, lines: Lines, height: int
     return figure
 
 
-def _standing(backtest: Backtest, curves: pd.DataFrame) -> str:
-    misses = (curves.forecast - curves.actual).abs().groupby(curves.method).mean().dropna()
-    if misses.empty:
-        return "No load was observed here, so nothing is scored."
-    first, last = curves.timestamp.min(), curves.timestamp.max()
+def _standing(backtest: Backtest, day: pd.Timestamp | None = None) -> str:
+    """Who did best over the test period, or on one day of it."""
+    maes, stamps, unit = backtest.leaderboard.MAE, backtest.table.timestamp, backtest.data.unit
+    first, last = (day, day) if day else (stamps.min(), stamps.max())
+    if day:
+        maes = backtest.errors_by("day").reindex([day], columns=maes.index).iloc[0].dropna()
+    if maes.empty:
+        return "Nothing was scored here."
     when = f"From {first:%d %b} to {last:%d %b %Y}"
     when = f"On {last:%A %d %B %Y}" if first.date() == last.date() else when
-    best, unit = misses.idxmin(), backtest.data.unit
-    verb = "was off by" if len(misses) == 1 else "came closest, off by"
-    sentence = f"{when}, {best} {verb} {quantity(misses[best], unit)} on average"
-    if best != BASELINE and np.isfinite(baseline := misses.get(BASELINE, np.nan)):
-        sentence += f", against {quantity(baseline, unit)} for repeating last week"
+    best = maes.idxmin()
+    had = "had an MAE of" if len(maes) == 1 else "had the lowest MAE,"
+    sentence = f"{when}, {best} {had} {quantity(maes[best], unit)}"
+    if best != BASELINE and BASELINE in maes:
+        sentence += f", against {quantity(maes[BASELINE], unit)} for repeating last week"
+    if len(backtest.curves) < len(backtest.table):
+        sentence += ". The MAE is over every lead time; the curves show the longest"
     return f"{sentence}."
 
 

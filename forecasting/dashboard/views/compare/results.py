@@ -81,7 +81,7 @@ def day_by_day(backtest: Backtest, lines: Lines) -> None:
         st.session_state["compare.day"] = clicked
     st.session_state["clicked day"] = clicked
     daily = backtest.errors_by("day")[backtest.leaderboard.index[0]]
-    hardest = min(max(daily.idxmax().date(), first), last)
+    hardest = daily.idxmax().date()
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Click a day above, or pick one"
         st.markdown(f"**{label}**", width="content")
@@ -91,33 +91,34 @@ def day_by_day(backtest: Backtest, lines: Lines) -> None:
     display.chart(*comparison.one_day(backtest, lines, day), key="day")
 
 
-def trust(backtest: Backtest, lines: Lines) -> None:
+def significance(backtest: Backtest, lines: Lines) -> None:
     leads, bands = st.columns(2, gap="medium")
     with leads:
-        table = backtest.leads.sort_values("MAE behind")
+        table = backtest.leads
         verdicts = np.select(
-            [table.real, table.p.isna()], ["real", "too few days"], "could be luck"
+            [table.real, table.p.isna()], ["significant", "too few days"], "not significant"
         )
         gap = _format(backtest.leaderboard.MAE.min())
         display.table(
             table.drop(columns="real").assign(lead=verdicts),
             backtest.verdict,
             key="leads",
-            title="Is the lead real?",
+            title=f"{backtest.leaderboard.index[0]} against each other method",
             column_config={
                 "MAE behind": st.column_config.NumberColumn(
                     with_unit("MAE behind", backtest.data.unit), format=gap
                 ),
                 "p": st.column_config.NumberColumn("p, corrected", format="%.3f"),
+                "lead": st.column_config.TextColumn("Difference"),
             },
         )
     with bands:
         if shown := comparison.coverage(backtest, lines):
-            display.chart(*shown, key="coverage", title="Are the bands honest?")
+            display.chart(*shown, key="coverage", title="Coverage of the 80% bands")
     blends = {result.name: result for result in backtest.finished if comparison.is_blend(result)}
     for number, (name, result) in enumerate(blends.items()):
         shown = comparison.member_weights(result)
-        display.chart(*shown, key=f"weights-{number}", title=f"Whom {name} listens to")
+        display.chart(*shown, key=f"weights-{number}", title=f"Weights of the members of {name}")
 
 
 def seeds(repeats: Sequence[Backtest], lines: Lines) -> None:
