@@ -28,7 +28,7 @@ docs: $(READY)
 # torch goes first, so that no other package pulls in a different build of it.
 $(READY): pyproject.toml requirements.txt requirements-dev.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(shell grep '^torch==' requirements.txt)
+	$(BIN)/pip install --quiet "$$(grep '^torch==' requirements.txt)"
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@

@@ -1,6 +1,8 @@
 """The `loadscope` command. Each subcommand is a module of `forecasting.shell`."""
 
 import argparse
+import glob
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -48,8 +50,11 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     # Work is spread over processes; idle BLAS threads would only spin beside them.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    _allow_any_text()
     try:
         args = build_parser(words).parse_args(words)
+        if "files" in args:
+            args.files = [file for pattern in args.files for file in _matching(pattern)]
         args.run(args)
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -63,3 +68,18 @@ def main(words: Sequence[str] | None = None) -> int:
         print(f"loadscope: {printable(explain(error))}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, LoadscopeError) else FAULT
     return 0
+
+
+def _allow_any_text() -> None:
+    """Windows gives a file or a pipe the local code page, which lacks most of the world's names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _matching(pattern: str) -> list[str]:
+    """The files meant by `*` and `?`, which the shells of Windows leave to the program."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # noqa: PTH207

@@ -1,12 +1,12 @@
 """The compiled inner loop of VMD, in a module of its own so that Numba loads on first use."""
 
 import numpy as np
-from numba import njit
 
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.compiled import compiled
 
 # Reordering sums lets the loops use vector instructions; NaN and infinity keep their meaning.
-_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_compiled = compiled(error_model="numpy", fastmath={"reassoc", "contract"})
 
 NO_ENERGY = 1e-24  # of a mode, relative to the largest coefficient: rounding noise
 

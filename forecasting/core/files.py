@@ -1,6 +1,7 @@
 """Writing files so that a failure never costs the earlier version."""
 
 import os
+import sys
 from pathlib import Path
 
 from forecasting.core.errors import LoadscopeError
@@ -26,4 +27,6 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise LoadscopeError(f"Cannot write {path}: {error.strerror}.") from None
+        held = isinstance(error, PermissionError) and sys.platform == "win32"
+        advice = " Close it in any other program, such as Excel." if held else ""
+        raise LoadscopeError(f"Cannot write {path}: {error.strerror}.{advice}") from None

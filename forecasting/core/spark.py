@@ -1,32 +1,48 @@
 """Apache Spark as a back end, as in Paper C. It runs the same task code as the local pool."""
 
 import os
+import re
 import shutil
 import socket
+import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from itertools import islice
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from forecasting.core.backends import Backend, Result, Task
 from forecasting.core.errors import LoadscopeError, MissingExtraError, SettingError
-from forecasting.core.pool import ONE_THREAD
+from forecasting.core.workers import ONE_THREAD
 
 LOOPBACK = "127.0.0.1"
+OLDEST_JAVA = 17
 TASKS_PER_CORE = 8  # in one Spark job; results come back, and can be saved, job by job
 
 
 def require_spark() -> None:
     if not find_spec("pyspark"):
         raise MissingExtraError('Spark needs an extra: run pip install ".[spark]" in the checkout.')
-    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+    if (found := _java_version()) < OLDEST_JAVA:
+        problem = f"this machine's is {found}" if found else "none was found"
         raise MissingExtraError(
-            "Spark needs Java 17 or later: on Debian, apt-get install default-jre-headless."
+            f"Spark needs Java {OLDEST_JAVA} or later, and {problem}. Install one, such as "
+            "Temurin, and point JAVA_HOME at it."
         )
+
+
+def _java_version() -> int:
+    """Of the Java that Spark would start; 0 if there is none. A Mac has a `java` even then."""
+    home = os.environ.get("JAVA_HOME")
+    if not (java := shutil.which("java", path=str(Path(home, "bin")) if home else None)):
+        return 0
+    said = subprocess.run([java, "-version"], capture_output=True, check=False).stderr
+    version = re.search(rb'version "(?:1\.)?(\d+)', said)
+    return int(version[1]) if version else 0
 
 
 class Spark(Backend):

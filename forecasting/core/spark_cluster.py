@@ -7,9 +7,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.core.spark import LOOPBACK, require_spark
@@ -55,7 +57,8 @@ def _daemon(role: str, log: Path, *arguments: str) -> Iterator[subprocess.Popen[
         "SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false",
         "PYSPARK_PYTHON": sys.executable,
     }
-    command = [str(home / "bin" / "spark-class"), f"org.apache.spark.deploy.{role}"]
+    script = "spark-class.cmd" if sys.platform == "win32" else "spark-class"
+    command = [str(home / "bin" / script), f"org.apache.spark.deploy.{role}"]
     command += ["--host", LOOPBACK, "--webui-port", "0", *arguments]
     with (
         log.open("ab") as output,
@@ -64,7 +67,17 @@ def _daemon(role: str, log: Path, *arguments: str) -> Iterator[subprocess.Popen[
         try:
             yield process
         finally:
-            process.terminate()
+            _end(process)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """With its children: on Windows, Java is a child of the script and would outlive it."""
+    if process.poll() is not None:
+        return
+    for child in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.terminate()
+    process.terminate()
 
 
 def _await(log: Path, phrase: str, count: int, processes: list[subprocess.Popen[bytes]]) -> None:

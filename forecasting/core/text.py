@@ -40,3 +40,8 @@ def to_csv(table: pd.DataFrame) -> str:
             if risky:
                 safe.isetitem(position, column.astype(object).replace(risky))
     return str(safe.to_csv(index=False, lineterminator="\n"))
+
+
+def csv_download(table: pd.DataFrame) -> bytes:
+    """With the byte order mark, without which Excel reads UTF-8 in the local code page."""
+    return to_csv(table).encode("utf-8-sig")

@@ -1,14 +1,23 @@
 """The recurrent networks, and the settings that all networks share. torch loads on first fit."""
 
 from abc import abstractmethod
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from forecasting.core.errors import MissingExtraError
 from forecasting.core.settings import setting
 from forecasting.learners.base import PLAIN, Examples, Fitted, Learner, Resources
 from forecasting.optimizers.space import Dimension, Space
 
 if TYPE_CHECKING:
     from forecasting.learners.layers import InputShape, Layers
+
+
+def missing_torch() -> str | None:
+    """The install line, on a machine that was given no torch."""
+    if find_spec("torch"):
+        return None
+    return 'pip install ".[networks]" in the checkout, if torch is made for this machine'
 
 
 class Network(Learner):
@@ -33,6 +42,8 @@ class Network(Learner):
     def layers(self, shape: "InputShape") -> "Layers": ...
 
     def fit(self, examples: Examples, resources: Resources = PLAIN) -> Fitted:
+        if install := missing_torch():
+            raise MissingExtraError(f"Neural networks need an extra: {install}")
         from forecasting.learners.training import train
 
         return train(self, examples, resources)

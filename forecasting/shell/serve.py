@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from forecasting.core.pool import ONE_THREAD
+    from forecasting.core.workers import ONE_THREAD
 
     if args.port is not None and not 0 <= args.port <= 65535:
         raise SettingError(f"The port must be from 0 to 65535, not {args.port}.")

@@ -1,5 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -68,3 +70,32 @@ def test_without_java_or_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setattr("forecasting.core.spark.find_spec", lambda name: None)
     with pytest.raises(MissingExtraError, match=r"\.\[spark\]"):
         open_backend("local[2]")
+
+
+@pytest.mark.parametrize(
+    ("said", "problem"),
+    [
+        (b'java version "1.8.0_411"', "this machine's is 8"),
+        (b'openjdk version "11.0.22" 2024-01-16', "this machine's is 11"),
+        (b"Unable to locate a Java Runtime.", "none was found"),
+    ],
+)
+def test_a_java_that_spark_cannot_use_is_named(monkeypatch, said, problem):
+    monkeypatch.setattr("shutil.which", lambda name, path: name)
+    monkeypatch.setattr("subprocess.run", lambda *_, **__: SimpleNamespace(stderr=said))
+    with pytest.raises(MissingExtraError, match=problem):
+        open_backend("local[2]")
+
+
+def test_windows_is_given_sparks_own_batch_file(monkeypatch):
+    def start(command, **options):
+        raise FileExistsError(command[0])
+
+    monkeypatch.setattr("forecasting.core.spark_cluster.require_spark", lambda: None)
+    windows = SimpleNamespace(platform="win32", executable="python.exe")
+    monkeypatch.setattr("forecasting.core.spark_cluster.sys", windows)
+    monkeypatch.setattr("forecasting.core.spark_cluster.subprocess", SimpleNamespace(Popen=start))
+    with pytest.raises(FileExistsError) as started, local_cluster(port=0):
+        pass
+    script = Path(str(started.value))
+    assert (script.suffix, script.is_file()) == (".cmd", True)

@@ -3,12 +3,16 @@ import pytest
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.core.files import write_atomically
-from forecasting.core.text import printable, to_csv
+from forecasting.core.text import csv_download, printable, to_csv
 
 
 def test_formulas_stay_text_and_negative_numbers_stay_numbers():
     table = pd.DataFrame({"=name": ["@sum(A1)", "plain"], "load": [-1.5, 2.0]})
     assert to_csv(table) == "'=name,load\n'@sum(A1),-1.5\nplain,2.0\n"
+
+
+def test_a_download_tells_excel_that_it_is_utf_8():
+    assert csv_download(pd.DataFrame({"°C": [1]})) == b"\xef\xbb\xbf\xc2\xb0C\n1\n"
 
 
 def test_a_terminal_gets_no_escape_codes():

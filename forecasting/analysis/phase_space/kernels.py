@@ -1,12 +1,12 @@
 """The compiled pair counting behind the C-C method."""
 
 import numpy as np
-from numba import njit
 
 from forecasting.core.arrays import Array
+from forecasting.core.compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def correlation_integrals(series: Array, delay: int, radii: Array, dimensions: int) -> Array:
     """C_s(m, r) for m = 1..dimensions and each subseries series[s::delay], as (s, m, r).
 

@@ -12,6 +12,7 @@ import numpy as np
 from forecasting.core.pool import Pool
 from forecasting.core.progress import Progress
 from forecasting.data.samples import SAMPLES, load_sample
+from forecasting.learners.networks import missing_torch
 
 PAUSE_SECONDS = 2.5  # for the browser to draw
 SLOW_IMPORTS = ("scipy.special", "sklearn.decomposition", "sklearn.ensemble")
@@ -47,8 +48,9 @@ def _load_analyses() -> None:
 
 
 def _warm_worker(progress: Progress) -> None:
-    import torch
+    if not missing_torch():
+        import torch
 
-    torch.optim.Adam([torch.zeros(1, requires_grad=True)])  # the first loads half of torch
+        torch.optim.Adam([torch.zeros(1, requires_grad=True)])  # the first loads half of torch
     progress(0.5)
     _load_analyses()

@@ -10,6 +10,7 @@ from forecasting.core.arrays import Array
 from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.learners.catalog import AnyLearner
+from forecasting.learners.networks import Network, missing_torch
 from forecasting.methods.contract import Context, Method, Model, Plain
 from forecasting.methods.pipeline.cluster import DensityPeaks
 from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
@@ -57,6 +58,9 @@ class Pipeline(Method):
 
     def window_days(self) -> int:
         return self.window
+
+    def missing_extra(self) -> str | None:
+        return missing_torch() if isinstance(self.learner, Network) else None
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A learner chosen by name comes with its everyday settings, not its paper's."""
