@@ -51,7 +51,7 @@ if draft and draft.problem:
 else:
     reading, found = draft and draft.reading, shared(findings)(data)
     for alert in reading.alerts[:3] if reading else ():
-        st.info(display.plain(without_options(alert)), icon=":material/edit_note:")
+        st.info(display.plain(without_options(str(alert))), icon=":material/edit_note:")
     spans = summary.spans_to_see(data, found)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(display.plain(data.name), anchor=False)
@@ -62,7 +62,12 @@ else:
     with read_as:
         st.subheader("How it was read", anchor=False)
         described = [f"{label}: {text}." for label, text in summary.facts(data).items()]
-        bullets([*described, *(reading.notes if reading else ["These data came from a study."])])
+        bullets(
+            [
+                *described,
+                *(map(str, reading.notes) if reading else ["These data came from a study."]),
+            ]
+        )
     with quality:
         st.subheader("Quality", anchor=False)
         bullets([finding.message for finding in found] or ["No faults were found."])

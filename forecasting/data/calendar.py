@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecasting.core.arrays import Indices, Mask
-from forecasting.core.errors import SettingError
 
 Dates = NDArray[np.datetime64]
 
@@ -26,21 +25,6 @@ class Calendar:
     workdays: frozenset[date] = frozenset()  # weekend days that are worked
     weekend: frozenset[int] = frozenset({5, 6})
     country: str | None = None
-
-    @classmethod
-    def of_country(cls, code: str, years: Iterable[int]) -> Self:
-        """Public holidays for a code such as `CN` or `AU-VIC`."""
-        import holidays
-
-        country, _, region = code.upper().partition("-")
-        try:
-            found = holidays.country_holidays(country, subdiv=region or None, years=list(years))
-        except NotImplementedError:
-            raise SettingError(
-                f"No holidays are known for '{code}'. --country takes a code such as CN or AU-VIC."
-            ) from None
-        worked = frozenset(found.weekend_workdays)
-        return cls(dict(found), worked, frozenset(found.weekend), code.upper())
 
     def edited(self, holidays: Iterable[date] = (), workdays: Iterable[date] = ()) -> Self:
         """A copy in which the given days are holidays, or are worked."""

@@ -1,5 +1,6 @@
 """Flag and fill faulty readings, so that no day's result depends on a later day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -10,6 +11,8 @@ from forecasting.core.arrays import Array, Indices, Mask, read_only
 from forecasting.data import faults
 
 SENTINELS = (-99999, -9999, -999.9, -999, 999.9, 9999, 9999.9, 32700, 32766, 99999, 999999)
+NEGATIVE = tuple(sentinel for sentinel in SENTINELS if sentinel < 0)
+LEAPS = {"°C": 12, "°F": 22}  # the air does not change by so much, and straight back
 POSSIBLE = {  # by unit, else by kind of factor
     "°C": (-90, 65),
     "°F": (-95, 150),
@@ -44,7 +47,7 @@ class Cleaned:
 def clean_load(load: Array, slots: int) -> Cleaned:
     """Whole days of load, with gaps and faults filled from the same day of earlier weeks."""
     flags = np.where(np.isfinite(load), Flag.GOOD, Flag.GAP).astype(np.int8)
-    flags[_markers(load)] = Flag.IMPOSSIBLE
+    flags[_markers(load, NEGATIVE)] = Flag.IMPOSSIBLE
     for flag, find in (
         (Flag.DROPOUT, faults.dropouts),
         (Flag.STUCK, faults.stuck),
@@ -59,18 +62,22 @@ def clean_factor(values: Array, slots: int, kind: str, unit: str) -> Cleaned:
     flags = np.where(np.isfinite(values), Flag.GOOD, Flag.GAP).astype(np.int8)
     low, high = POSSIBLE.get(unit) or POSSIBLE.get(kind) or (-np.inf, np.inf)
     is_unbounded = kind in ("price", "economy", "other")
-    marked = _markers(values) if is_unbounded else np.isin(values, SENTINELS)
+    marked = _markers(values, NEGATIVE if is_unbounded else SENTINELS)
     flags[(values < low) | (values > high) | marked] = Flag.IMPOSSIBLE
+    if unit in LEAPS and slots >= 8:
+        flags[faults.leaps(np.where(flags, np.nan, values), slots, LEAPS[unit])] = Flag.SPIKE
     return _filled(values, flags, slots, period=1)
 
 
-def _markers(values: Array) -> Mask:
-    """-999 and its like, unless the reading before was near: a net load may pass through them."""
-    marked = np.isin(values, [sentinel for sentinel in SENTINELS if sentinel < 0])
+def _markers(values: Array, markers: Sequence[float]) -> Mask:
+    """-999 and its like, unless the reading before was near, as a net load or a pressure may be."""
+    marked = np.isin(values, markers)
     if not marked.any():
         return marked
     real = np.where(marked, np.nan, values)
-    return marked & ~(real[faults.last_observed(real)] < values / 2)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = real[faults.last_observed(real)] / values
+    return marked & ~((share > 0.5) & ((share < 1.5) | (values < 0)))
 
 
 def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:

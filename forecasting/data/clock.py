@@ -24,11 +24,15 @@ ABBREVIATIONS = {
     "MESZ": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12,
     "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
 }  # fmt: skip
-# One zone for each widespread rule of summer time.
-SUMMER_TIME_ZONES = (
+# One zone for each widespread offset and rule of summer time.
+PRINCIPAL_ZONES = (
     "CET", "Europe/London", "EET", "America/New_York", "America/Chicago", "America/Denver",
     "America/Los_Angeles", "America/Halifax", "Australia/Sydney", "Australia/Adelaide",
-    "Pacific/Auckland",
+    "Pacific/Auckland", "Asia/Shanghai", "Asia/Kolkata", "Asia/Tokyo", "America/Sao_Paulo",
+    "Europe/Istanbul", "Africa/Johannesburg", "Africa/Lagos", "Asia/Dubai", "Asia/Karachi",
+    "Asia/Dhaka", "Asia/Bangkok", "Australia/Brisbane", "America/Bogota", "America/Mexico_City",
+    "America/Phoenix", "America/Santiago", "America/St_Johns", "America/Anchorage",
+    "Pacific/Honolulu", "Africa/Cairo", "Asia/Jerusalem",
 )  # fmt: skip
 
 
@@ -72,15 +76,23 @@ def utc_offsets(wall: Indices, zone: str) -> Array:
     return np.asarray(local.tz_localize(None).as_unit("s").asi8 - local.as_unit("s").asi8, float)
 
 
+def is_fixed(zone: str) -> bool:
+    """Whether the name is that of an offset, such as `UTC` or `UTC+10`, and not of a place."""
+    return bool(re.fullmatch(r"(?i)(etc/)?(utc|gmt|z)? ?([-+][\d:]+)?", zone))
+
+
+def zone_at(offset: float) -> str:
+    """The name of the clock that is always so many seconds ahead of UTC."""
+    hours, minutes = divmod(abs(int(offset)) // 60, 60)
+    return f"UTC{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}" if offset else "UTC"
+
+
 def zone_fitting(wall: Indices, offsets: Array) -> str | None:
     """A zone whose clocks give every one of these stamps its offset."""
     if (offsets == offsets[0]).all():
-        hours, minutes = divmod(abs(int(offsets[0])) // 60, 60)
-        return (
-            f"UTC{'-' if offsets[0] < 0 else '+'}{hours:02}:{minutes:02}" if offsets[0] else "UTC"
-        )
+        return zone_at(offsets[0])
     utc = wall - offsets.astype(np.int64)
-    plausible = (z for z in SUMMER_TIME_ZONES if wall_clock(utc[:1], z)[0] == wall[0])
+    plausible = (z for z in PRINCIPAL_ZONES if wall_clock(utc[:1], z)[0] == wall[0])
     return next((zone for zone in plausible if (wall_clock(utc, zone) == wall).all()), None)
 
 

@@ -11,6 +11,7 @@ from forecasting.core.arrays import Array, Indices, Mask
 
 MEMORY_DAYS = 28  # what "usual" is measured over
 PROFILE_DAYS = 7
+FIRST_DAYS = 7  # a series needs about so many to show what is usual for it
 BELIEVED_AFTER_DAYS = 14  # a reading that stays at zero or flat this long is taken as real
 SHIFT_AFTER_DAYS = 2  # a jump that has not come back by then is a new level
 STUCK_HOURS = 3
@@ -69,7 +70,30 @@ def spikes(load: Array, slots: int) -> Mask:
         collapsed = low[day] > spread / 2 and 0 <= load[start] < low[day] / 4 and not after_gap
         if brief or above or collapsed or load[start] < low[day] - 3 * spread - jump[day]:
             flagged[start:stop], resumed = True, stop
+    for day in np.flatnonzero(np.isnan(jump)[:FIRST_DAYS]).tolist() if slots >= 24 else ():
+        flagged[day * slots : (day + 1) * slots] |= _out_of_its_day(days[day])
     return flagged & ~np.isnan(load)
+
+
+def _out_of_its_day(day: Array) -> Mask:
+    """With no earlier days to go by: a reading several times the rest of a steady day."""
+    running = day[day > 0]
+    if len(running) < len(day) / 2:
+        return np.zeros(len(day), bool)
+    low, high = np.quantile(running, (0.1, 0.9))
+    return (day > 2.5 * high) & (low > 0.3 * high)
+
+
+def leaps(values: Array, slots: int, size: float) -> Mask:
+    """One or two readings that stand `size` clear of those before and after them, that day."""
+    flagged = np.zeros(len(values), bool)
+    steps = np.diff(values, prepend=np.nan)
+    for start in np.flatnonzero(np.abs(steps) > size).tolist():
+        midnight = (start // slots + 1) * slots
+        back = -np.sign(steps[start]) * steps[start + 1 : min(start + 3, midnight)] > 0.75 * size
+        if not flagged[start - 1] and (back.any() or start + 1 == midnight):
+            flagged[start : start + 1 + (int(back.argmax()) if back.any() else 0)] = True
+    return flagged
 
 
 def _usual(daily: Array, quantile: float, days: int = MEMORY_DAYS) -> Array:

@@ -22,6 +22,7 @@ class Rows:
     rivals: Mapping[str, Array] = field(default_factory=dict)
     calendar: Calendar | None = None  # the Dataset's own, with these rows' days off
     meter_reading: MeterReading | None = None
+    timezone: str | None = None  # the rows may show what the earlier offsets left open
 
     @property
     def days(self) -> int:
@@ -56,6 +57,7 @@ def merge(data: Dataset, rows: Rows) -> Dataset:
         factors=factors,
         rivals={**wide.rivals, **rivals},
         calendar=rows.calendar or data.calendar,
+        timezone=rows.timezone or data.timezone,
         meter_reading=max(filter(None, (data.meter_reading, rows.meter_reading)), default=None),
     )
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Mask
-from forecasting.data.cleaning import Flag
+from forecasting.data.cleaning import Flag, clean_load
 from forecasting.data.dataset import Dataset
+from forecasting.data.faults import FIRST_DAYS, MEMORY_DAYS
 
 SHIFT_DAYS = 42  # compared on each side of a level shift; longer than any holiday season
 SHIFT_SHARE = 0.2  # of the usual size of the load
@@ -24,7 +25,7 @@ WORDS = {
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # gap, long gap, dropout, spike, stuck, excluded, level shift or impossible
+    kind: str  # gap, long gap, dropout, spike, stuck, excluded, level shift, impossible, unchecked
     column: str
     spans: tuple[tuple[pd.Timestamp, pd.Timestamp], ...]  # [start, stop)
     message: str
@@ -32,7 +33,12 @@ class Finding:
 
 def findings(data: Dataset) -> list[Finding]:
     """Faults between the first and the last observed load. The original values are kept."""
-    return [*_load_findings(data), *_level_shifts(data), *_factor_findings(data)]
+    return [
+        *_load_findings(data),
+        *_early_findings(data),
+        *_level_shifts(data),
+        *_factor_findings(data),
+    ]
 
 
 def _load_findings(data: Dataset) -> Iterator[Finding]:
@@ -48,6 +54,24 @@ def _load_findings(data: Dataset) -> Iterator[Finding]:
     yield from _finding(data, "long gap", "load", long, "A gap lasts over a day", "")
 
 
+def _early_findings(data: Dataset) -> Iterator[Finding]:
+    """Cleaning goes by earlier days, so the first ones are judged here, by the weeks after them."""
+    first = int(np.argmin(np.isnan(data.load))) // data.slots
+    days = min(-(-data.end // data.slots) - first, FIRST_DAYS + MEMORY_DAYS)
+    if days < 2 * FIRST_DAYS:
+        message = "Days are checked against earlier ones, so the first week is largely unchecked."
+        yield Finding("unchecked", "load", (), message)
+        return
+    span = slice(first * data.slots, (first + days) * data.slots)
+    flags = np.zeros(len(data.load), int)
+    flags[span] = clean_load(data.admitted[span][::-1].copy(), data.slots).flags[::-1]
+    flags[(first + FIRST_DAYS) * data.slots :] = Flag.GOOD
+    remedy = "that is too early to be cleaned, so exclude it if it is a fault"
+    for flag in (Flag.DROPOUT, Flag.SPIKE, Flag.STUCK):
+        kind, what = WORDS[flag]
+        yield from _finding(data, kind, "load", (flags == flag) & data.trusted, what, remedy)
+
+
 def _factor_findings(data: Dataset) -> Iterator[Finding]:
     """A row that is missing altogether has been told as a gap in the load."""
     inside = ~np.isnan(data.load)
@@ -55,6 +79,8 @@ def _factor_findings(data: Dataset) -> Iterator[Finding]:
         impossible, gap = cleaned.flags == Flag.IMPOSSIBLE, (cleaned.flags == Flag.GAP) & inside
         what = f"{name} is"
         yield from _finding(data, "impossible", name, impossible, f"{what} impossible", "filled")
+        spike = cleaned.flags == Flag.SPIKE
+        yield from _finding(data, "spike", name, spike, f"{name} leaps and comes back", "filled")
         yield from _finding(data, "gap", name, gap, f"{what} missing", "filled")
 
 

@@ -39,6 +39,8 @@ def add_file_options(parser: ArgumentParser, *, required: bool = True) -> None:
         choices=["power", "energy", "cumulative"],
         help="whether values are power, energy per interval or a running meter reading",
     )
+    add("--weather-shift", type=float, metavar="HOURS", help="move the weather later by this")
+    add("--file-unit", metavar="UNIT", help="the unit of files that state none")
     add("--unit", help="the load's unit, such as MW")
     add("--temperature-unit", choices=["C", "F"], help="Celsius or Fahrenheit")
     add("--country", metavar="CODE", help="public holidays, such as CN or AU-VIC")

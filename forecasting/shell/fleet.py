@@ -9,6 +9,7 @@ from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import DataError
 from forecasting.data.reading import read_each
 from forecasting.fleet.runs import Checkpoints, Fleet, SeriesTask, run_fleet
+from forecasting.shell.alerts import tell
 from forecasting.shell.files import read_options
 from forecasting.shell.options import check_output
 from forecasting.shell.output import progress_bar, say, show_table
@@ -20,7 +21,7 @@ def run_all_series(args: Namespace, work: SeriesTask) -> None:
     summary_path = out and out.with_suffix(".summary.csv")
     check_output(summary_path, args.files)
     checkpoints = Checkpoints(out.with_name(f"{out.name}.parts")) if out else None
-    backend, series = open_backend(args.backend), read_each(args.files, read_options(args))
+    backend, series = open_backend(args.backend), read_each(args.files, read_options(args), tell)
     with progress_bar("Fleet") as progress:
         fleet = run_fleet(series, work, backend, checkpoints, progress)
     if fleet.table.empty:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from forecasting.shell.files import add_file_options, read_options
+from forecasting.shell.table_files import table_file, write_table
 
 MOST_LINES = 40  # of columns, and of findings
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 7
@@ -10,14 +11,15 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 7
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_options(parser)
-    parser.add_argument("--out", metavar="CSV", help="write timestamp, load and the factors")
+    parser.add_argument(
+        "--out", metavar="FILE", type=table_file, help="write timestamp, load and the factors"
+    )
 
 
 def run(args: Namespace) -> None:
-    from forecasting.core.files import write_atomically
-    from forecasting.core.text import to_csv
     from forecasting.data.quality import findings
     from forecasting.data.reading import read, tidy
+    from forecasting.data.reading.doubts import doubt_notes
     from forecasting.data.reading.summary import column_table, facts, first_rows
     from forecasting.shell.options import check_output
     from forecasting.shell.output import say, show_table
@@ -25,19 +27,23 @@ def run(args: Namespace) -> None:
     check_output(args.out, args.files)
     reading = read(args.files, read_options(args))
     data = reading.dataset
+    alerts = [*doubt_notes(data), *reading.alerts]
+    if alerts:
+        say("Check", *(f"- {note}" for note in alerts[:MOST_LINES]), *_more(len(alerts)), "")
     described = {"Time": ", ".join(reading.time), **facts(data)}
     say(*(f"{label:<12}{text}" for label, text in described.items()), "")
     columns = column_table(data)
     show_table(columns[:MOST_LINES])
     say(*_more(len(columns)))
     found = [finding.message for finding in findings(data)] or ["No faults were found."]
-    for title, lines in (("How it was read", reading.notes), ("Quality", found)):
+    notes = [str(note) for note in reading.notes if note not in reading.alerts]
+    for title, lines in (("How it was read", notes), ("Quality", found)):
         if lines:
             say("", title, *(f"- {line}" for line in lines[:MOST_LINES]), *_more(len(lines)))
     rows = first_rows(data, PREVIEW_ROWS).iloc[:, :PREVIEW_COLUMNS]
     say("", "First rows", rows.to_string(index=False, na_rep=""))
     if args.out:
-        write_atomically(args.out, to_csv(tidy(data)))
+        write_table(args.out, tidy(data))
         say("", f"Wrote {args.out}")
 
 

@@ -54,7 +54,7 @@ def add_rows(data: Dataset, sources: Sources, options: ReadOptions) -> Addition:
             f"Left out {', '.join(strays)}, for want of a history to learn from. The columns that "
             f"have one are: {', '.join(['load', *data.factors])}."
         )
-    notes += alerts
+    notes += map(str, alerts)
     return Addition(merged, options, revised.size, tuple(notes or ["Nothing new."]))
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.core.errors import SettingError
-from forecasting.data.calendar import Calendar
+from forecasting.data.countries import calendar_of, place_named
 from forecasting.data.dataset import Factor
 from forecasting.data.view import view_at
 from tests.made_up import scrambled, town
@@ -59,9 +59,9 @@ def test_the_digest_follows_every_value_and_survives_pickling():
 
 
 def test_china_works_some_weekends_to_make_up_for_new_year():
-    calendar = Calendar.of_country("cn", [2014])
+    calendar = calendar_of(place_named("cn"), range(2014, 2015))
     days = np.array(["2014-01-25", "2014-01-26", "2014-01-31"], dtype="datetime64[D]")
     assert list(calendar.is_day_off(days)) == [True, False, True]
     assert not calendar.edited(workdays=[date(2014, 1, 31)]).is_day_off(days)[2]
     with pytest.raises(SettingError, match="AU-VIC"):
-        Calendar.of_country("Atlantis", [2014])
+        place_named("Atlantis")

@@ -2,15 +2,13 @@
 
 import gzip
 from io import BytesIO
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
-from forecasting.core.errors import DataError
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.files.limits import MAX_BYTES, Allowance
-from forecasting.data.reading.files.sources import Opener, Upload
+from forecasting.data.reading.files.sources import Opener, Upload, read_path
 from forecasting.data.reading.journal import Journal
 from forecasting.data.reading.reader import Source, Sources, listed_sources
 
@@ -42,10 +40,4 @@ def _upload(source: Source, allowance: Allowance) -> Upload:
         (table,), content = Opener(Journal(ReadOptions())).tables(source), BytesIO()
         pyarrow.parquet.write_table(pa.table(dict(table.columns)), content)
         return Upload("DataFrame.parquet", content.getvalue())
-    path = Path(source).expanduser()
-    try:
-        allowance.check_bytes(path.name, path.stat().st_size)
-        with path.open("rb") as file:
-            return Upload(path.name, file.read() if path.is_file() else file.read(MAX_BYTES + 1))
-    except OSError as error:
-        raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
+    return read_path(source, allowance)

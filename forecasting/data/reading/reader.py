@@ -1,7 +1,6 @@
 """The whole way from sources to Datasets."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -10,15 +9,22 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.errors import DataError
-from forecasting.data.clock import DAY_SECONDS
+from forecasting.data.clock import DAY_SECONDS, is_fixed
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading.doubts import doubt_notes
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
-from forecasting.data.reading.journal import Journal, NoTable, Question, listed, quoted
-from forecasting.data.reading.series import roles
+from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
+from forecasting.data.reading.series import by_values, roles
 from forecasting.data.reading.series.assembly import Assembly, ColumnChoices, load_name
+from forecasting.data.reading.series.choice import (
+    LongTable,
+    Series,
+    every_series,
+    one_of_a_wide_table,
+)
 from forecasting.data.reading.series.days_off import MEANINGS
 from forecasting.data.reading.tables.layouts import side_by_side
 from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
@@ -47,9 +53,10 @@ class Reading:
     dataset: Dataset
     time: tuple[str, ...]  # the columns that gave the time
     load: str
-    notes: tuple[str, ...]
-    alerts: tuple[str, ...]  # the notes that tell of values changed, dropped or overruled
+    notes: tuple[Note, ...]
+    alerts: tuple[Note, ...]  # the notes that tell of values changed, dropped or overruled
     contents: Contents
+    assumed: tuple[Note, ...] = ()  # the notes on what the files could not show
 
     @property
     def options(self) -> ReadOptions:
@@ -67,7 +74,7 @@ def read(sources: Sources, options: ReadOptions = NO_OPTIONS) -> Reading:
 
 def read_rows(
     sources: Sources, earlier: Dataset, options: ReadOptions | None = None
-) -> tuple[Rows, tuple[str, ...]]:
+) -> tuple[Rows, tuple[Note, ...]]:
     """Files that add to a Dataset, on its grid and in its names and units; and the alerts.
 
     They are read as the Dataset's own files were, unless `options` are given instead.
@@ -77,15 +84,32 @@ def read_rows(
 
 
 def read_each(
-    sources: Sources, options: ReadOptions = NO_OPTIONS
+    sources: Sources,
+    options: ReadOptions = NO_OPTIONS,
+    alert: Callable[[Note], None] = lambda _: None,
+    days_ahead: int = 0,
 ) -> Iterator[tuple[str, Dataset | DataError]]:
-    """Every series of a wide or long table, parsed once. One that fails gives its error."""
-    files = Files(sources, options.changed(series=None))
-    for name, pieces, load in files.each():
+    """Every series of a wide or long table, parsed once. One that fails gives its error.
+
+    `alert` hears each alert once, before the first series that it bears on.
+    """
+    files, told = Files(sources, options.changed(series=None)), set[Note]()
+    doubted = False
+    for series in files.each():
+        journal = Journal(files.journal.options)
+        result: Dataset | DataError
         try:
-            yield name, files.assembly(pieces, load, Journal(files.journal.options)).dataset(name)
+            result = files.dataset(series, journal)
+            if not doubted:  # the series share their stamps and their weather
+                files.journal.alerts += doubt_notes(result, days_ahead)
+                doubted = True
         except DataError as error:
-            yield name, error
+            result = error
+        for note in (*files.journal.alerts, *journal.alerts):
+            if note not in told:
+                told.add(note)
+                alert(note)
+        yield series.name, result
 
 
 class Files:
@@ -122,6 +146,8 @@ class Files:
             raise DataError("The files hold times, but no numbers beside them.")
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
         self.pieces, self.aliases = roles.under_common_names(pieces, self.journal, self._stored())
+        fixed = {*self._stored(), *(self._named("known") or ())}
+        self.pieces = by_values.judged(self.pieces, fixed, self.journal)
         measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]
         self.contents = replace(self.contents, measured=tuple(measured))
 
@@ -162,90 +188,53 @@ class Files:
 
     def reading(self) -> Reading:
         self._parse_all()
-        journal, options = self.journal, self.journal.options
+        journal = self.journal
         load = roles.choose_load(self.pieces, journal)
-        names = self._series(load)
-        self.contents = replace(self.contents, series=tuple(names))
-        series = self._chosen(names)
-        pieces = roles.one_series(self.pieces, load, series)
-        if options.series and not names:
-            pieces = _alone(pieces, load, roles.candidates(roles.columns_in(pieces)))
-        for piece in pieces:
-            loads = [name for name in piece.columns if meaning(name) == "load"]
+        table = LongTable(self.pieces, load)
+        self.contents = replace(self.contents, series=tuple(table.names))
+        series = table.chosen(journal, self.contents.sheets)
+        if journal.options.series and not table.names:
+            series = one_of_a_wide_table(series, roles.candidates(roles.columns_in(series.pieces)))
+        for piece in series.pieces:
+            loads = [name for name, column in piece.columns.items() if column.meaning == "load"]
             if loads and load not in piece.columns:
                 journal.alert(
                     f"{self.origins[piece.ranks[0]]} has no {quoted(load)}. If {listed(loads, 3)} "
-                    "is the same load, list both names after --load, with a comma between."
+                    "is the same load, give both names, with a comma between.",
+                    "load",
                 )
-        dataset = self.assembly(pieces, load, journal).dataset(series or load)
-        settled = journal.settled | _described(dataset, load)
-        settled = {name: value for name, value in settled.items() if not getattr(options, name)}
         return Reading(
-            replace(dataset, options=options.changed(**settled)),
+            self.dataset(series, journal),
             tuple(self.time),
             load,
             tuple(journal.notes),
             tuple(journal.alerts),
             self.contents,
+            tuple(journal.assumed),
         )
 
     def rows(self) -> Rows:
         self._parse_all()
-        load = self._stored()[0]
-        pieces = roles.one_series(self.pieces, load, self._chosen(self._series(load)))
-        return self.assembly(pieces, load, self.journal).rows()
+        table = LongTable(self.pieces, self._stored()[0])
+        return self._assembly(table.chosen(self.journal, self.contents.sheets), self.journal).rows()
 
-    def each(self) -> Iterator[tuple[str, list[Piece], str]]:
-        """Each series' name, pieces and load column."""
+    def each(self) -> Iterator[Series]:
         self._parse_all()
-        wide = roles.candidates(roles.columns_in(self.pieces))
-        named = {p.series for p in self.pieces if p.series and set(wide) & set(p.columns)}
-        if len(named) < 2 and len(wide) > 1 and not self.journal.options.load:
-            known = self._named("known") or frozenset()
-            columns = roles.columns_in(self.pieces)
-            loads = [
-                n
-                for n, c in columns.items()
-                if n in wide or (c.is_empty and meaning(n) in roles.LIKELIHOOD)
-            ]
-            loads = [name for name in loads if name not in known]
-            pieces = roles.one_series(self.pieces, loads[0], next(iter(named), None))
-            yield from ((load, _alone(pieces, load, loads), load) for load in loads)
-            return
-        load = roles.choose_load(self.pieces, self.journal)
-        own: dict[str | None, list[Piece]] = defaultdict(list)
-        for piece in self.pieces:
-            own[piece.series].append(piece)
-        shared = roles.one_series(self.pieces, load, None)
-        for name in self._series(load):
-            yield name, sorted([*shared, *own[name]], key=lambda piece: piece.ranks[0]), load
-        if not self._series(load):
-            yield load, shared, load
+        return every_series(self.pieces, self._named("known") or frozenset(), self.journal)
 
-    def assembly(self, pieces: Sequence[Piece], load: str, journal: Journal) -> Assembly:
-        known = self._named("known")
+    def dataset(self, series: Series, journal: Journal) -> Dataset:
+        """With the options as given, and what was settled that holds for later files too."""
+        dataset, options = self._assembly(series, journal).dataset(series.name), journal.options
+        settled = journal.settled | _described(dataset, series.load)
+        settled = {name: value for name, value in settled.items() if not getattr(options, name)}
+        return replace(dataset, options=options.changed(**settled))
+
+    def _assembly(self, series: Series, journal: Journal) -> Assembly:
+        known, load = self._named("known"), series.load
         if known and load in known:
             raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
         choices = ColumnChoices(known, self._named("rivals"))
-        return Assembly(pieces, load, choices, journal, self.earlier)
-
-    def _series(self, load: str) -> list[str]:
-        holders = (piece.series for piece in self.pieces if load in piece.columns)
-        return list(dict.fromkeys(name for name in holders if name is not None))
-
-    def _chosen(self, names: list[str]) -> str | None:
-        options = self.journal.options
-        wanted = options.series or (options.load and find_name(options.load, names))
-        if wanted and names:
-            found = find_name(wanted, names) or find_name(f"{wanted}.csv", names)
-            if found is None:
-                raise Question(f"There is no series {quoted(wanted)}.", "series", names)
-            return found
-        if len(names) < 2:
-            return names[0] if names else None
-        if set(names) <= set(self.contents.sheets):
-            raise Question("Several sheets hold load for the same times.", "sheet", names)
-        raise Question(f"The files hold {len(names):,} series.", "series", names)
+        return Assembly(series.pieces, load, choices, journal, self.earlier)
 
     def _named(self, option: str) -> frozenset[str] | None:
         """The columns that an option lists. Calendar columns need no listing, and may be absent."""
@@ -276,22 +265,14 @@ def listed_sources(sources: Sources) -> Sequence[Source]:
     return found
 
 
-def _alone(pieces: Sequence[Piece], load: str, loads: Sequence[str]) -> list[Piece]:
-    """One series of a wide table, without the others."""
-    others = set(loads) - {load}
-    kept = (
-        replace(p, columns={n: c for n, c in p.columns.items() if n not in others}) for p in pieces
-    )
-    return [piece for piece in kept if piece.columns]
-
-
 def _described(dataset: Dataset, load: str) -> dict[str, str]:
     """What a tidy table, or a short file added later, would not show by itself."""
     scales = {f.unit[1:] for f in dataset.factors.values() if f.unit in ("°C", "°F")}
     described = {
         "load": load,
         "unit": dataset.unit,
-        "timezone": dataset.timezone,
+        # A bare offset may be one season of a zone, so it stays open.
+        "timezone": None if is_fixed(dataset.timezone or "UTC") else dataset.timezone,
         "temperature_unit": scales.pop() if len(scales) == 1 else None,
     }
     return {name: value for name, value in described.items() if value}

@@ -22,12 +22,12 @@ def facts(data: Dataset) -> dict[str, str]:
     low, mean, high = (f"{f(data.load[observed]):,.6g}" for f in (np.min, np.mean, np.max))
     holidays = counted(int(data.calendar.is_holiday(data.dates).sum()), "day")
     found = {
-        "Load": f"{data.name}, in {data.unit or 'a unit that is not stated (--unit)'}",
+        "Load": f"{data.name}, in {data.unit or 'a unit that is not stated'}",
         "Observed": f"{first} to {last}, {counted(len(observed), 'value')}",
         "Step": duration(int(data.step.total_seconds())),
         "Range": f"{low} to {high}, mean {mean}",
         "Clock": f"the wall clock of {data.timezone}" if data.timezone else "the file's own",
-        "Holidays": holidays if data.calendar.holidays else "none known (--country)",
+        "Holidays": holidays if data.calendar.holidays else "none known",
     }
     known = [f.values[data.end :] for f in data.factors.values() if f.known_ahead]
     ahead = max(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading.files.header import distinct_names
+from forecasting.data.reading.files.cells import distinct_names
 
 
 def tidy(dataset: Dataset) -> pd.DataFrame:

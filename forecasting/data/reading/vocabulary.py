@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from forecasting.data.reading.units import unit_in, watts, without_unit
+from forecasting.data.reading.units import TEMPERATURE_UNITS, unit_in, watts, without_unit
 
 
 def _any(whole: str, inside: str = "") -> re.Pattern[str]:
@@ -18,15 +18,15 @@ def _any(whole: str, inside: str = "") -> re.Pattern[str]:
 
 
 LOAD = _any(
-    "loads? sysload demd usage use last carga charge carico conso nd tsd",
+    "loads? sysload demd usage use last carga charge carico conso nd tsd yuk",
     r"demand consum consom verbrauch netzlast lastgang verbruik forbruk forbrug kulutus zuzycie "
-    r"zapotrzeb tuketim (?<!down)(?<!up)load "
-    "负荷 負荷 负载 用电 用電 需要 使用量 실적 수요 부하 нагрузк потреблен",
+    r"zapotrzeb obciazen spotreb odber terheles fogyaszt tuketim (?<!down)(?<!up)load "
+    "负荷 負荷 负载 負載 用电 用電 需要 使用量 실적 수요 부하 사용량 нагрузк потреблен φορτιο",
 )
 POWER = _any(
     "power energy energie energia electricity values? wert valeur valor y target actuals? "
-    "readings? register import quantity qty",
-    "leistung puissance potencia bezug zahlerstand "
+    "readings? register import quantity qty volume",
+    "leistung puissance potencia bezug afname zahlerstand мощност "
     "功率 有功 电量 電量 电能 電力 実績 示数 示值 读数 表码 数值",
 )
 REGISTER = _any(
@@ -36,12 +36,18 @@ NOT_CONSUMED = _any(
     "gen generation generated production produced output capacity pv export exports feed_in "
     "reactive apparent(?!_temp) kvarh? mvarh? voltage current frequency factor flow farm "
     "offshore onshore",
-    "erzeugung einspeis blind "
+    "erzeugung einspeis inject teruglever blind "
     "发电 發電 発電 出力 光伏 风电 无功 电压 电流 因数 负荷率 负载率 使用率",
 )
 FORECAST = _any(
-    "fcst fc pred predicted prediction day_ahead da yhat expected scheduled plan planned",
+    "fcst fc pred predicted prediction day_ahead da yhat expected scheduled plan planned p_50$",
     "forecast progno[sz] previs prevu pronost 预测 預測 予測 予想 预报 예측",
+)
+QUANTILE = _any("[pq]_(?:0?5|10|20|25|75|80|90|95)$ quantile percentile lower_bound upper_bound")
+PLACE = _any(
+    "road rd street st lane avenue ave way drive hill hills park ford farm field valley creek "
+    "river lake point heights bay beach ridge bridge mill town village square court gardens? "
+    "estate centre center hall house inn substation feeder"
 )
 PRICE = _any(
     "prices? lmp lbmp rrp smp apx epex spot costs? tariff revenue prix eur usd gbp aud",
@@ -49,6 +55,9 @@ PRICE = _any(
 )
 ADJUSTED = _any("adjusted adj corrected normali[sz]ed sensitive", "bereinigt corrige 修正 还原")
 INDOORS = _any("indoor inside room oil winding transformer supply return", "室内 油温 绕组")
+NOT_THE_AIR = _any(
+    "soil ground sea water surface skin road grass module panel sst", "boden wasser 地温 土壤 水温"
+)
 MEANINGS = {
     "calendar": _any("school event ramadan", "ferien 学校"),
     "holiday": _any(
@@ -59,42 +68,77 @@ MEANINGS = {
     "dew_point": _any("dew dewp dewpt dwpt dewpoint d_2_m td", "taupunkt 露点"),
     "weather": _any(
         "clouds? cloudcover cloudiness pressure pres snow snowfall visibility wet_bulb wetbulb "
-        "winddeg wind_dir wind_direction wdir hdd cdd degree_days? conditions? sky",
+        "winddeg wind_dir wind_direction wdir slp msl hdd cdd degree_days? conditions? sky",
         "luftdruck bewolk 气压 云量 风向 湿球 能见度",
     ),
     "temperature": _any(
-        "temps? tmp tmax tmin tavg tmean t_2_m dry_bulb feels_like heat_index wind_chill tair",
-        "temperat 温度 溫度 气温 氣溫 気温 高温 低温 기온 температур",
+        "temps? tmp tmax tmin tavg tmean t_2_m dry_bulb feels_like heat_index wind_chill tair "
+        "^tt ^oat$",
+        "temperat teplot homersek s.cakl lampotila θερμοκρασ "
+        "温度 溫度 气温 氣溫 気温 高温 低温 기온 температур",
     ),
-    "humidity": _any("rh rhum hum", "humid humed umid feucht 湿度 濕度 습도"),
-    "wind": _any("wind wspd ws gusts? vent viento", "windspeed windgesch 风速 風速 风力"),
+    "humidity": _any(
+        "rh rhum hum ^rf",
+        "humid humed umid feucht vocht wilgot vlhkost 湿度 濕度 습도 влажност",
+    ),
+    "wind": _any(
+        "wind wspd ws gusts? vent viento ^ff", "windspeed windgesch wiatr 风速 風速 风力 풍속 ветр"
+    ),
     "solar": _any(
         "ghi dni dhi sunshine sun_hours insolation diffuse", "radia strahlung 辐射 辐照 日照 日射"
     ),
     "rain": _any("rain rainfall prcp precip pluie lluvia", "precipita niederschlag 雨量 降雨 降水"),
     "economy": _any("gdp cpi population economy economic income", "生产总值 人口"),
 }
+ELECTRIC = ("load", "power")  # the meanings of a column that may well be the load
+DIRECTIONS = {
+    "import": _any(
+        "imports? imported afname bezug netzbezug soutirage prelevement prelievo pobor levering "
+        "from_grid 1_8_\\d 1_29_\\d",
+        "正向 买电 買電",
+    ),
+    "export": _any(
+        "exports? exported injectie injection einspeisung netzeinspeisung feed_in immissione "
+        "teruglevering oddanie to_grid 2_8_\\d 2_29_\\d",
+        "反向 上网 売電",
+    ),
+}
+TARIFF = _any(
+    "day night peak off_peak offpeak shoulder dag nacht piek dal tag jour nuit ht nt hp hc "
+    "heures_pleines heures_creuses (?:t|tariff?|rate)_\\d",
+    "尖 峰 平 谷",
+)
 WEATHER = _any("weather wetter meteo", "天气 天氣 天気 气象")
 SERIES = _any(
     "id series zone region area name meter feeder station site node country city customer "
-    "building substation respondent mpan nmi ptid lclid channel variable location",
+    "building substation respondent mpan nmi ptid lclid channel variable location "
+    "mprn ean",
     "regionid 户号 编号 地区 区域 台区 线路 名称 站点 表号 城市",
 )
 IDENTIFIER = re.compile(
-    r"(.* )?(id|ptid|mpan|nmi|uuid)|unnamed \d+|index|row|no|nr|序号|.*(编号|户号|表号)"
+    r"(.* )?(id|ptid|mpan|mprn|nmi|ean|uuid|serial( number| no)?)|lat(itude)?|lon(gitude)?"
+    r"|elevation|unnamed \d+|index|row|no|nr|序号|.*(编号|户号|表号)"
 )
 TOTAL = _any("totals? sum summe gesamt average avg mean max min", "合计 合計 总计 平均 最大 最小")
-UNIT = re.compile(r"(value )?units?|uom|unit of measure(ment)?|einheit|unite|单位")
+UNIT = re.compile(
+    r"(\w+ )?units?|uom|units? of measure(ment)?|(mass)?einheit|eenheid|enhet|unit[ea]|unidade?"
+    r"|jednostka|单位|單位|単位|단위"
+)
+CLOCK = _any(
+    "times? timestamps? stamps? dates? hours? clock tz offset tijd heures?", "zone zeit 时"
+)
 
 TIME = _any(
     "date time timestamp stamp datetime ds ts dt ymd day hour hr he period interval utc gmt mtu "
-    "epoch year start end tag jour heure hora fecha data ora tijd",
-    "datum zeit date 日期 时间 時間 时刻 時刻 日時 日付 时段 年月日 일시 дата время",
+    "epoch year start end tag jour heure hora fecha data ora tijd tid tarih saat czas cas",
+    "datum zeit date tijdstip "
+    "날짜 시간 日期 时间 時間 时刻 時刻 日時 日付 时段 年月日 일시 дата время",
 )
-START = _any("start starting begin beginning from von ab debut inicio hb", "开始 起始 開始")
-END = _any("end ending ended he to until bis fin ende", "hourending endtime 结束 截止 終了")
+START = _any("start starting begin beginning from von van ab debut inicio hb", "开始 起始 開始")
+END = _any("end ending ended he to until bis tot fin ende", "hourending endtime 结束 截止 終了")
 NOT_THE_STAMP = _any(
-    "created updated modified published publish issued? inserted exported run peak max min "
+    "created updated modified published publish issued? inserted exported generated "
+    "downloaded printed received run peak max min "
     "sunrise sunset",
     "更新 创建 录入 发布 最大 最小",
 )
@@ -104,7 +148,7 @@ TIME_PARTS = {
     "day": "day|dy|dd|day of month|tag|jour|dia|giorno|日",
     "day_of_year": "doy|day ?of ?year",
     "hour": r"(\w+ )?(hour|hr)( ?(ending|beginning|end|start|number|of day))?( \w{2,4})?|he|hh|h"
-    "|stunde|heures?|hora|ora|uur|godzina|小?[时時]",
+    "|stunde|heures?|hora|ora|uur|godzina|saat|час|小?[时時]",
     "minute": "minutes?|min|分钟?",
     "period": r"(\w+ ?)?(period[oe]?|interval|slot|block|half ?hour)( (id|no|number))?|sp|tp"
     "|时段|时点|点号|コマ|時刻コード",
@@ -133,6 +177,8 @@ def meaning(name: str) -> str:
         return "price"
     if says(NOT_CONSUMED, name) or (says(INDOORS, name) and not says(LOAD, name)):
         return "unrelated"
+    if says(QUANTILE, name):
+        return "unrelated"
     kind = next((kind for kind, pattern in MEANINGS.items() if says(pattern, name)), None)
     if says(LOAD, name) and not (kind and words(name).startswith("last ")):
         return "rival" if says(FORECAST, name) else "load"
@@ -143,10 +189,12 @@ def meaning(name: str) -> str:
         generated = electric or re.search(r"power|energ|功率", words(name))
         bare = kind is None and unit != "W/m²"  # beside a load, plain "solar" is usually output
         return "unrelated" if generated or bare else kind or "solar"
+    if says(NOT_THE_AIR, name) and (kind == "temperature" or unit in TEMPERATURE_UNITS):
+        return "weather"
     if kind and not electric:
         return kind
-    if unit in ("°C", "°F", "K") or says(WEATHER, name):
-        return "temperature" if unit in ("°C", "°F", "K") else "weather"
+    if unit in TEMPERATURE_UNITS or says(WEATHER, name):
+        return "temperature" if unit in TEMPERATURE_UNITS else "weather"
     if says(FORECAST, name):
         return "rival"
     return "power" if electric or says(POWER, name) else "other"
@@ -158,6 +206,16 @@ def time_part(name: str) -> str | None:
     if says(NOT_THE_STAMP, name) and text != "min":
         return None
     return next((part for part, names in TIME_PARTS.items() if re.fullmatch(names, text)), None)
+
+
+def direction(name: str) -> str | None:
+    """Whether a meter's register counts what is imported, or what is exported."""
+    found = [way for way, pattern in DIRECTIONS.items() if says(pattern, name)]
+    return found[0] if len(found) == 1 else None
+
+
+def is_understood(name: str) -> bool:
+    return bool(meaning(name) != "other" or says(TIME, name) or time_part(name))
 
 
 @lru_cache(maxsize=4096)

@@ -55,7 +55,7 @@ def test_a_file_or_a_sheet_for_each_day_is_dated_by_its_name():
     }
     assert_same(table(*files).load, LOAD)
     assert_same(table(workbook(**sheets)).load, LOAD)
-    assert "name gave its day" in reading(*files).alerts[0]
+    assert "name gave its day" in reading(*files).alerts[0].text
     with pytest.raises(DataError, match="no column of dates"):
         reading(lines("MW,temp", "{v},5", LOAD, "export 2021-03-01.csv"))
 
@@ -89,7 +89,7 @@ def test_a_read_me_in_a_zip_is_passed_over():
 
 def test_a_point_that_might_group_thousands_is_told():
     file = lines("time\tload", "{t}\t{v:.3f}", LOAD / 100)
-    assert any("--decimal" in note for note in reading(file).notes)
+    assert any("--decimal" in str(note) for note in reading(file).notes)
     assert_same(
         table(file, decimal="comma").load, LOAD.map(lambda v: float(f"{v / 100:.3f}")) * 1000
     )

@@ -95,7 +95,7 @@ def test_headers_in_other_languages_need_no_options(header, encoding, days):
 
 def test_a_guessed_encoding_is_told_and_can_be_overruled():
     file = lines("time,load,temp °F", "{t},{v},40", LOAD, encoding="cp1252")
-    assert any("--encoding" in note for note in reading(file).notes)
+    assert any("--encoding" in str(note) for note in reading(file).notes)
     assert reading(file, encoding="cp1252").dataset.factors["temp °F"].unit == "°F"
 
 
@@ -137,13 +137,13 @@ def test_the_later_file_wins_and_the_conflict_is_told():
     revised = LOAD[100:] + 1
     files = plain(LOAD[:130], column="Load (MW)"), plain(revised * 1000, "new.csv", "demand_kw")
     assert_same(table(*files).load, pd.concat([LOAD[:100], revised]))
-    assert any("conflict on 30 values" in alert for alert in reading(*files).alerts)
+    assert any("conflict on 30 values" in str(alert) for alert in reading(*files).alerts)
 
 
 def test_of_two_rows_for_one_time_the_later_wins():
     file = plain(pd.concat([LOAD, LOAD[40:41] + 5, LOAD[50:52]]))
     assert_same(table(file).load, LOAD + 5 * (np.arange(240) == 40))
-    assert any("2 duplicates" in note for note in reading(file).notes)
+    assert any("2 duplicates" in str(note) for note in reading(file).notes)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_a_celsius_forecast_after_fahrenheit_history(name):
     found = reading(history, ahead) if name else reading(pd.concat([history, ahead]))
     assert found.dataset.factors["temperature"].unit == "°F"
     np.testing.assert_allclose(found.dataset.factors["temperature"].celsius, celsius)
-    assert any("converted" in alert for alert in found.alerts)
+    assert any("converted" in str(alert) for alert in found.alerts)
 
 
 def test_a_real_cold_snap_is_left_alone():

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import islice, zip_longest
-from typing import Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,8 @@ from forecasting.core.arrays import Array, Indices, Mask
 
 Cells: TypeAlias = pa.Array
 BATCH_CELLS = 500_000  # Python's strings are large, so only so many exist at a time
+# A spreadsheet holds a time of day as a moment of its first day, and 24:00 as its second day.
+DAYS_IN_A_TIME = {"1899-12-30": 0, "1899-12-31": 0, "1900-01-01": 1, "1904-01-02": 1}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,21 @@ class Sheet:
     separator: str = ""
     widths: Sequence[int] = ()  # fields in each of the first lines, if lines differ
 
+    def row(self, at: int) -> list[str]:
+        return [(cells[at].as_py() or "").strip(' \t"\ufeff') for cells in self.columns]
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What a file says about itself, outside its table."""
+
+    clock: str | None = None  # the zone or offset in which its stamps are written
+    zone: str | None = None  # the zone of the place
+    marks: Literal["start", "end"] | None = None
+    load_unit: str = ""
+    temperature_unit: str = ""
+    counts_from_1904: bool = False
+
 
 @dataclass(frozen=True)
 class Table:
@@ -44,9 +61,10 @@ class Table:
 
     origin: Origin
     columns: Mapping[str, Cells]
-    units: Mapping[str, str] = field(default_factory=dict)  # from a row of units
+    legend: Mapping[str, str] = field(default_factory=dict)  # a column's unit or description
     separator: str = ""
     rows: Indices | None = None  # if it was reshaped, the row that each row came from
+    stated: Stated = field(default_factory=Stated)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -57,6 +75,18 @@ class Table:
         return replace(
             self, columns={name: cells.take(first) for name, cells in self.columns.items()}
         )
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        base = name = " ".join(name.split()) or f"column {position}"
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{base} ({copy})"
+        taken[name] = None
+    return list(taken)
 
 
 def is_text(cells: Cells) -> bool:
@@ -121,8 +151,9 @@ def cell_text(value: object) -> str | None:
     if isinstance(value, float):
         text = repr(float(value)).removesuffix(".0")
         return text + "0" * (text[-4:-3] == ".")  # 1.234 might be taken for thousands
-    if isinstance(value, datetime) and value.year <= 1900:  # how spreadsheets hold 24:00
-        value = timedelta(value.year == 1900, value.hour * 3600 + value.minute * 60)
+    if isinstance(value, date) and (days := DAYS_IN_A_TIME.get(str(value)[:10])) is not None:
+        clock = value if isinstance(value, datetime) else time()
+        value = timedelta(days, clock.hour * 3600 + clock.minute * 60)
     if isinstance(value, time):
         value = datetime.combine(datetime.min, value, None) - datetime.min
     if isinstance(value, timedelta):

@@ -2,19 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 import numpy as np
 import pyarrow.compute as pc
 
+from forecasting.core.arrays import Mask
 from forecasting.core.errors import DataError
-from forecasting.data.reading.files.cells import Sheet, Table, as_text, filled, matches, sample
+from forecasting.data.reading.files.cells import (
+    Sheet,
+    Table,
+    as_text,
+    distinct_names,
+    filled,
+    matches,
+    sample,
+)
+from forecasting.data.reading.files.sections import sections
+from forecasting.data.reading.files.statements import with_statements
 from forecasting.data.reading.files.text import HEAD_LINES
 from forecasting.data.reading.journal import NoTable, quoted
 from forecasting.data.reading.tables.numbers import NUMBER
 from forecasting.data.reading.times.dates import shape_of
-from forecasting.data.reading.units import unit_named
+from forecasting.data.reading.units import unit_in, unit_named
 from forecasting.data.reading.vocabulary import TIME, TOTAL, says, time_part
 
 Row = list[str]
@@ -22,12 +33,19 @@ NOT_A_NAME = re.compile(
     r"(?i)[(\[].*[)\]]|[-/]|units?|单位|[ymdhs]{2,4}([-/:. ][ymdhs]{2,4})+|.*[$€£].*"
 )
 WITNESSES = 8
+WIDE = 20  # columns; among rows so wide, a short one without a time is a remark
+MOST_REMARKS = 80  # rows above the table, and below it
 
 
 def tables_in(sheet: Sheet) -> list[Table]:
     """Usually one. A further row of other names, part-way down, starts another."""
-    anchor, witnesses = _landmarks(sheet)
-    start = _body_start(sheet, anchor, witnesses)
+    anchor, shape, witnesses = _landmarks(sheet)
+    start = _body_start(sheet, anchor, shape, witnesses)
+    parts = sections(sheet, start) or [sheet]
+    return [table for part in parts for table in _tables(part, anchor, start)]
+
+
+def _tables(sheet: Sheet, anchor: int, start: int) -> list[Table]:
     cuts = [0, *_later_headers(sheet, anchor, start), len(sheet.columns[0])]
     tables = [_table(sheet, anchor, start, cuts[1])]
     for first, stop in pairwise(cuts[1:]):
@@ -36,24 +54,14 @@ def tables_in(sheet: Sheet) -> list[Table]:
     return tables
 
 
-def distinct_names(names: Sequence[str]) -> list[str]:
-    taken: dict[str, None] = {}
-    for position, name in enumerate(names, 1):
-        base = name = " ".join(name.split()) or f"column {position}"
-        copy = 1
-        while name in taken:
-            copy += 1
-            name = f"{base} ({copy})"
-        taken[name] = None
-    return list(taken)
-
-
-def _landmarks(sheet: Sheet) -> tuple[int, list[int]]:
-    """The column that best tells data rows from others, and some that hold numbers."""
+def _landmarks(sheet: Sheet) -> tuple[int, str, list[int]]:
+    """The column that best tells data rows from others, its shape, and some that hold numbers."""
     found: dict[str, list[int]] = {"date": [], "clock": [], "number": []}
     rows = len(sheet.columns[0]) if sheet.columns else 0
+    long = _long_rows(sheet)
     for position, cells in enumerate(sheet.columns):
-        shapes = Counter(map(_shape, sample(cells[rows // 3 :], 18)))
+        data = cells if long is None else cells.filter(long)
+        shapes = Counter(map(_shape, sample(data[len(data) // 3 :], 18)))
         for shape, positions in found.items():
             if (
                 shapes[shape] * 2 >= max(shapes.total(), 1)
@@ -67,9 +75,16 @@ def _landmarks(sheet: Sheet) -> tuple[int, list[int]]:
         if rows > 3 or found["date"]:
             raise NoTable(f"{sheet.origin} has no table with a column of times and one of numbers.")
         raise NoTable(f"{sheet.origin} has no rows of data under a header.")
-    return anchors[0], [
-        position for position in found["number"][:WITNESSES] if position != anchors[0]
-    ]
+    shape = next(shape for shape, positions in found.items() if positions)
+    return anchors[0], shape, [at for at in found["number"][:WITNESSES] if at != anchors[0]]
+
+
+def _long_rows(sheet: Sheet) -> Mask | None:
+    """In a file that mixes long records with short ones of other kinds, the long ones."""
+    if not sheet.widths or len(sheet.columns) <= WIDE:
+        return None
+    long = filled(sheet.columns[WIDE])
+    return long if long.sum() * 10 > len(long) else None
 
 
 def _shape(cell: str | None) -> str | None:
@@ -79,11 +94,9 @@ def _shape(cell: str | None) -> str | None:
     return "date" if shape == "datetime" else shape
 
 
-def _body_start(sheet: Sheet, anchor: int, witnesses: list[int]) -> int:
+def _body_start(sheet: Sheet, anchor: int, shape: str, witnesses: list[int]) -> int:
     """The first row with a time and a number, and any timed rows just above it."""
     cells = as_text(sheet.columns[anchor][:HEAD_LINES]).to_pylist()
-    wanted = Counter(map(_shape, sample(sheet.columns[anchor], 18)))
-    shape = max(("date", "clock", "number"), key=lambda shape: wanted[shape])
     numbered = np.zeros(len(cells), bool)
     for position in witnesses:
         numbered |= matches(sheet.columns[position][:HEAD_LINES], r"^\W*\d")
@@ -100,7 +113,7 @@ def _body_start(sheet: Sheet, anchor: int, witnesses: list[int]) -> int:
     start = next((row for row in rows if numbered[row] and timed(row) and not titled(row)), None)
     if start is None:
         start = next(
-            (row for row in rows if timed(row) and sum(map(bool, _row(sheet, row))) > 1), None
+            (row for row in rows if timed(row) and sum(map(bool, sheet.row(row))) > 1), None
         )
     if start is None:
         start = next(filter(timed, rows), None)
@@ -109,34 +122,30 @@ def _body_start(sheet: Sheet, anchor: int, witnesses: list[int]) -> int:
     for row in reversed(range(start)):
         if timed(row):
             start = row
-        elif any(_row(sheet, row)) and not (numbered[row] and _mistyped(sheet, row, anchor)):
+        elif any(sheet.row(row)) and not (numbered[row] and _mistyped(sheet, row, anchor)):
             break
     return start
 
 
 def _mistyped(sheet: Sheet, row: int, anchor: int) -> bool:
     """A data row whose time is blank or garbled. Names that are numbers count upwards."""
-    cells = _row(sheet, row)
+    cells = sheet.row(row)
     others = [cell for position, cell in enumerate(cells) if cell and position != anchor]
-    above = row > 0 and sum(map(bool, _row(sheet, row - 1))) >= len(others)
+    above = row > 0 and sum(map(bool, sheet.row(row - 1))) >= len(others)
     slots = len(others) >= 12 and sum(not re.search(r"\d[.,]\d", cell) for cell in others) >= 12
     return above and not slots and not says(TIME, cells[anchor])
 
 
-def _row(sheet: Sheet, row: int) -> Row:
-    return [(cells[row].as_py() or "").strip(' \t"\ufeff') for cells in sheet.columns]
-
-
 def _later_headers(sheet: Sheet, anchor: int, start: int) -> list[int]:
     cells = sheet.columns[anchor]
-    above = [_row(sheet, row) for row in range(max(start - 4, 0), start)]
+    above = [sheet.row(row) for row in range(max(start - 4, 0), start)]
     cuts = []
     # Comparing is much faster than matching, and rules out the rows that open with a digit.
     body = cells[start:-1]
     rows = start + pc.indices_nonzero(pc.or_(pc.less(body, "0"), pc.greater(body, ":"))).to_numpy()
     for row in rows[matches(cells.take(rows), r"^\D+$")].tolist():
         if says(TIME, cells[row].as_py()) and _shape(cells[row + 1].as_py()):
-            names = _row(sheet, row)
+            names = sheet.row(row)
             if names not in above and sum(map(bool, names)) > 1 and not any(map(_shape, names)):
                 cuts.append(row)
                 above = [names]
@@ -144,11 +153,14 @@ def _later_headers(sheet: Sheet, anchor: int, start: int) -> list[int]:
 
 
 def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
-    while stop > start + 1 and _is_total(sheet, stop - 1, anchor):
-        stop -= 1
+    end, stop = stop, _body_stop(sheet, anchor, start, stop)
     body = [cells[start:stop] for cells in sheet.columns]
+    if (long := _long_rows(sheet)) is not None:
+        times = as_text(body[anchor]).to_pylist()
+        is_data = long[start:stop] | [bool(cell and shape_of(cell)) for cell in times]
+        body = [cells.filter(is_data) for cells in body]
     used = [position for position, cells in enumerate(body) if cells.null_count < len(cells)]
-    above = {row: _row(sheet, row) for row in range(max(start - 6, 0), start)}
+    above = {row: sheet.row(row) for row in range(max(start - 6, 0), start)}
     above = {row: cells for row, cells in above.items() if re.search(r"[\w%]", "".join(cells))}
     at, names, units = _names(above, anchor, used)
     if at is None:
@@ -157,12 +169,26 @@ def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
         names = _aligned(sheet, names, sheet.widths[at], start, stop)
     kept = sorted({*used, *(position for position, name in enumerate(names) if name)})
     labels = distinct_names(names)
-    return Table(
+    table = Table(
         sheet.origin,
         {labels[position]: body[position] for position in kept},
-        {labels[position]: unit for position in kept if (unit := unit_named(units[position]))},
+        {labels[position]: units[position] for position in kept if units[position]},
         sheet.separator,
     )
+    titles = range(start if at is None else at)[-MOST_REMARKS:]
+    return with_statements(table, [*map(sheet.row, [*titles, *range(stop, end)])])
+
+
+def _body_stop(sheet: Sheet, anchor: int, start: int, stop: int) -> int:
+    """Where the footers begin: totals, and lines of words."""
+    for row in reversed(range(max(start + 1, stop - MOST_REMARKS), stop)):
+        cells = sheet.row(row)
+        is_remark = not _shape(cells[anchor]) and not any(map(_shape, cells[1:]))
+        is_wordy = re.match(r"\W*([^\W\d]|$)", cells[anchor])
+        if not ((is_remark and is_wordy) or _is_total(sheet, row, anchor)):
+            break
+        stop = row
+    return stop
 
 
 def _is_total(sheet: Sheet, row: int, anchor: int) -> bool:
@@ -176,15 +202,16 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
     rows = list(above.values())
     units = [""] * len(rows[0]) if rows else []
     while len(rows) > 1 and _is_under_names(rows[-1], rows[-2], anchor):
-        units = [
-            new if unit_named(new) else old for new, old in zip(rows.pop(), units, strict=True)
-        ]
+        pairs = zip(rows.pop(), units, strict=True)
+        units = [new if unit_named(new) or unit_in(new) else old for new, old in pairs]
     if not rows or sum(bool(rows[-1][position]) for position in used) * 2 < len(used):
         return None, [], []
     names = rows[-1]
     if not any(names[position] for position in used if position != anchor):  # a title
         return None, [], []
-    groups = rows[-2] if len(rows) > 1 and sum(map(bool, rows[-2])) > 1 else [""] * len(names)
+    last = max([*used, *(position for position, name in enumerate(names) if name)])
+    is_grouped = len(rows) > 1 and sum(map(bool, rows[-2])) > 1 and not any(rows[-2][last + 1 :])
+    groups = rows[-2] if is_grouped else [""] * len(names)
     repeats = Counter(filter(None, names))
     spread: Iterator[str] = accumulate(groups, lambda left, group: group or left)
     names = [
@@ -220,7 +247,7 @@ def _aligned(sheet: Sheet, names: Row, width: int, start: int, stop: int) -> Row
     counter = sheet.columns[0][start : start + 2].to_pylist()
     if len(extra) == 1 and counter in (["1", "2"], ["0", "1"]) and filled(extra[0]).mean() > 0.5:
         return ["row", *names[:-1]]  # R leaves its row numbers without a name
-    line = sheet.separator.join(filter(None, _row(sheet, start + int(spilt.argmax()))))
+    line = sheet.separator.join(filter(None, sheet.row(start + int(spilt.argmax()))))
     raise DataError(
         f"{sheet.origin} has more fields than names in the line {quoted(line)}. If its numbers "
         "hold commas, put them in quotes or separate the fields with semicolons."

@@ -1,6 +1,7 @@
 """The most that is read. Each limit is checked before the memory for it is asked for."""
 
 from forecasting.core.errors import DataError
+from forecasting.data.reading.journal import ReadError
 
 MAX_BYTES = 256 * 2**20  # all files together, unpacked
 MAX_COLUMNS = 2_000
@@ -45,8 +46,9 @@ class Allowance:
 
 def check_grid(steps: int, columns: int, span: str) -> None:
     if steps > MAX_STEPS or steps * columns > MAX_CELLS:
-        raise DataError(
+        raise ReadError(
             f"The data run {span}: {steps:,} steps of {columns:,} columns. The limits are "
             f"{MAX_STEPS:,} steps and {MAX_CELLS:,} cells. Check for a stray date, or give a "
-            "longer --step."
+            "longer step.",
+            "step",
         )

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BufferedIOBase, BytesIO
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -17,17 +17,12 @@ import pandas as pd
 import pyarrow as pa
 
 from forecasting.core.errors import DataError
-from forecasting.data.reading.files.cells import (
-    Cells,
-    Origin,
-    Sheet,
-    Table,
-    cell_text,
-    text_columns,
-)
-from forecasting.data.reading.files.header import distinct_names, tables_in
-from forecasting.data.reading.files.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, Allowance
-from forecasting.data.reading.files.text import decode, text_sheet
+from forecasting.data.reading.files import workbooks
+from forecasting.data.reading.files.cells import Cells, Origin, Table, cell_text, distinct_names
+from forecasting.data.reading.files.header import tables_in
+from forecasting.data.reading.files.json_tables import json_tables
+from forecasting.data.reading.files.limits import MAX_BYTES, Allowance
+from forecasting.data.reading.files.text import check_legible, decode, text_sheet
 from forecasting.data.reading.journal import Journal, NoTable, Question, quoted
 from forecasting.data.reading.vocabulary import find_name
 
@@ -35,12 +30,22 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 PACKERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
-WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+FOREIGN = {
+    rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0": "a sheet in a format of Excel 2 to 4",
+    rb"%PDF-": "a PDF document",
+    rb"7z\xbc\xaf": "a 7-Zip archive",
+    rb"Rar!\x1a": "a RAR archive",
+    rb"\x28\xb5\x2f\xfd": "a Zstandard archive",
+    rb"SQLite format": "an SQLite database",
+    rb"CDF[\x01\x02\x05]|\x89HDF": "a NetCDF or HDF file",
+    rb"GRIB..[\0-\xff][\x01\x02]": "a GRIB file",
+    rb"ARROW1": "a Feather file",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+}
 NOT_DATA = re.compile(r"(?i)\.|~\$|read.?me|licen[cs]e")  # in a zip
 MAX_NESTING = 3
 
@@ -49,6 +54,16 @@ MAX_NESTING = 3
 class Upload:
     name: str
     content: bytes
+
+
+def read_path(source: str | Path, allowance: Allowance) -> Upload:
+    path = Path(source).expanduser()
+    try:
+        allowance.check_bytes(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            return Upload(path.name, file.read() if path.is_file() else file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
 class Opener:
@@ -63,16 +78,8 @@ class Opener:
     def tables(self, source: str | Path | pd.DataFrame | pd.Series | Upload) -> list[Table]:
         if isinstance(source, pd.DataFrame | pd.Series):
             return [self._frame(Origin("The DataFrame"), pd.DataFrame(source))]
-        if isinstance(source, Upload):
-            return self._file(Origin(source.name), source.content)
-        path = Path(source).expanduser()
-        try:
-            self.allowance.check_bytes(path.name, path.stat().st_size)
-            with path.open("rb") as file:
-                content = file.read() if path.is_file() else file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise DataError(f"{path} cannot be opened: {error.strerror}.") from None
-        return self._file(Origin(path.name), content)
+        upload = source if isinstance(source, Upload) else read_path(source, self.allowance)
+        return self._file(Origin(upload.name), upload.content)
 
     def check_sheet_found(self) -> None:
         wanted = self.journal.options.sheet
@@ -83,29 +90,39 @@ class Opener:
         if depth > MAX_NESTING:
             raise DataError(f"{origin} is packed more than {MAX_NESTING} deep. Unpack it first.")
         for magic, unpack in PACKERS.items():
-            if content.startswith(magic):
+            if re.match(magic, content):
                 with _damage(origin, "archive"), unpack(BytesIO(content)) as file:
                     content = file.read(MAX_BYTES + 1)
                 return self._file(origin, content, depth + 1)
         if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return self._zip(origin, content, depth)
         self.allowance.take_file(str(origin), len(content))
-        if content.startswith(OLD_WORKBOOK):
-            return self._workbook(origin, content)
+        if content.startswith(workbooks.OLD_WORKBOOK):
+            return _dated_as_set(self._workbook(origin, content), content)
         if content.startswith(b"PAR1"):
             return [self._parquet(origin, content)]
-        return tables_in(text_sheet(origin, decode(origin, content, self.journal), self.allowance))
+        for magic, kind in FOREIGN.items():
+            if re.match(magic, content):
+                raise NoTable(f"{origin} is {kind}, which is not read. Save it as CSV or xlsx.")
+        text = decode(origin, content, self.journal)
+        if re.match(r'\s*(\[\s*\[|(\[\s*)?\{\s*")', text[:200]):
+            return json_tables(origin, text, self.allowance)
+        tables = tables_in(text_sheet(origin, text, self.allowance))
+        check_legible(tables[0], content, self.journal)
+        return tables
 
     def _zip(self, origin: Origin, content: bytes, depth: int) -> list[Table]:
         with _damage(origin, "workbook or zip"):
             archive = zipfile.ZipFile(BytesIO(content))
         size = sum(member.file_size for member in archive.infolist())
         self.allowance.check_bytes(str(origin), size)
-        if WORKBOOK_PARTS & set(archive.namelist()):
+        if parts := workbooks.PARTS & set(archive.namelist()):
             self.allowance.take_file(str(origin), size)
             with _damage(origin, "workbook"):
-                self._check_extents(origin, archive)
-            return self._workbook(origin, content)
+                workbooks.check_extents(origin, archive, self.allowance)
+                with archive.open(min(parts)) as part:
+                    settings = part.read(2**16)
+            return _dated_as_set(self._workbook(origin, content), settings)
         tables: list[Table] = []
         for name in sorted(archive.namelist()):
             if name.endswith("/") or NOT_DATA.match(PurePosixPath(name).name):
@@ -117,18 +134,6 @@ class Opener:
         if not tables:
             raise NoTable(f"{origin} holds no table of times and numbers.")
         return tables
-
-    def _check_extents(self, origin: Origin, archive: zipfile.ZipFile) -> None:
-        """A sheet is loaded as a full rectangle, so one far-flung cell could take all memory."""
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                with archive.open(name) as sheet:
-                    stated = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)', sheet.read(4096))
-                rows, columns = _extent(iter(stated))
-                if not stated or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-                    cells = re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
-                    extent = _extent((cell[1], cell[2]) for cell in cells)
-                    self.allowance.check_cells(str(origin), *extent)
 
     def _workbook(self, origin: Origin, content: bytes) -> list[Table]:
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -156,17 +161,10 @@ class Opener:
         return found
 
     def _sheet(self, workbook: Origin, name: str, book: "CalamineWorkbook") -> list[Table]:
-        origin = Origin(name, str(workbook), is_sheet=True)
         with _damage(workbook, "workbook"):
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if not sheet.height:
-            raise NoTable(f"{origin} is empty.")
-        if sheet.width == 1:  # lines of a CSV file, pasted into one column
-            text = "\n".join(str(row[0]) for row in sheet.to_python())
-            return tables_in(text_sheet(origin, text, self.allowance))
-        self.allowance.take_cells(str(origin), sheet.height, sheet.width)
-        rows = ([cell_text(cell) for cell in row[-sheet.width :]] for row in sheet.iter_rows())
-        return tables_in(Sheet(origin, text_columns(rows, sheet.width)))
+        origin = Origin(name, str(workbook), is_sheet=True)
+        return tables_in(workbooks.sheet_cells(origin, sheet, self.allowance))
 
     def _parquet(self, origin: Origin, content: bytes) -> Table:
         import pyarrow.parquet
@@ -200,6 +198,13 @@ class Opener:
             self.journal.note(f"Passed over: {error}")
 
 
+def _dated_as_set(tables: list[Table], settings: bytes) -> list[Table]:
+    """Dates that are formatted as dates come out right; bare day numbers need the setting."""
+    if not workbooks.FROM_1904.search(settings):
+        return tables
+    return [replace(t, stated=replace(t.stated, counts_from_1904=True)) for t in tables]
+
+
 @contextmanager
 def _damage(origin: Origin, kind: str) -> Iterator[None]:
     from python_calamine import CalamineError
@@ -212,16 +217,6 @@ def _damage(origin: Origin, kind: str) -> Iterator[None]:
             f"{origin} cannot be opened: the {kind} is cut short, damaged or locked with a "
             "password. Save or download it again."
         ) from None
-
-
-def _extent(references: Iterator[tuple[bytes, bytes]]) -> tuple[int, int]:
-    """The rows and columns that reach every cell, from references such as (b"AB", b"12")."""
-    rows, last = 0, b""
-    for letters, row in references:
-        rows = max(rows, int(row))
-        if (len(letters), letters) > (len(last), last):
-            last = letters
-    return rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
 
 
 def _cells(column: pd.Series) -> Cells:

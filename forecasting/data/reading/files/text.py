@@ -5,47 +5,79 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html.parser import HTMLParser
+from io import BytesIO
 from itertools import islice
 
+import chardet
 import pyarrow as pa
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
 from forecasting.core.errors import DataError, SettingError
-from forecasting.data.reading.files.cells import Cells, Origin, Sheet, matches, text_columns
+from forecasting.data.read_options import ENCODINGS
+from forecasting.data.reading.files.cells import (
+    Cells,
+    Origin,
+    Sheet,
+    Table,
+    matches,
+    text_columns,
+)
 from forecasting.data.reading.files.limits import Allowance
 from forecasting.data.reading.journal import Journal, NoTable, Question, quoted
+from forecasting.data.reading.vocabulary import is_understood
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp932", "cp1252"]
 # The comma is late because it also stands inside the numbers of files that use the others.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "，": "commas"}
 HEAD_LINES = 500
 
 
 def decode(origin: Origin, content: bytes, journal: Journal) -> str:
-    encoding = journal.options.encoding
+    encoding = (
+        journal.options.encoding
+        or chardet.detect(_foreign_lines(content), include_encodings=ENCODINGS, compat_names=False)[
+            "encoding"
+        ]
+    )
     if encoding is None:
-        match = from_bytes(content, cp_isolation=ENCODINGS).best()
-        if match is None:
-            raise NoTable(
-                f"{origin} is not text, a workbook, Parquet or a zip. If it is text in a rare "
-                "encoding, name that with --encoding."
-            )
-        if match.encoding not in ("ascii", "utf_8"):
-            journal.note(f"The text was decoded as {match.encoding} (--encoding).")
-        return str(match)
+        raise NoTable(f"{origin} is not text, a workbook, Parquet or a zip.", "encoding")
     try:
-        return content.decode(encoding)
+        text = content.decode(encoding)
     except LookupError:
         raise SettingError(f"There is no encoding {quoted(encoding)}; try utf-8.") from None
     except UnicodeError:
-        raise Question(f"{origin} is not written in {encoding}.", "encoding") from None
+        raise _which_encoding(f"{origin} is not written in {encoding}.", content) from None
+    if not (journal.options.encoding or encoding.startswith("utf") or text.isascii()):
+        journal.note(f"The text was decoded as {encoding}.", "encoding")
+    return text.lstrip("\ufeff")
+
+
+def check_legible(table: Table, content: bytes, journal: Journal) -> None:
+    """Names of which not one means anything may have been decoded wrongly."""
+    names = " ".join(table.columns)
+    if journal.options.encoding or names.isascii() or any(map(is_understood, table.columns)):
+        return
+    if max(names).encode() not in content and b"\0" not in content:  # so it is not Unicode
+        raise _which_encoding(f"The names in {table.origin} may be garbled.", content)
+
+
+def _foreign_lines(content: bytes) -> bytes:
+    """Rows of digits say nothing about an encoding, and would drown the lines that do."""
+    if content.isascii() or b"\0" in content[:HEAD_LINES]:
+        return content[:HEAD_LINES]
+    return b"".join(islice((line for line in BytesIO(content) if not line.isascii()), HEAD_LINES))
+
+
+def _which_encoding(doubt: str, content: bytes) -> Question:
+    line = _foreign_lines(content).partition(b"\n")[0]
+    readings = {line.decode(encoding, "replace"): encoding for encoding in reversed(ENCODINGS)}
+    answers = {e: quoted(text) for text, e in reversed(readings.items()) if "\ufffd" not in text}
+    return Question(doubt, "encoding", answers)
 
 
 def text_sheet(origin: Origin, text: str, allowance: Allowance) -> Sheet:
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    text = text.rstrip("\0\x1a")
     if "\0" in text:
-        raise NoTable(f"{origin} holds binary data, not a table. If it is text, give --encoding.")
+        raise NoTable(f"{origin} holds binary data, not text.", "encoding")
     if not text or text.isspace():
         raise NoTable(f"{origin} is empty.")
     if text[:200].lstrip().startswith("<") and re.search(r"(?i)<(tr|row)[\s>]", text):
@@ -53,8 +85,9 @@ def text_sheet(origin: Origin, text: str, allowance: Allowance) -> Sheet:
         width = max(map(len, rows))
         allowance.take_cells(str(origin), len(rows), width)
         return Sheet(origin, text_columns(rows, width))
-    if re.match(r'\s*(\[\s*)?\{\s*"', text[:200]):
-        raise NoTable(f"{origin} is JSON. Save it as CSV, Excel or Parquet.")
+    if re.match(r"\s*<[?!\w]", text[:200]) and text.rstrip().endswith(">"):
+        kind = "a web page" if re.search(r"(?i)<html", text[:2000]) else "XML"
+        raise NoTable(f"{origin} is {kind} without a table. Download the data as CSV or xlsx.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = _some_lines(text)

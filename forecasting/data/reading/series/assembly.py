@@ -8,22 +8,22 @@ from typing import cast, get_args
 import numpy as np
 
 from forecasting.core.errors import DataError
-from forecasting.data.clock import DAY_SECONDS
+from forecasting.data.clock import DAY_SECONDS, HOUR
+from forecasting.data.countries import not_covered, place_named
 from forecasting.data.dataset import (
     TEMPERATURES,
     WEATHER_KINDS,
     Dataset,
     Factor,
     FactorKind,
-    MeterReading,
 )
 from forecasting.data.merge import Rows
 from forecasting.data.reading.files.header import distinct_names
 from forecasting.data.reading.files.limits import check_grid
-from forecasting.data.reading.journal import Journal, counted, listed, moment, quoted
-from forecasting.data.reading.series import days_off, meter
-from forecasting.data.reading.series.roles import is_misnamed
-from forecasting.data.reading.series.temperature import on_one_scale, on_stored_scale
+from forecasting.data.reading.journal import Journal, listed, moment, quoted
+from forecasting.data.reading.series import days_off, meter, roles, states
+from forecasting.data.reading.series.load_track import Load, load_of, tell_conflicts
+from forecasting.data.reading.series.temperature import Clues, on_one_scale, on_stored_scale
 from forecasting.data.reading.series.tracks import (
     Grid,
     Spread,
@@ -34,15 +34,16 @@ from forecasting.data.reading.series.tracks import (
     track_of,
 )
 from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.times import zones
 from forecasting.data.reading.times.spacing import FEW, spans_between
-from forecasting.data.reading.times.timeline import Timeline, local_zone, timeline_of, zone_of_rows
-from forecasting.data.reading.vocabulary import meaning
+from forecasting.data.reading.times.timeline import Timeline, timeline_of
 
 SECOND = timedelta(seconds=1)
 KNOWN_KINDS = (*WEATHER_KINDS, "calendar")
 SMOOTH = ("temperature", "dew_point", "humidity", "wind", "solar")
 MOST_CATEGORIES = 100
 MOST_DAYS_AHEAD = 366
+DAYS_OF_HOLIDAYS_CHECKED = 31  # past the last load
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,19 @@ class Assembly:
         journal: Journal,
         earlier: Dataset | None = None,
     ) -> None:
-        self.pieces, self.load, self.choices, self.journal = pieces, load, choices, journal
-        self.earlier = earlier
-        self.meter_reading: MeterReading | None = None
-        loads = [piece for piece in pieces if load in piece.columns]
+        self.load, self.choices, self.journal, self.earlier = load, choices, journal, earlier
+        fixed = earlier.step // SECOND if earlier else None
+        step = fixed or 60 * (journal.options.step or 0)
+        self.pieces = [self._clocked(piece, step) for piece in pieces]
+        self.meanings = {name: c.meaning for name, c in roles.columns_in(pieces).items()}
+        loads = [piece for piece in self.pieces if load in piece.columns]
+        own = [piece.stamps for piece in loads]
+        others = [piece.stamps for piece in self.pieces if load not in piece.columns]
         if earlier:
-            self.zone = zone_of_rows(pieces, earlier.timezone, journal)
+            self.zone = zones.zone_of_rows(own, others, earlier, journal)
         else:
-            self.zone = local_zone(loads, pieces, journal)
-        self.misnamed = self._misnamed()
-        usual = earlier.step // SECOND if earlier else _usual_step(loads)
+            self.zone = zones.local_zone(own, others, journal)
+        usual = fixed or _usual_step(loads)
         self.timelines: dict[Piece, Timeline] = {
             piece: timeline_of(
                 piece,
@@ -88,15 +92,25 @@ class Assembly:
                 usual=usual,
                 is_added=bool(earlier),
             )
-            for piece in pieces
+            for piece in self.pieces
         }
 
+    def _clocked(self, piece: Piece, step: int) -> Piece:
+        holds_load = self.load in piece.columns
+        option = "file_timezone" if holds_load else "weather_timezone"
+        piece = replace(piece, stamps=zones.with_clock(piece.stamps, option, self.journal))
+        return states.in_steps(piece, step, self.journal) if holds_load else piece
+
     def dataset(self, name: str) -> Dataset:
-        parts, options = self._parts(self.load, own_pace=True), self.journal.options
-        if not parts:
+        load, options = self._load(), self.journal.options
+        if load is None:
             raise DataError(f"{quoted(self.load)} holds no numbers.")
-        load, step = self._load(parts)
-        rows = self._rows(load, step, int(load.times[0]), int(load.times[-1]))
+        times = load.track.times
+        rows = self._rows(load, load.step, int(times[0]), int(times[-1]))
+        if options.country:
+            last = _day(int(times[-1]) // DAY_SECONDS + DAYS_OF_HOLIDAYS_CHECKED)
+            for gap in not_covered(place_named(options.country), rows.first_day, last):
+                self.journal.alert(gap, "country")
         assert rows.calendar
         return Dataset(
             rows.first_day,
@@ -107,7 +121,7 @@ class Assembly:
             rows.rivals,
             options.exclude,
             name,
-            options.unit or load.unit,
+            options.unit or load.track.unit,
             self.zone,
             meter_reading=rows.meter_reading,
         )
@@ -115,20 +129,21 @@ class Assembly:
     def rows(self) -> Rows:
         assert self.earlier
         earlier, step = self.earlier, self.earlier.step // SECOND
-        parts = self._parts(self.load, own_pace=True)
-        load = self._load(parts)[0] if parts else None
+        load = self._load()
         times = [_seconds(earlier, 0), _seconds(earlier, earlier.end - 1)]
-        times += load.times[[0, -1]].tolist() if load else []
+        times += load.track.times[[0, -1]].tolist() if load else []
         return self._rows(load, step, min(times), max(times))
 
-    def _rows(self, load: Track | None, step: int, first: int, last_load: int) -> Rows:
+    def _rows(self, found: Load | None, step: int, first: int, last_load: int) -> Rows:
         """The days from `first`, to the last load or to the last value that is known ahead."""
-        end = last_load + step
+        load, end = found.track if found else None, last_load + step
         names = dict.fromkeys(n for piece in self.pieces for n in piece.columns if n != self.load)
-        calendars = {n: t for n in names if self._is_calendar(n) and (t := self._track(n, end, {}))}
+        calendars = {
+            n: t for n in names if self._is_calendar(n) and (t := self._track(n, end, {}, load))
+        }
         tracks: dict[str, Track] = {}
         for column in names:
-            if not self._is_calendar(column) and (track := self._track(column, end, tracks)):
+            if not self._is_calendar(column) and (track := self._track(column, end, tracks, load)):
                 tracks[column] = track
         rivals = [column for column, track in tracks.items() if self._is_rival(column, track, load)]
         tracks = self._useful(tracks)
@@ -150,7 +165,8 @@ class Assembly:
             {n: self._factor(n, track, grid) for n, track in tracks.items() if n not in rivals},
             {column: on_grid(tracks[column], grid, "hold") for column in rivals},
             calendar,
-            self.meter_reading,
+            found.meter_reading if found else None,
+            self.zone,
         )
 
     def _parts(self, name: str, *, own_pace: bool) -> dict[Piece, Track]:
@@ -161,39 +177,15 @@ class Assembly:
         }
         return {piece: track for piece, track in parts.items() if len(track.times)}
 
-    def _load(self, parts: Mapping[Piece, Track]) -> tuple[Track, int]:
-        """The load's track, scaled to its step, and that step."""
-        journal, earlier = self.journal, self.earlier
-        for track in parts.values():
-            if track.categories:
-                raise DataError(
-                    f"{quoted(self.load)} holds text, such as {listed(track.categories[:3])}, "
-                    "and not numbers. Name the load's column with --load."
-                )
-        tracks = meter.in_one_unit(list(parts.values()), journal, earlier.unit if earlier else "")
-        kind = journal.options.meter
-        if kind is None and meter.is_cumulative(self.load, joined(tracks)):
-            kind = "cumulative"
-        if kind == "cumulative":
-            # A register is read when its interval ends.
-            instants = [
-                replace(track, times=track.times + track.spans * self.timelines[piece].is_labelled)
-                for piece, track in zip(parts, tracks, strict=True)
-            ]
-            if earlier and earlier.meter_reading:
-                instants.append(meter.as_track(earlier.meter_reading, instants[0].spans[0]))
-            self.meter_reading = meter.last_reading(instants)
-            tracks = [meter.consumption(instants, journal)]
-        track = meter.without_strays(self.load, self._settled(self.load, joined(tracks)), journal)
-        step = meter.choose_step(track, journal, earlier.step // SECOND if earlier else None)
-        kind = kind or ("energy" if meter.measures_energy(track) else None)
-        if kind in ("energy", "cumulative"):
-            track = replace(track, values=track.values * (step / track.spans))
-            journal.settled["meter"] = kind
-            journal.note("The load is energy in each step, and stays in that unit (--meter).")
-        return track, step
+    def _load(self) -> Load | None:
+        if not (parts := self._parts(self.load, own_pace=True)):
+            return None
+        labelled = [self.timelines[piece].is_labelled for piece in parts]
+        return load_of(self.load, list(parts.values()), labelled, self.journal, self.earlier)
 
-    def _track(self, name: str, load_end: int, others: Mapping[str, Track]) -> Track | None:
+    def _track(
+        self, name: str, load_end: int, others: Mapping[str, Track], load: Track | None
+    ) -> Track | None:
         parts = self._parts(name, own_pace=self._is_known(name) and not self._is_calendar(name))
         if not parts:
             return None
@@ -208,38 +200,16 @@ class Assembly:
             track = on_stored_scale(name, tracks, _as_track(self.earlier, stored), self.journal)
         else:
             beside = next((t.unit for t in others.values() if t.unit in ("°C", "°F")), None)
-            track = on_one_scale(name, tracks, load_end, self.journal, beside)
-        return self._settled(name, track)
-
-    def _settled(self, name: str, track: Track) -> Track:
-        """One value a time, with a word on what had to give way."""
-        result, repeats = settled(track)
-        journal, lost = self.journal, repeats.overruled
-        if name == self.load:
-            if lost and repeats.within_a_file > max(FEW, 0.25 * len(result.times)):
-                raise DataError(
-                    f"{quoted(name)} has different values for the same time in "
-                    f"{counted(repeats.within_a_file, 'row')}, first at {moment(lost.times[0])}. "
-                    "The time of day, AM and PM, or a column that names the series is missing. "
-                    "Check --time."
-                )
-            if repeats.agreeing:
-                journal.note(
-                    f"Dropped {counted(repeats.agreeing, 'duplicate')} with the same time and load."
-                )
-            if repeats.averaged:
-                journal.note(
-                    f"At {counted(repeats.averaged, 'time')} that the clock showed twice, "
-                    "the load is the mean of both."
-                )
-        if lost and (name == self.load or self._is_known(name) or not repeats.within_a_file):
-            later = "row" if repeats.within_a_file else "file"
-            duplicates = "Duplicate times" if repeats.within_a_file else "Overlapping files"
-            journal.alert(
-                f"{duplicates} conflict on {counted(len(lost.times), 'value')} of {quoted(name)}, "
-                f"the first at {moment(lost.times[0])}. The later {later} wins."
-            )
-        return result
+            clues = Clues(load, load_end, beside, self.zone)
+            track = on_one_scale(name, tracks, clues, self.journal)
+        if self._kind(name) in WEATHER_KINDS and (hours := self.journal.options.weather_shift):
+            moved = round(hours * HOUR) * (track.spans < DAY_SECONDS)
+            track = replace(track, times=track.times + moved)
+            self.journal.note(f"The weather was moved by {hours:+g} hours.", "weather_shift")
+        track, repeats = settled(track)
+        if self._is_known(name) or not repeats.within_a_file:
+            tell_conflicts(name, repeats, self.journal)
+        return track
 
     def _earlier(self, name: str) -> Factor | None:
         return self.earlier.factors.get(name) if self.earlier else None
@@ -247,11 +217,11 @@ class Assembly:
     def _kind(self, name: str) -> FactorKind:
         if factor := self._earlier(name):
             return factor.kind
-        is_kind = meaning(name) in get_args(FactorKind) and name not in self.misnamed
-        return cast(FactorKind, meaning(name) if is_kind else "other")
+        kind = self.meanings[name]
+        return cast(FactorKind, kind if kind in get_args(FactorKind) else "other")
 
     def _is_calendar(self, name: str) -> bool:
-        return meaning(name) in days_off.MEANINGS and not self._earlier(name)
+        return self.meanings[name] in days_off.MEANINGS and not self._earlier(name)
 
     def _is_known(self, name: str) -> bool:
         if self.choices.known is not None:
@@ -260,52 +230,34 @@ class Assembly:
             return factor.known_ahead
         return self._kind(name) in KNOWN_KINDS
 
-    def _misnamed(self) -> set[str]:
-        """Columns that their names would make known ahead, though they hold power."""
-        first = {name: piece for piece in reversed(self.pieces) for name in piece.columns}
-        names = [
-            name
-            for name, piece in first.items()
-            if meaning(name) in KNOWN_KINDS
-            and name not in (self.load, *(self.choices.known or ()))
-            and not self._earlier(name)
-            and is_misnamed(name, piece, self.load)
-        ]
-        if names:
-            self.journal.alert(
-                f"Kept past only, since the values look like power: {listed(names)} (--known)."
-            )
-        return set(names)
-
     def _is_rival(self, name: str, track: Track, load: Track | None) -> bool:
         if self.choices.rivals is not None:
             return name in self.choices.rivals and not track.categories
         if self.earlier and (name in self.earlier.rivals or name in self.earlier.factors):
             return name in self.earlier.rivals
-        if meaning(name) != "rival" or track.categories or self._is_known(name):
+        if self.meanings[name] != "rival" or track.categories or self._is_known(name):
             return False
         loads = self.earlier.load if self.earlier else load.values if load else np.zeros(1)
         size, own = (np.nanmedian(np.abs(values)) for values in (track.values, loads))
         # Beside forecasts for other zones, only one of the load's own size is a rival.
-        names = {n for piece in self.pieces for n in piece.columns if meaning(n) == "rival"}
-        slack = 1.25 if len(names) > 1 else 5
+        slack = 1.25 if list(self.meanings.values()).count("rival") > 1 else 5
         return bool(own / slack <= size <= own * slack)
 
     def _useful(self, tracks: dict[str, Track]) -> dict[str, Track]:
-        """Without text that never changes, or that is hardly ever the same."""
-        idle = [
-            name
-            for name, track in tracks.items()
-            if (
-                track.categories
-                and not self._earlier(name)
-                and not self._is_known(name)
-                and not 1 < len(track.categories) <= min(MOST_CATEGORIES, len(track.times) / 2)
-            )
-            or len(track.categories) > 10 * MOST_CATEGORIES
-        ]
+        """Without columns that never change, and text that is hardly ever the same."""
+
+        def is_idle(name: str, track: Track) -> bool:
+            labels, values = len(track.categories), track.values
+            if self._earlier(name) or self._is_known(name):
+                return labels > 10 * MOST_CATEGORIES
+            if labels:
+                return not 1 < labels <= min(MOST_CATEGORIES, len(values) / 2)
+            is_code = self.meanings[name] == "other" and len(values) >= 2 * FEW and values[0] != 0
+            return bool(is_code and values[0] == values[-1] and (values == values[0]).all())
+
+        idle = [name for name, track in tracks.items() if is_idle(name, track)]
         if idle:
-            self.journal.note(f"Left out as remarks or labels: {listed(idle)}.")
+            self.journal.note(f"Left out as remarks, labels or constants: {listed(idle)}.")
         return {name: track for name, track in tracks.items() if name not in idle}
 
     def _factor(self, name: str, track: Track, grid: Grid) -> Factor:

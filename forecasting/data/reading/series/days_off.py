@@ -11,6 +11,7 @@ import pandas as pd
 
 from forecasting.data.calendar import Calendar
 from forecasting.data.clock import DAY_SECONDS
+from forecasting.data.countries import calendar_of, place_named
 from forecasting.data.reading.journal import Journal, counted, quoted
 from forecasting.data.reading.series.tracks import Track
 from forecasting.data.reading.vocabulary import meaning, words
@@ -30,7 +31,7 @@ def calendar_from(
 ) -> Calendar:
     """The columns laid over an earlier calendar, then the country's holidays, then the edits."""
     options, calendar = journal.options, earlier or Calendar()
-    official = Calendar.of_country(options.country, years) if options.country else None
+    official = calendar_of(place_named(options.country), years) if options.country else None
     if official:
         calendar = replace(calendar, weekend=official.weekend, country=official.country)
     holidays, workdays = dict(calendar.holidays), set(calendar.workdays)
@@ -149,9 +150,9 @@ def _carried_over(
             if len(seen) >= 2 and all(seen):
                 carried |= {each: name for each in dates if each > last}
     journal.note(
-        f"After {last}, the only holidays known are dates that were holidays in every earlier "
-        "year. --country or --holidays gives the rest."
+        f"After {last}, the only holidays known are dates that were holidays in every earlier year."
         if carried
-        else f"No holidays are known after {last}. --country or --holidays gives them."
+        else f"No holidays are known after {last}.",
+        "country",
     )
     return carried

@@ -10,7 +10,7 @@ from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.dataset import MeterReading
 from forecasting.data.reading.files.limits import MAX_YEARS
-from forecasting.data.reading.journal import Journal, Question, counted, moment, quoted
+from forecasting.data.reading.journal import Journal, Question, ReadError, counted, moment, quoted
 from forecasting.data.reading.series.tracks import Track, joined, settled
 from forecasting.data.reading.times.spacing import FEW, duration
 from forecasting.data.reading.units import is_energy, watts
@@ -65,12 +65,12 @@ def consumption(tracks: Sequence[Track], journal: Journal) -> Track:
     gains = np.round(np.diff(values), 9)
     kept = (np.diff(track.times) == track.spans[:-1]) & (gains >= 0)
     journal.note(
-        "The values are a running meter reading; the load is its gain in each step (--meter)."
+        "The values are a running meter reading; the load is its gain in each step.", "meter"
     )
     if falls := int((gains < 0).sum()):
         journal.alert(f"The reading falls {counted(falls, 'time')}; those steps were left empty.")
     if not kept.any():
-        raise DataError("The meter readings never rise from one step to the next. Check --meter.")
+        raise ReadError("The meter readings never rise from one step to the next.", "meter")
     return replace(track.take(np.append(kept, False)), values=gains[kept])
 
 
@@ -110,7 +110,8 @@ def choose_step(track: Track, journal: Journal, fixed: int | None) -> int:
         coarser = "coarser values were spread evenly" * (paces[-1] > step)
         journal.alert(
             f"The load comes every {' and '.join(map(duration, paces))}. On the grid of "
-            f"{duration(step)}, {' and '.join(filter(None, (finer, coarser)))} (--step)."
+            f"{duration(step)}, {' and '.join(filter(None, (finer, coarser)))}.",
+            "step",
         )
     return step
 
@@ -140,9 +141,10 @@ def without_strays(name: str, track: Track, journal: Journal) -> Track:
             day = moment(times[0])[:10]
             stamp = datetime.fromisoformat(moment(times[0]))
             if not any(start <= stamp < stop for start, stop in journal.options.exclude):
-                raise DataError(
+                raise ReadError(
                     f"{quoted(name)} has a stray date, {moment(times[0])}, far from all the "
-                    f"others. Correct that row, or leave it out with --exclude {day}."
+                    f"others. Correct that row, or exclude {day}.",
+                    "exclude",
                 )
             return without_strays(name, track.take(~np.isin(track.times, times)), journal)
     if track.times[-1] - track.times[0] > MAX_YEARS * YEAR:

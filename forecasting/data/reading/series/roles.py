@@ -1,7 +1,7 @@
 """Which column is the load, which are the same across files, and what the others are."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +9,16 @@ import numpy as np
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.journal import Journal, Question, listed, quoted
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, listed, quoted
+from forecasting.data.reading.series.by_values import are_twins
 from forecasting.data.reading.tables.numbers import Column
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.units import watts
 from forecasting.data.reading.vocabulary import find_name, identity, meaning, words
 
 LIKELIHOOD = {"load": 3, "power": 2, "other": 1}
+COLUMNS_SHOWN = 6
 EXTREME = re.compile(r"max|high|最高|min|low|最低|wet|feel|apparent|gust")
-ROWS_JUDGED = 336
-FASTEST_USUAL_WIND = 60  # in any unit of speed
 
 
 def columns_in(pieces: Iterable[Piece]) -> dict[str, Column]:
@@ -31,14 +31,14 @@ def columns_in(pieces: Iterable[Piece]) -> dict[str, Column]:
     return columns
 
 
-def likelihood(name: str, column: Column) -> int:
+def likelihood(column: Column) -> float:
     """How much a column looks like the load; 0 for one that cannot be proposed."""
     if column.categories or column.is_empty:
         return 0
-    kind, values = meaning(name), column.values
+    kind, values = column.meaning, column.values
     merit = LIKELIHOOD.get("power" if kind == "other" and watts(column.unit) else kind, 0)
-    is_code = merit > 1 and len(values) > 24 and (values == values[0]).all()  # such as "load type"
-    return 1 if is_code else merit
+    is_code = len(values) > 24 and values[0] == values[-1] and (values == values[0]).all()
+    return merit / 10 if is_code else merit  # such as "load type", or a meter's number
 
 
 def under_common_names(
@@ -72,7 +72,7 @@ def under_common_names(
 
 
 def _asked_load(names: Iterable[str], journal: Journal) -> str | None:
-    """--load may list several names, for files that call the load differently."""
+    """The option may list several names, for files that call the load differently."""
     asked = journal.options.load or ""
     return next(
         (n for part in (asked, *asked.split(",")) if part and (n := find_name(part, names))), None
@@ -135,7 +135,7 @@ def choose_load(pieces: Sequence[Piece], journal: Journal) -> str:
         if load := _asked_load(columns, journal):
             return load
         if not find_name(options.load, {piece.series or "" for piece in pieces}):
-            raise Question(f"There is no column {quoted(options.load)}.", "load", numeric)
+            raise _which_load(f"There is no column {quoted(options.load)}.", numeric, columns)
     if options.series and not any(piece.series for piece in pieces):
         if load := find_name(options.series, numeric):
             return load
@@ -147,7 +147,7 @@ def choose_load(pieces: Sequence[Piece], journal: Journal) -> str:
 
 def candidates(columns: dict[str, Column]) -> list[str]:
     """The columns that might be a load, the likeliest first."""
-    merits = {name: likelihood(name, column) for name, column in columns.items()}
+    merits = {name: likelihood(column) for name, column in columns.items()}
     return sorted((name for name in columns if merits[name]), key=lambda name: -merits[name])
 
 
@@ -163,59 +163,34 @@ def _proposed_load(pieces: Sequence[Piece], columns: dict[str, Column], numeric:
         wordy = [name for name in columns if meaning(name) == "load"]
         if wordy:
             return wordy[0]
-        raise Question("No column looks like a load.", "load", numeric)
-    best, top = ranked[0], likelihood(ranked[0], columns[ranked[0]])
-    equals = [name for name in ranked if likelihood(name, columns[name]) == top]
+        raise _which_load("No column looks like a load.", numeric, columns)
+    best, top = ranked[0], likelihood(columns[ranked[0]])
+    equals = [name for name in ranked if likelihood(columns[name]) == top]
     beside = next(piece.columns for piece in pieces if best in piece.columns)
     obvious = identity(best) in ("demand", "consumption", "y")
-    twins = (_are_twins(beside[best], beside[name]) for name in ranked[1:] if name in beside)
+    twins = (
+        are_twins(beside[best].values, beside[name].values) for name in ranked[1:] if name in beside
+    )
     if len(equals) > 1 or (not obvious and any(twins)):
-        raise Question("More than one column could be the load.", "load", ranked)
+        raise _which_load("More than one column could be the load.", ranked, columns)
     return best
 
 
-def _are_twins(one: Column, other: Column, correlation: float = 0.9, ratio: float = 5) -> bool:
-    both = ~np.isnan(one.values + other.values)
-    first, second = one.values[both], other.values[both]
-    if len(first) < 3:
-        return False
-    # A few spikes or dropouts in either would hide the likeness.
-    usual = [(v >= np.quantile(v, 0.03)) & (v <= np.quantile(v, 0.97)) for v in (first, second)]
-    first, second = first[usual[0] & usual[1]], second[usual[0] & usual[1]]
-    if len(first) < 3 or not (first.std() and second.std()):
-        return False
-    alike = 1 / ratio < np.abs(second).mean() / np.abs(first).mean() < ratio
-    return bool(alike and np.corrcoef(first, second)[0, 1] > correlation)
+def described(column: Column) -> str:
+    """What a column holds, for one who must choose among several."""
+    values = column.values[~np.isnan(column.values)]
+    if column.categories or not len(values):
+        return "No numbers"
+    low, mean, high = (f"{float(f'{f(values):.4g}'):,.10g}" for f in (np.min, np.mean, np.max))
+    return f"{low} to {high}, mean {mean} {column.unit}".rstrip()
 
 
-def is_misnamed(name: str, piece: Piece, load: str) -> bool:
-    """Named like weather, such as a meter at a "School", but its values are power.
-
-    Only the first rows are judged, so that later data cannot change a column's role.
-    """
-    rows = np.flatnonzero(~np.isnan(piece.columns[name].values))
-    rows = rows[np.argsort(piece.stamps.wall[rows], kind="stable")[:ROWS_JUDGED]]
-    column, kind = piece.columns[name].take(rows), meaning(name)
-    if column.categories or len(rows) < 24:
-        return False
-    if kind == "wind" and np.median(column.values) > FASTEST_USUAL_WIND:
-        return True
-    if load not in piece.columns:
-        return False
-    # A small load may happen to follow the temperature closely, but not also to equal it.
-    is_plausible = kind in ("temperature", "dew_point", "humidity") and column.values.max() < 150
-    return _are_twins(piece.columns[load].take(rows), column, 0.97, 1.1 if is_plausible else 5)
+def first_values(columns: Mapping[str, Column]) -> dict[str, list[float]]:
+    return {n: c.values[:FEW_CELLS].tolist() for n, c in list(columns.items())[:COLUMNS_SHOWN]}
 
 
-def one_series(pieces: Sequence[Piece], load: str, series: str | None) -> list[Piece]:
-    """That series' pieces, and those of no series of load, such as stations' weather."""
-    loads = {piece.series for piece in pieces if load in piece.columns}
-    stations = {piece.series for piece in pieces} - loads - {None}
-    kept = []
-    for piece in pieces:
-        if piece.series in stations and len(stations) > 1:
-            columns = {f"{name} ({piece.series})": column for name, column in piece.columns.items()}
-            kept.append(replace(piece, columns=columns))
-        elif piece.series in (None, series, *stations):
-            kept.append(piece)
-    return kept
+def _which_load(doubt: str, names: Sequence[str], columns: Mapping[str, Column]) -> Question:
+    offered = {name: columns[name] for name in names}
+    return Question(
+        doubt, "load", {n: described(c) for n, c in offered.items()}, first_values(offered)
+    )

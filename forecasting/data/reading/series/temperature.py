@@ -1,26 +1,38 @@
 """One temperature scale for a column, though its forecast may come in another than its history."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.cleaning import SENTINELS
-from forecasting.data.clock import DAY_SECONDS, HOUR
-from forecasting.data.reading.journal import Journal, moment, quoted
+from forecasting.data.clock import DAY_SECONDS, HOUR, is_fixed
+from forecasting.data.countries import place_named
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, moment, quoted
 from forecasting.data.reading.series.tracks import Track, joined
 
 CELSIUS, FAHRENHEIT, KELVIN = "°C", "°F", "K"
 HOTTEST_CELSIUS = 50
 LEAP = 18  # degrees, as written; weather does not change so much from one reading to the next
+SUMMER = (5, 6, 7, 8, 9)  # no place that uses °F stays under 50 in these months
 HALF_YEAR = 180 * DAY_SECONDS
 
 
-def on_one_scale(
-    name: str, tracks: Sequence[Track], load_end: int, journal: Journal, beside: str | None
-) -> Track:
-    """`beside` is the scale of an earlier temperature column, which a dew point will share."""
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """What else the files show that bears on the scale."""
+
+    load: Track | None
+    load_end: int
+    beside: str | None  # the scale of an earlier temperature column, which a dew point shares
+    zone: str | None
+
+
+def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Journal) -> Track:
+    load_end = clues.load_end
+    tracks = [_in_degrees(name, track, journal) for track in tracks]
     stated = tracks[0].unit if tracks[0].unit in (CELSIUS, FAHRENHEIT) else None
     asked = journal.options.temperature_unit
     track = joined(tracks)
@@ -35,11 +47,12 @@ def on_one_scale(
             own[rows] = scale
     guess = _evident_scale(values[history & (own != KELVIN)], track.times[:1])
     first = str(own[0]) if own[0] in (CELSIUS, FAHRENHEIT) else None
-    unit = stated or (f"°{asked}" if asked else first or guess or beside or CELSIUS)
+    unit = stated or (f"°{asked}" if asked else first or guess or clues.beside)
+    if unit is None:
+        rows = history & (own == "") & _real(values)
+        unit = _scale_of_a_season(name, track.take(rows), clues, journal) if rows.any() else CELSIUS
     if not (stated or asked):
-        journal.note(
-            f"Temperatures without a unit were taken to be in {unit} (--temperature-unit)."
-        )
+        journal.note(f"Temperatures without a unit were taken to be in {unit}.", "temperature_unit")
     for scale in {CELSIUS, FAHRENHEIT, KELVIN} - {unit}:
         rows = (own == scale) & ~(unstated & (files == files[0]) & (scale != KELVIN))
         if rows.any():
@@ -66,7 +79,7 @@ def on_stored_scale(name: str, tracks: Sequence[Track], stored: Track, journal: 
     parts = [stored]
     for track in tracks:
         for file in np.unique(track.files):
-            part = track.take(track.files == file)
+            part = _in_degrees(name, track.take(track.files == file), journal)
             said = part.unit if part.unit in (CELSIUS, FAHRENHEIT, KELVIN) else None
             scale = said or _evident_scale(part.values, part.times[:1]) or f"°{asked or unit[1]}"
             both = joined([*parts, part])
@@ -78,13 +91,72 @@ def on_stored_scale(name: str, tracks: Sequence[Track], stored: Track, journal: 
                 journal.alert(
                     f"The new values of {quoted(name)} are in {other}, and carry on from the "
                     f"earlier ones, which were taken for {unit}. If all are in {other}, change the "
-                    "study's temperature scale (--temperature-unit)."
+                    "study's temperature scale.",
+                    "temperature_unit",
                 )
             if scale != unit:
                 part = replace(part, values=_converted(part.values, scale, unit))
                 journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
             parts.append(replace(part, unit=unit))
     return joined(parts[1:])
+
+
+def _in_degrees(name: str, track: Track, journal: Journal) -> Track:
+    """Whole numbers that swing by more in a day than air does, in any scale, count tenths."""
+    real = track.values[~np.isin(track.values, SENTINELS) & (np.abs(track.values) < 999)]
+    if len(real) < 24 or (real % 1).any():
+        return track
+    days = (
+        pd.Series(track.values)
+        .where(np.abs(track.values) < 999)
+        .groupby(track.times // DAY_SECONDS)
+    )
+    low, median, high = np.quantile(real, (0.02, 0.5, 0.98))
+    is_kelvin = low > 215 and high < 330 and (days.max() - days.min()).median() < 22
+    if is_kelvin or not (high > 135 or high - low > 130 or (days.max() - days.min()).median() > 50):
+        return track
+    journal.alert(f"{quoted(name)}, at about {median:g}, was taken to count tenths of a degree.")
+    values = np.where(np.abs(track.values) < 999, track.values / 10, track.values)
+    return replace(track, values=values, unit=track.unit or CELSIUS)
+
+
+def _scale_of_a_season(name: str, track: Track, clues: Clues, journal: Journal) -> str:
+    """Values under 50 are a winter in °F, or any season in °C. The place and the load may tell."""
+    country, zone, values = journal.options.country, clues.zone, track.values
+    months = track.times.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12 + 1
+    is_abroad = (country and place_named(country).country != "US") or (
+        zone and not is_fixed(zone) and not zone.startswith(("America/", "US/"))
+    )
+    if is_abroad or np.isin(months, SUMMER).mean() > 0.1 or np.ptp(track.times) < 3 * DAY_SECONDS:
+        return CELSIUS
+    low, high = np.quantile(values, (0.02, 0.98))
+    response = _response(track, clues.load)
+    if response < -0.5 and high > 40 and low < 20:
+        return FAHRENHEIT
+    is_too_much = (high - low > 38 or high > 42) and response < 0.3
+    if not (is_too_much or (high > 25 and response < -0.4)):
+        return CELSIUS
+    in_celsius = " to ".join(f"{(value - 32) / 1.8:.0f}" for value in (low, high))
+    raise Question(
+        f"{quoted(name)} has no unit, and could be in °C or in °F.",
+        "temperature_unit",
+        {
+            "C": f"It runs from {low:.0f} to {high:.0f} °C",
+            "F": f"It runs from {low:.0f} to {high:.0f} °F, which is {in_celsius} °C",
+        },
+        {"Time": [*map(moment, track.times[:FEW_CELLS])], name: values[:FEW_CELLS].tolist()},
+    )
+
+
+def _response(track: Track, load: Track | None) -> float:
+    """How the day's load goes with its temperature above 20: up in °C, and down in °F."""
+    if load is None:
+        return 0.0
+    means = [pd.Series(t.values).groupby(t.times // DAY_SECONDS).mean() for t in (track, load)]
+    days = pd.concat(means, axis=1, keys=["air", "load"]).dropna()
+    days = days[(days["air"] > 20) & ((days.index + 3) % 7 < 5)]
+    is_telling = len(days) >= 5 and (days.std() > 0).all()
+    return float(days["air"].corr(days["load"])) if is_telling else 0.0
 
 
 def _carries_on(values: Array, times: np.ndarray, rows: Mask, unit: str) -> bool:

@@ -131,11 +131,11 @@ def _from_day_rows(
     columns[time] = pa.array(labels).take(slot)
     columns |= {name: cells.take(slot * days + day) for name, cells in values.items()}
     name = next(iter(first))
-    unit = table.units.get(name) or unit_in(name) or unit_in(" ".join(dates))
+    unit = table.legend.get(name) or unit_in(name) or unit_in(" ".join(dates))
     found = TimeColumns(found.date, found.is_count, parts=found.parts)
     found.clock, found.period = (time, None) if is_clock else (None, time)
-    units = {**table.units, next(iter(values)): unit}
-    return replace(table, columns=columns, units=units, rows=day), found
+    legend = {**table.legend, next(iter(values)): unit}
+    return replace(table, columns=columns, legend=legend, rows=day), found
 
 
 def _usual(labels: list[str]) -> int:

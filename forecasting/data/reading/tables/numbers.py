@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.reading.files.cells import (
     Cells,
     Table,
@@ -23,9 +24,9 @@ from forecasting.data.reading.files.cells import (
     matches,
     sample,
 )
-from forecasting.data.reading.journal import Journal, Question, counted, listed, quoted
-from forecasting.data.reading.units import conversion, unit_in, unit_named
-from forecasting.data.reading.vocabulary import meaning
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, counted, listed, quoted
+from forecasting.data.reading.units import conversion, scale_in, unit_in, unit_named
+from forecasting.data.reading.vocabulary import ELECTRIC, meaning
 
 _PARTS = (
     r"(?P<sign>[-+−–(]?) ?[$€£¥]? ?(?P<digits>-?[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:[eE][-+]?\d+)?)"
@@ -41,6 +42,7 @@ MARKER = (
     r"|无|缺失|空)$"
 )
 HARMLESS_AFTER = re.compile(r"[-)*°$€£元度]?|[AE]|[$€£]/\w+")  # signs, footnotes and quality marks
+CODED = r"^[-+]?\d{4,6},[0-9A-Z]$"
 HIGH_AND_LOW = r"^(?P<a>-?\d+(?:\.\d+)?) ?°?[CF]? ?[/~] ?(?P<b>-?\d+(?:\.\d+)?) ?°?[CF]?$"
 TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "是": 1, "否": 0}
 
@@ -50,6 +52,7 @@ class Column:
     values: Array
     unit: str = ""
     categories: tuple[str, ...] = ()  # if any, the values are positions in this tuple
+    meaning: str = "other"  # as in the vocabulary
 
     def take(self, rows: Indices | Mask) -> Self:
         return replace(self, values=self.values[rows])
@@ -66,13 +69,26 @@ class ColumnReader:
         self.table, self.journal = table, journal
 
     def read(self, name: str) -> Column:
-        cells = self.table.columns[name]
-        unit = self.table.units.get(name) or unit_in(name)
+        cells, legend = self.table.columns[name], self.table.legend.get(name, "")
         values = self._plain(cells)
         if values is None:
             column = self._written(name, as_text(cells))
-            return replace(column, unit=column.unit or unit)
-        return Column(np.where(np.isinf(values), np.nan, values), unit)
+        else:
+            column = Column(np.where(np.isinf(values), np.nan, values))
+        unit = column.unit or unit_named(legend) or unit_in(legend) or unit_in(name)
+        kind = meaning(name)
+        if kind in ("other", "power") and (legend or unit):
+            kind = meaning(f"{name} {legend} ({unit})")
+        if (scale := scale_in(legend) * scale_in(name)) != 1 and not column.categories:
+            self.journal.note(f"{quoted(name)} is stated to count in units of {scale:g}.")
+            column = replace(column, values=np.round(column.values * scale, 9))
+        return replace(column, unit=unit or self._unit_of_table(kind), meaning=kind)
+
+    def _unit_of_table(self, kind: str) -> str:
+        stated = self.table.stated
+        if kind in TEMPERATURES:
+            return stated.temperature_unit
+        return stated.load_unit if kind in (*ELECTRIC, "rival", "other") else ""
 
     def _plain(self, cells: Cells) -> Array | None:
         """The quick way, for columns that hold nothing but numbers as programs write them."""
@@ -96,12 +112,16 @@ class ColumnReader:
             return None
         if not matches(cells.drop_null(), r"^-?\d+(,\d+)?$").all():
             return None
-        self.journal.note("Numbers have a decimal comma (--decimal).")
+        if self._is_coded(sample(cells)):
+            return None
+        self.journal.note("Numbers have a decimal comma.", "decimal")
         return floats(pc.replace_substring(cells, ",", "."))
 
     def _written(self, name: str, text: Cells) -> Column:
         text = pc.if_else(matches(text, MARKER), None, text)
         examples = sample(text)
+        if self._is_coded(examples):
+            return self._without_codes(name, text)
         pairs = sum(bool(re.match(HIGH_AND_LOW, cell)) for cell in examples)
         if pairs * 2 > len(examples) and meaning(name) == "temperature":
             self.journal.note(f"{quoted(name)} holds a high and a low; their mean is used.")
@@ -128,6 +148,30 @@ class ColumnReader:
             )
         return Column(np.where(unread, np.nan, values), unit)
 
+    def _is_coded(self, examples: list[str]) -> bool:
+        """Padded counts with a quality code after a comma, which unlike a decimal hardly varies."""
+        if self.journal.options.decimal or not all(re.match(CODED, cell) for cell in examples):
+            return False
+        codes = Counter(cell[-1] for cell in examples)
+        is_steady = sum(count for _, count in codes.most_common(2)) >= 0.8 * len(examples)
+        is_padded = any(re.match(r"[-+]?0", cell) for cell in examples)
+        varies = len({cell[:-2] for cell in examples}) >= (2 if is_padded else 12)
+        return len(set(map(len, examples))) == 1 and "0" not in codes and is_steady and varies
+
+    def _without_codes(self, name: str, text: Cells) -> Column:
+        """A count of all nines is missing. A temperature that is padded so counts tenths."""
+        is_count = matches(text, CODED) & ~matches(text, r"^[-+]?9+,")
+        values = floats(
+            pc.if_else(is_count, pc.replace_substring_regex(text, r"^\+|,.$", ""), None)
+        )
+        in_tenths = meaning(name) in TEMPERATURES
+        self.journal.note(
+            f"{quoted(name)} holds a count{' of tenths' * in_tenths} and, after the comma, a "
+            "quality code.",
+            "decimal",
+        )
+        return Column(values / 10 if in_tenths else values)
+
     def _numbers(self, name: str, digits: Cells) -> Array:
         point, comma = matches(digits, POINT), matches(digits, COMMA)
         either = matches(digits, EITHER)
@@ -144,9 +188,9 @@ class ColumnReader:
             mark = self._table_mark or _nearer(clear, as_point[either], as_comma[either])
             mark = mark or self._customary_mark(name, digits.filter(either)[0].as_py())
         if mark == "comma":
-            self.journal.note("Numbers have a decimal comma (--decimal).")
+            self.journal.note("Numbers have a decimal comma.", "decimal")
         elif matches(digits, ",").any():
-            self.journal.note("Commas inside numbers mark thousands (--decimal).")
+            self.journal.note("Commas inside numbers mark thousands.", "decimal")
         return np.where(only_comma | (either & (mark == "comma")), as_comma, as_point)
 
     @cached_property
@@ -165,18 +209,26 @@ class ColumnReader:
         if separator == ",":
             return "point"
         if "." in example and separator != ";":
-            self.journal.note("Numbers such as 1.234 were read with a decimal point (--decimal).")
+            self.journal.note("Numbers such as 1.234 were read with a decimal point.", "decimal")
             return "point"
         raise Question(
             f"In {self.table.origin}, {quoted(example)} under {quoted(name)} may have a decimal "
             "mark or a thousands mark.",
             "decimal",
-            ("point", "comma"),
+            {
+                "point": f"It is {_spelt(example.replace(',', ''))}",
+                "comma": f"It is {_spelt(example.replace('.', '').replace(',', '.'))}",
+            },
+            {name: sample(self.table.columns[name])[:FEW_CELLS]},
         )
 
 
 def _cast(digits: Cells, valid: Mask) -> Array:
     return floats(pc.if_else(valid & matches(digits, PLAIN), digits, None))
+
+
+def _spelt(number: str) -> str:
+    return f"{float(number):.10g}" + (", a whole number" if "." not in number else "")
 
 
 def _majority(points: int, commas: int) -> str | None:

@@ -1,9 +1,9 @@
 """Tables into pieces: timed columns of numbers, one piece for each series."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -14,24 +14,25 @@ import pyarrow.compute as pc
 from forecasting.core.arrays import Indices, Mask
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.files.cells import Origin, Table, as_text, encoded, sample
+from forecasting.data.reading.files.cells import Origin, Table, as_text, encoded
 from forecasting.data.reading.journal import Journal, NoTable, listed
 from forecasting.data.reading.tables.layouts import dated_by_name, one_row_a_time
 from forecasting.data.reading.tables.numbers import Column, ColumnReader
+from forecasting.data.reading.tables.series_keys import labels_in, series_keys
 from forecasting.data.reading.tables.time_columns import TimeColumns
 from forecasting.data.reading.times.stamps import Precedent, Stamps, read_stamps
-from forecasting.data.reading.units import conversion, unit_in, unit_named
+from forecasting.data.reading.units import conversion, unit_in, unit_named, watts
 from forecasting.data.reading.vocabulary import (
+    ELECTRIC,
     IDENTIFIER,
-    SERIES,
     UNIT,
+    direction,
     find_name,
     meaning,
-    says,
     words,
 )
 
-MOST_KEYS_TRIED = 8
+COLUMNS_COMPARED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ def alike(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
     for rank, table in tables.items():
         columns = tuple((name, cells.type) for name, cells in table.columns.items())
         is_grid = len(columns) > 23 and meaning(table.origin.name)  # named after its file
-        groups[columns, tuple(table.units.items()), table.separator, is_grid][rank] = table
+        said = tuple(table.legend.items()), table.stated
+        groups[columns, said, table.separator, is_grid][rank] = table
     return list(groups.values())
 
 
@@ -74,14 +76,13 @@ def pieces_of(
     if not cells:
         return [], found.used
     table = replace(table, columns=cells)
-    keys = _keys(table, stamps, ranks, journal)
+    keys = series_keys(table, stamps.wall * (ranks.max() + 1) + ranks, journal.options.series or "")
     reader = ColumnReader(table, journal)
-    numbered = (
-        name for name in names if name not in keys and not IDENTIFIER.fullmatch(words(name))
-    )
-    numbered = (name for name in numbered if not _counts_rows(name, table))
-    wanted = find_name(journal.options.load or "", names)
-    whole = Piece(stamps, ranks, {name: reader.read(name) for name in (*numbered, wanted) if name})
+    idle = [n for n in names if IDENTIFIER.fullmatch(words(n)) or _counts_rows(n, table)]
+    idle = [n for n in idle if n not in keys and n != find_name(journal.options.load or "", names)]
+    whole = Piece(stamps, ranks, {n: reader.read(n) for n in names if n not in (*keys, *idle)})
+    if idle:
+        journal.note(f"Left out as identifiers: {listed(idle)}.")
     if repeats := [name for name in found.spare if name != found.zone]:
         journal.note(f"Left out, since they tell the time again: {listed(repeats)}.")
     return [_with_stated_unit(piece) for piece in _split(whole, table, keys, journal)], found.used
@@ -115,59 +116,11 @@ def _joined(tables: Mapping[int, Table]) -> Table:
     return replace(first, columns=columns)
 
 
-def _keys(table: Table, stamps: Stamps, ranks: Indices, journal: Journal) -> list[str]:
-    """The one or two columns that say which series a row belongs to."""
-    moments = stamps.wall * (ranks.max() + 1) + ranks
-    is_long = not (np.diff(moments) > 0).all() and len(pd.unique(moments)) < 0.8 * len(moments)
-    named = [n for n in table.columns if says(SERIES, n) and meaning(n) in ("other", "load")]
-    named = [name for name in named if not unit_in(name)][:MOST_KEYS_TRIED]
-    if not is_long:
-        # Series may also follow one another, or come one to a file.
-        wordy = (n for n in named if meaning(n) == "other" or words(n).endswith(("zone", "area")))
-        return [name for name in wordy if _in_blocks(table, name)][:1]
-    others = [n for n in table.columns if n not in named and meaning(n) == "other"]
-    codes = {}
-    for name in (*named, *others[:MOST_KEYS_TRIED]):
-        code, labels = encoded(as_text(table.columns[name]))
-        if len(labels) * 2 <= len(code) or name in named:
-            codes[name] = code + 1, labels
-    wanted = journal.options.series or ""
-
-    def merit(name: str) -> tuple[bool, ...]:
-        labels = codes[name][1]
-        is_text = not all(label.isdecimal() for label in labels[:20])
-        return wanted in labels, not UNIT.fullmatch(words(name)), is_text, name in named
-
-    ranked = sorted(codes, key=merit, reverse=True)
-    instants = pd.factorize(moments)[0]
-    for keys in (*combinations(ranked, 1), *combinations(ranked, 2)):
-        rows = instants
-        for name in keys:
-            rows = rows * (len(codes[name][1]) + 1) + codes[name][0]
-        if len(pd.unique(rows)) > 0.9 * len(rows):
-            return list(keys)
-    return [name for name in ranked if name in named and _is_label(codes[name][1])][:1]
-
-
-def _is_label(labels: Sequence[str]) -> bool:
-    return not any("." in label and label.replace(".", "").isdecimal() for label in labels[:50])
-
-
-def _in_blocks(table: Table, name: str) -> bool:
-    cells = sample(table.columns[name])
-    if len(set(cells[:20])) > 1 or not _is_label(cells) or not cells:
-        return False
-    if cells[0].isdecimal() and not IDENTIFIER.fullmatch(words(name)):
-        return False
-    codes, labels = encoded(table.columns[name])
-    return bool((codes >= 0).all() and np.count_nonzero(np.diff(codes)) < 50 * len(labels))
-
-
 def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Iterator[Piece]:
     if not keys:
         yield whole
         return
-    parts = [as_text(table.columns[key]).fill_null("") for key in keys]
+    parts = [labels_in(table.columns[key]) for key in keys]
     codes, names = encoded(pc.binary_join_element_wise(*parts, " / "))
     order = np.argsort(codes, kind="stable")
     measured = [n for n, column in whole.columns.items() if not column.categories]
@@ -185,33 +138,42 @@ def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Ite
         if quantity is not None and len(measured) == 1:
             what, value = label.pop(quantity), piece.columns[measured[0]]
             units = {n: c for n, c in piece.columns.items() if UNIT.fullmatch(words(n))}
-            columns = {what: replace(value, unit=unit_in(what) or value.unit), **units}
+            value = replace(value, unit=unit_in(what) or value.unit, meaning=meaning(what))
+            columns = {what: value, **units}
             piece = replace(piece, columns=columns, series=" / ".join(label) or None)
         yield piece
 
 
 def _are_quantities(labels: list[str]) -> bool:
-    kinds = {meaning(label) for label in set(labels)}
+    """Not import and export, and not places such as "Wind Hill" among others that mean nothing."""
+    meanings = [meaning(label) for label in set(labels)]
+    if meanings.count("other") > max(len(meanings) / 4, 1) or any(map(direction, labels)):
+        return False
+    kinds = set(meanings)
     return len(kinds) > 1 and bool(kinds & {*WEATHER_KINDS, "price", "rival", "unrelated"})
 
 
 def _with_stated_unit(piece: Piece) -> Piece:
-    """A column of units describes the column of values."""
-    name = next((name for name in piece.columns if UNIT.fullmatch(words(name))), None)
-    if name is None or not piece.columns[name].categories:
-        return piece
+    """A column of units describes the values; so does a label such as "Active import (kW)"."""
     columns = dict(piece.columns)
-    stated = columns.pop(name)
     measured = [n for n, column in columns.items() if not column.categories and not column.unit]
-    measured = [n for n in measured if len(measured) == 1 or meaning(n) in ("load", "power")]
-    used = np.unique(stated.values[~np.isnan(stated.values)]).astype(int)
-    units = [unit_named(text) for text in stated.categories]
-    if not len(used):
+    measured = [n for n in measured if len(measured) == 1 or columns[n].meaning in ELECTRIC]
+    for name, stated in piece.columns.items():
+        if not stated.categories or len(stated.categories) > 50:
+            continue
+        units = [unit_named(text) or unit_in(text) for text in stated.categories]
+        if not (UNIT.fullmatch(words(name)) or all(map(watts, units))):
+            continue
+        del columns[name]
+        if not stated.is_empty:
+            unit = units[int(stated.values[~np.isnan(stated.values)][0])]
+            scales = np.array([*(conversion(own, unit) for own in units), 1.0])
+            scale = scales[np.nan_to_num(stated.values, nan=-1).astype(int)]
+            for n in measured:
+                columns[n] = replace(columns[n], values=columns[n].values * scale, unit=unit)
         return replace(piece, columns=columns)
-    unit = units[used[0]]
-    scales = np.array([*(conversion(own, unit) for own in units), 1.0])
-    scale = scales[np.nan_to_num(stated.values, nan=-1).astype(int)]
-    columns |= {n: Column(columns[n].values * scale, unit) for n in measured}
+    if watts(unit := unit_in(piece.series or "")):
+        columns |= {name: replace(columns[name], unit=unit) for name in measured}
     return replace(piece, columns=columns)
 
 
@@ -222,7 +184,7 @@ def sheets_as_series(pieces: list[Piece], origins: Mapping[int, Origin]) -> list
         if piece.series is None and origins[piece.ranks[0]].container:
             spans = pd.Series(piece.stamps.wall).groupby(piece.ranks).agg(["min", "max"])
             for rank, first, last in spans.itertuples():
-                for name in list(piece.columns)[:MOST_KEYS_TRIED]:
+                for name in list(piece.columns)[:COLUMNS_COMPARED]:
                     if meaning(name) not in ("holiday", "workday", "day_type"):
                         extents[origins[rank].container, words(name)].append((first, last, rank))
     apart: set[int] = set()

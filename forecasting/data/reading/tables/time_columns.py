@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from forecasting.data.clock import offset_named
 from forecasting.data.reading.files.cells import Cells, Table, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
 from forecasting.data.reading.times.periods import numbers_in, whole_day
+from forecasting.data.reading.times.zone_names import clock_in
 from forecasting.data.reading.vocabulary import (
     END,
     NOT_THE_STAMP,
@@ -103,9 +105,12 @@ def _date(
     def merit(name: str) -> tuple[bool, ...]:
         variety = len(set(sample(table.columns[name])))
         timed = shapes[name] == "datetime" and variety > 1
-        return (variety > 1 and not says(NOT_THE_STAMP, name), timed, *_preferences(name, journal))
+        is_stamp = variety > 1 and not says(NOT_THE_STAMP, name)
+        return (is_stamp, name not in logged, timed, *_preferences(name, journal))
 
     dated = [name for name, shape in shapes.items() if shape != "clock"]
+    beside = "clock" in shapes.values() or bool({"hour", "period"} & set(parts))
+    logged = _times_of_entry(table, {name: shapes[name] for name in dated}, has_clock=beside)
     apart = next(
         (
             {part: parts[part] for part in wanted}
@@ -116,7 +121,6 @@ def _date(
     )
     best = max(dated, key=merit, default=None)
     if best and (merit(best)[0] or not apart):
-        beside = "clock" in shapes.values() or {"hour", "period"} & set(parts)
         # A local midnight written in UTC takes one time of day in winter and another in summer.
         fixed = beside and len(set(map(time_of_day, sample(_wall(table.columns[best]))))) < 3
         return TimeColumns(best, has_clock=shapes[best] == "datetime" and not fixed)
@@ -139,8 +143,33 @@ def _date(
         )
     raise NoTable(
         f"{table.origin} has no column of dates among {listed(names)}. Write dates in full, as in "
-        "2024-01-31 13:00, or name the column with --time."
+        "2024-01-31 13:00, or name the column.",
+        "time",
     )
+
+
+def _times_of_entry(table: Table, dated: dict[str, str], *, has_clock: bool) -> set[str]:
+    """Stamps that tell when a row was entered, whatever they are called.
+
+    Another column tells as many times apart, and this one falls at odd times or once a day.
+    """
+    if len(dated) < 2:
+        return set()
+    counts = {name: pc.count_distinct(table.columns[name]).as_py() for name in dated}
+    clocks = {name: list(map(time_of_day, sample(_wall(table.columns[name])))) for name in dated}
+    odd = {name for name in dated if np.mean(np.array(clocks[name]) % 300 > 0) > 0.5}
+    days = max((counts[name] for name in dated if dated[name] == "date"), default=0)
+    finest = max((counts[name] for name in dated if name not in odd), default=0)
+    is_daily = days > 2 or len(table.columns) > 24
+    return {
+        name
+        for name, shape in dated.items()
+        if shape == "datetime"
+        and (
+            (is_daily and counts[name] <= days)
+            or (name in odd and (counts[name] <= 1.1 * finest or (has_clock and days)))
+        )
+    }
 
 
 def _preferences(name: str, journal: Journal) -> tuple[bool, bool]:
@@ -209,6 +238,8 @@ def _holds_zones(cells: Cells, name: str) -> bool:
     zones = sample(cells) if is_text(cells) else []
     if words(name) == "zone" and set(zones) <= {"WEST"}:
         return False
+    if len(set(zones)) == 1 and "/" in zones[0]:
+        return clock_in(zones[0]) == zones[0]
     return bool(zones) and all(zone == "CST" or offset_named(zone) is not None for zone in zones)
 
 

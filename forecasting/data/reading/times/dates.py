@@ -24,7 +24,7 @@ from forecasting.data.reading.files.cells import (
     looked_up,
     sample,
 )
-from forecasting.data.reading.journal import Journal, Question, quoted
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, quoted
 from forecasting.data.reading.vocabulary import words
 
 MONTHS = (
@@ -271,12 +271,20 @@ def _days(dates: list[str], journal: Journal, nearby: Array) -> Array:
     if order != "year-first" and other is not None:
         for at in np.flatnonzero(np.isnan(days) & ~np.isnan(other))[:1]:
             doubt = f"Most dates are {order}, but {quoted(dates[at])} is not."
-            raise Question(doubt, "dates", ["day-first", "month-first"])
+            raise _which_order(doubt, ["day-first", "month-first"], [open_[0], dates[at]])
     rivals = [o for o, s in best if not s and not np.array_equal(readings[o, s], days, True)]
     if rivals and not (order == "day-first" and "." in open_[0]):
         doubt = f"The date {quoted(open_[-1])} can be read in more than one way."
-        raise Question(doubt, "dates", [order, *rivals])
-    journal.note(f"Dates such as {quoted(open_[-1])} are {order} (--dates).")
+        raise _which_order(doubt, [order, *rivals], open_[-FEW_CELLS:])
+    journal.note(f"Dates such as {quoted(open_[-1])} are {order}.", "dates")
     if swapped:
         journal.alert("A spreadsheet had swapped day and month in some dates; they were put back.")
     return days
+
+
+def _which_order(doubt: str, orders: list[str], dates: list[str]) -> Question:
+    def spelt(day: float) -> str:
+        return "no date" if np.isnan(day) else f"{date.fromordinal(EPOCH + int(day)):%d %B %Y}"
+
+    answers = {order: f"{dates[-1]} is {spelt(_day(dates[-1], order))}" for order in orders}
+    return Question(doubt, "dates", answers, {"Date": dates})

@@ -66,7 +66,7 @@ def period_starts(days: Array, positions: Array, step: int, journal: Journal) ->
         after = odd & (elapsed >= USUAL_CHANGE + HOUR * is_long)
         clock[after] += np.where(is_long[after], -HOUR, HOUR)
         journal.note(
-            "On days of 23 or 25 hours the clocks were taken to change at 02:00 (--timezone)."
+            "On days of 23 or 25 hours the clocks were taken to change at 02:00.", "timezone"
         )
     return clock
 

@@ -1,7 +1,7 @@
 """Which columns give the time, and the moment that each row stands for."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -12,8 +12,25 @@ import pyarrow.compute as pc
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
-from forecasting.data.reading.files.cells import Table, as_text, encoded, filled, looked_up, sample
-from forecasting.data.reading.journal import Journal, Question, counted, listed, moment, quoted
+from forecasting.data.reading.files.cells import (
+    Stated,
+    Table,
+    as_text,
+    encoded,
+    filled,
+    looked_up,
+    sample,
+)
+from forecasting.data.reading.journal import (
+    FEW_CELLS,
+    Journal,
+    Question,
+    ReadError,
+    counted,
+    listed,
+    moment,
+    quoted,
+)
 from forecasting.data.reading.tables.numbers import ColumnReader
 from forecasting.data.reading.tables.time_columns import TimeColumns
 from forecasting.data.reading.times import periods
@@ -24,14 +41,11 @@ from forecasting.data.reading.times.dates import (
     read_dates,
     read_offsets,
 )
-from forecasting.data.reading.vocabulary import END, START, says, words
+from forecasting.data.reading.times.zone_names import LOCAL_STANDARD, clock_in
+from forecasting.data.reading.vocabulary import END, START, says
 
+DAYS_TO_1904 = 1462
 EARLIEST, LATEST = (np.datetime64(year, "s").astype(np.int64) for year in ("1900", "2200"))
-ZONES_IN_NAMES = {
-    "cet": "CET", "cest": "CET", "mez": "CET", "eet": "EET", "wet": "WET",
-    "ept": "America/New_York", "cpt": "America/Chicago", "mpt": "America/Denver",
-    "ppt": "America/Los_Angeles",
-}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +54,9 @@ class Stamps:
     offsets: Array | None = None  # from UTC; NaN for a row without one
     zone: str | None = None  # if the table names one
     marks: Literal["start", "end"] | None = None  # which end of the interval, if the table says
-    is_certain: bool = False  # an interval or a period leaves nothing for --stamps to say
+    is_certain: bool = False  # an interval or a period leaves nothing for the option to say
     step: int | None = None  # if the layout gives it
+    stated: Stated = field(default_factory=Stated)  # outside the table; the options overrule it
 
     def take(self, rows: Indices | Mask | slice) -> Self:
         offsets = None if self.offsets is None else self.offsets[rows]
@@ -81,15 +96,19 @@ def read_stamps(
     valid = ~np.isnan(wall)
     _check(table, found, wall, valid, journal)
     if stamps.marks is None:
-        stamps = replace(stamps, marks=_marks(found, clock[valid]))
-    stamps = _with_zone(replace(stamps, wall=np.nan_to_num(wall).astype(np.int64)), table, found)
+        stamps = replace(stamps, marks=_marks(found, clock[valid]) or table.stated.marks)
+    stamps = replace(stamps, wall=np.nan_to_num(wall).astype(np.int64), stated=table.stated)
+    stamps = _with_zone(stamps, table, found)
     return stamps if valid.all() else stamps.take(valid), valid
 
 
 def _dates(table: Table, found: TimeColumns, journal: Journal, context: Precedent) -> Moments:
     numbers = ColumnReader(table, journal)
     if found.date and found.is_count:
-        counts = read_counts(numbers.read(found.date).values)
+        values = numbers.read(found.date).values
+        counts = read_counts(
+            values + DAYS_TO_1904 * (table.stated.counts_from_1904 & (values < 1e5))
+        )
         assert counts is not None
         kind = "a spreadsheet's day numbers" if counts.offsets is None else "Unix time, in UTC"
         journal.note(f"{quoted(found.date)} holds {kind}.")
@@ -167,7 +186,12 @@ def _numbered(
         doubt = (
             f"{quoted(name)} has no hour 0, 1 or 24 to show whether an hour starts or ends there."
         )
-        raise Question(doubt, "stamps", ("start", "end"))
+        hour = int(lowest)
+        answers = {
+            "start": f"Hour {hour} runs from {hour}:00 to {hour + 1}:00",
+            "end": f"Hour {hour} runs from {hour - 1}:00 to {hour}:00",
+        }
+        raise Question(doubt, "stamps", answers, {name: sample(table.columns[name])[:FEW_CELLS]})
     clock = periods.period_starts(days, numbers - is_ending, HOUR, journal) + HOUR * is_ending
     return clock, replace(stamps, marks="end" if is_ending else None)
 
@@ -201,18 +225,16 @@ def _with_zone(stamps: Stamps, table: Table, found: TimeColumns) -> Stamps:
         return stamps
     if found.zone:
         codes, zones = encoded(as_text(table.columns[found.zone]))
+        if "/" in zones[0]:
+            return replace(stamps, zone=zones[0])
         return replace(stamps, offsets=looked_up(codes, read_offsets(zones)))
-    name = " ".join(filter(None, (found.date, found.clock, found.hour)))
-    for word in words(name).split():
-        if word in ZONES_IN_NAMES and not re.search(r"(?i)utc ?[-+]", name):
-            return replace(stamps, zone=ZONES_IN_NAMES[word])
-    written = re.findall(r"(?:UTC|GMT) ?[-+][\d:]+", name.upper()) or words(name).upper().split()
-    offsets = {
-        offset for word in written if len(word) > 1 and (offset := offset_named(word)) is not None
-    }
-    if len(offsets) == 1:
-        return replace(stamps, offsets=np.full(len(stamps.wall), float(offsets.pop())))
-    return stamps
+    names = [name for name in (found.date, found.clock, found.hour) if name]
+    clock = clock_in(" ".join([*names, *(table.legend.get(name, "") for name in names)]))
+    if clock == LOCAL_STANDARD:
+        return replace(stamps, stated=replace(stamps.stated, clock=clock))
+    if clock and clock.startswith("UTC"):
+        return replace(stamps, offsets=np.full(len(stamps.wall), offset_named(clock), float))
+    return replace(stamps, zone=clock)
 
 
 def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: Journal) -> None:
@@ -229,9 +251,10 @@ def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: 
             " ".join(row).strip() for row in (garbled if len(garbled) else written)[:3].to_numpy()
         ]
         if not valid.any() or len(garbled) > max(5, 0.05 * len(valid)):
-            raise DataError(
+            raise ReadError(
                 f"In {table.origin}, the time cannot be read in {counted(len(written), 'row')}, "
-                f"such as {listed(examples)}. Check --time and --dates."
+                f"such as {listed(examples)}.",
+                "dates" if journal.options.dates else "time",
             )
         if len(written):
             journal.alert(

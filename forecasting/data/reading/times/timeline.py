@@ -1,28 +1,23 @@
 """From stamps as written to the starts of intervals on the local wall clock."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Indices, Mask
 from forecasting.data.clock import (
     DAY_SECONDS,
     HOUR,
-    utc_offsets,
-    wall_clock,
-    zone_fitting,
-    zone_named,
 )
-from forecasting.data.reading.journal import Journal, Question, counted
+from forecasting.data.reading.journal import Journal, counted
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.periods import CHANGE_MONTHS
 from forecasting.data.reading.times.spacing import FEW, duration, spans_between
+from forecasting.data.reading.times.zones import on_local_clock
 
 REPEATS = 1024  # ranks within one file, for rows that repeat a stamp
-TWO_CLOCKS = "The files are on different clocks. What is the load's local zone?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,57 +29,6 @@ class Timeline:
     spans: Indices  # the length of each row's interval
     ranks: Indices  # of two rows for one time the higher wins; equals are averaged
     is_labelled: bool  # the stamps named intervals, and not instants
-
-
-def local_zone(loads: Sequence[Piece], pieces: Sequence[Piece], journal: Journal) -> str | None:
-    """The zone that was given, or else the one that the load's own stamps show."""
-    options = journal.options
-    for name in (options.timezone, options.file_timezone, options.weather_timezone):
-        if name:
-            zone_named(name)
-    zone = options.timezone or next((p.stamps.zone for p in loads if p.stamps.zone), None)
-    if zone:
-        return zone
-    if not options.weather_timezone and all(piece.stamps.offsets is None for piece in pieces):
-        return options.file_timezone
-    wall = np.concatenate([piece.stamps.wall for piece in loads])
-    offsets = np.concatenate([_offsets(piece) for piece in loads])
-    aware = ~np.isnan(offsets)
-    zone = zone_fitting(wall[aware], offsets[aware]) if aware.any() else options.file_timezone
-    timed = [p for p in pieces if (p.stamps.wall % DAY_SECONDS).any()]
-    in_utc = any(np.nanmax(np.abs(o)) == 0 for p in timed if not np.isnan(o := _offsets(p)).all())
-    plain = [p for p in timed if np.isnan(_offsets(p)).any() and not p.stamps.zone]
-    plain = [p for p in plain if not _stated_zone(p, p in loads, journal)]
-    if (options.weather_timezone and zone is None) or (in_utc and zone in (None, "UTC") and plain):
-        raise Question(TWO_CLOCKS, "timezone")
-    if zone == "UTC":
-        journal.note(
-            "Stamps are in UTC and were kept so. Load follows local time: give --timezone."
-        )
-    return zone
-
-
-def zone_of_rows(pieces: Sequence[Piece], earlier: str | None, journal: Journal) -> str | None:
-    """The zone for rows that add to a Dataset, whose own zone is `earlier`."""
-    options = journal.options
-    if zone := earlier or options.timezone:
-        zone_named(zone)
-        return zone
-    timed = [piece for piece in pieces if (piece.stamps.wall % DAY_SECONDS).any()]
-    in_utc = any(piece.stamps.zone == "UTC" or (_offsets(piece) == 0).all() for piece in timed)
-    if in_utc or options.file_timezone or options.weather_timezone:
-        raise Question(TWO_CLOCKS, "timezone")
-    return None
-
-
-def _offsets(piece: Piece) -> Array:
-    offsets = piece.stamps.offsets
-    return np.full(len(piece.ranks), np.nan) if offsets is None else offsets
-
-
-def _stated_zone(piece: Piece, holds_load: bool, journal: Journal) -> str | None:
-    options = journal.options
-    return (options.file_timezone if holds_load else options.weather_timezone) or piece.stamps.zone
 
 
 def timeline_of(
@@ -118,19 +62,14 @@ def timeline_of(
         wall = wall + np.where(short <= 60, short, 0) * (spans > 60) - spans * (not is_daily)
         if not is_daily and holds_load:
             journal.note(
-                "Stamps mark the ends of intervals, and were moved to their starts (--stamps)."
+                "Stamps mark the ends of intervals, and were moved to their starts.", "stamps"
             )
-    own_zone = _stated_zone(piece, holds_load, journal)
     if zone and not is_daily:
-        if own_zone and own_zone != zone:
-            known = _offsets(piece)
-            offsets = np.where(np.isnan(known), utc_offsets(wall, own_zone), known)
-        if offsets is not None:
-            moved = wall_clock(wall - np.nan_to_num(offsets).astype(np.int64), zone)
-            moved = np.where(np.isnan(offsets), wall, moved)
-            if (moved != wall).any():
-                journal.note(f"Stamps were converted to the wall clock of {zone}.")
-            wall = moved
+        written, wall = wall, on_local_clock(stamps, wall, zone)
+        if written is not wall and (written != wall).any():
+            journal.note(f"Stamps were converted to the wall clock of {zone}.")
+    if holds_load and not (is_daily or is_ending or stamps.marks or journal.options.stamps):
+        journal.assume("Each stamp was taken for the start of its interval.", "stamps")
     return _ordered(piece, wall, spans, journal, is_labelled=is_ending or stamps.marks == "start")
 
 
@@ -141,7 +80,7 @@ def _by_file(ranks: Indices) -> list[slice]:
 
 def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool, is_added: bool) -> bool:
     stamps, said = piece.stamps, journal.options.stamps
-    if stamps.is_certain:
+    if stamps.is_certain or (stamps.step and not stamps.marks):  # periods, or states in steps
         return False
     if said and (holds_load or stamps.marks):
         return said == "end" if holds_load else stamps.marks == "end"
@@ -157,13 +96,15 @@ def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool, is_added: bo
     if is_added:
         journal.alert(
             "The new stamps run from one step after midnight to a midnight. They were taken for "
-            "the starts of intervals, as the earlier ones were (--stamps)."
+            "the starts of intervals, as the earlier ones were.",
+            "stamps",
         )
         return False
     journal.settled["stamps"] = "end"
     journal.alert(
         "The stamps run from one step after midnight to a midnight, so they were taken for the "
-        "ends of intervals. If they are starts, give --stamps start."
+        "ends of intervals.",
+        "stamps",
     )
     return True
 

@@ -1,0 +1,117 @@
+"""The series that the files hold, and the pieces that belong to each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from forecasting.data.reading.journal import Journal, Question, listed, quoted
+from forecasting.data.reading.series import registers, roles
+from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.vocabulary import find_name
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    load: str  # the column
+    pieces: Sequence[Piece]
+
+
+class LongTable:
+    """Pieces that hold one load column for several series, or for one."""
+
+    def __init__(self, pieces: Sequence[Piece], load: str) -> None:
+        self.pieces, self.load = pieces, load
+        self.own: dict[str | None, list[Piece]] = defaultdict(list)
+        for piece in pieces:
+            if load in piece.columns or piece.series is None:
+                self.own[piece.series].append(piece)
+        self.written = [name for name in self.own if name is not None]
+        for piece in pieces:
+            if load not in piece.columns and piece.series in self.written:
+                self.own[piece.series].append(piece)
+        self.flows = registers.flows(pieces, load)
+        self.names = list(self.flows) or self.written
+        self.shared = self.own[None] + self._stations()
+
+    def series(self, name: str | None) -> Series:
+        own = self.own[name] if name in self.written else []
+        if name in self.flows and not (own and [*self.flows[name]] == [name]):
+            own = [registers.summed(self.pieces, self.load, name, self.flows[name])]
+        pieces = sorted([*self.shared, *own], key=lambda piece: piece.ranks[0])
+        return Series(name or self.load, self.load, pieces)
+
+    def chosen(self, journal: Journal, sheets: Sequence[str]) -> Series:
+        options, names = journal.options, [*dict.fromkeys([*self.names, *self.written])]
+        wanted = options.series or (options.load and find_name(options.load, names))
+        if wanted and names:
+            found = find_name(wanted, names) or find_name(f"{wanted}.csv", names)
+            if found is None and len(names) == 1 and wanted == "import":
+                found = names[0]  # a day on which one register alone was read
+            if found is None:
+                raise self._question(f"There is no series {quoted(wanted)}.", "series")
+        elif len(self.names) < 2:
+            found = next(iter(self.names), None)
+        elif self.flows:
+            raise self._question(
+                "The meter counts both what is drawn and what is fed in.", "series"
+            )
+        elif set(names) <= set(sheets):
+            raise self._question("Several sheets hold load for the same times.", "sheet")
+        else:
+            raise self._question(f"The files hold {len(names):,} series.", "series")
+        if found in self.flows and len(self.flows[found]) > 1:
+            journal.note(f"The load is the {found} of {listed(self.flows[found])}.", "series")
+        return self.series(found)
+
+    def _stations(self) -> list[Piece]:
+        """The pieces of series that hold no load, such as stations' weather."""
+        pieces = [p for p in self.pieces if p.series is not None and p.series not in self.own]
+        if len({piece.series for piece in pieces}) < 2:
+            return pieces
+        return [
+            replace(p, columns={f"{name} ({p.series})": c for name, c in p.columns.items()})
+            for p in pieces
+        ]
+
+    def _question(self, doubt: str, option: str) -> Question:
+        columns = {name: self.own[name][0].columns[self.load] for name in self.written}
+        answers = {name: roles.described(column) for name, column in columns.items()}
+        if self.flows:
+            answers = {
+                name: f"{registers.FLOWS[name.split()[-1]]}: {listed(signs, 4)}"
+                for name, signs in self.flows.items()
+            }
+        return Question(doubt, option, answers, roles.first_values(columns))
+
+
+def one_of_a_wide_table(series: Series, loads: Sequence[str]) -> Series:
+    """Without the other loads."""
+    others = set(loads) - {series.load}
+    kept = (
+        replace(p, columns={n: c for n, c in p.columns.items() if n not in others})
+        for p in series.pieces
+    )
+    return replace(series, pieces=[piece for piece in kept if piece.columns])
+
+
+def every_series(
+    pieces: Sequence[Piece], known: frozenset[str], journal: Journal
+) -> Iterator[Series]:
+    """Those of a wide table, a column each; else those of a long one."""
+    columns, asked = roles.columns_in(pieces), journal.options.load
+    wide = roles.candidates(columns)
+    named = {p.series for p in pieces if p.series and set(wide) & set(p.columns)}
+    loads = [
+        n for n, c in columns.items() if n in wide or (c.is_empty and c.meaning in roles.LIKELIHOOD)
+    ]
+    loads = [name for name in loads if name not in known]
+    if len(named) > 1 or len(wide) < 2 or asked or not loads:
+        table = LongTable(pieces, roles.choose_load(pieces, journal))
+        yield from map(table.series, table.names) if table.names else [table.series(None)]
+        return
+    if factors := [name for name in columns if name not in loads]:
+        journal.alert(f"Not series of their own, but factors of each: {listed(factors, 12)}.")
+    whole = LongTable(pieces, loads[0]).series(next(iter(named), None))
+    for load in loads:
+        yield one_of_a_wide_table(Series(load, load, whole.pieces), loads)
