@@ -12,6 +12,7 @@ import pytest
 
 from forecasting.cli import main
 from scripts import settings_tables
+from tests.methods.leak_check import TRIALS
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -85,4 +86,4 @@ def test_a_method_added_by_the_guide_reaches_the_shell_the_pages_and_the_leak_ch
     assert "recent-weeks has the lowest MAE" in printed
     python("-c", ON_THE_COMPARE_PAGE)
     leak_check = ("tests/methods/test_registry.py", "-k", "scrambling and recent-weeks")
-    assert "1 passed" in python("-m", "pytest", "-q", *leak_check)
+    assert f"{len(TRIALS)} passed" in python("-m", "pytest", "-q", *leak_check)

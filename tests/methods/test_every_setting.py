@@ -8,19 +8,23 @@ import pytest
 import forecasting
 from forecasting.methods.registry import METHODS
 from tests.made_up import town
+from tests.methods.every_method import skip_if_missing
+
+
+def preference(entry):
+    return bool(entry.method.missing_extra()), entry.name == "acpso-svr", entry.headline
 
 
 def distinct_settings():
     """Methods share parts, so each field of each part is tried in one cheap method with it."""
     found = {}
-    for entry in sorted(METHODS.values(), key=lambda e: (e.name == "acpso-svr", e.headline)):
-        if entry.method.missing_extra():
-            continue
+    for entry in sorted(METHODS.values(), key=preference):
         for control in entry.method.controls():
             if isinstance(control.value, str) and not control.choices:
                 continue  # free text, such as a path, has no other values to try
             part = reduce(getattr, control.path.split(".")[:-1], entry.method)
-            case = pytest.param(entry.name, control, id=f"{entry.name}.{control.path}")
+            label = f"{entry.name}.{control.path}"
+            case = pytest.param(entry.name, control, id=label, marks=skip_if_missing(entry.name))
             found.setdefault((type(part), control.path), case)
     return list(found.values())
 

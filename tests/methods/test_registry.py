@@ -10,18 +10,14 @@ import numpy as np
 import pytest
 
 from forecasting.core.errors import HistoryError, SettingError
+from forecasting.data.view import view_at
 from forecasting.methods.contract import Context
-from forecasting.methods.registry import METHODS, NAIVE, Variant, choose
+from forecasting.methods.registry import METHODS, Variant, choose
 from forecasting.methods.run import run_method
 from forecasting.methods.schedule import schedule_for
 from tests.made_up import town
-from tests.methods.leak_check import assert_blind_to_the_future
-
-EVERY_METHOD = [
-    pytest.param(name, marks=[] if name in NAIVE else pytest.mark.slow)
-    for name, entry in METHODS.items()
-    if not entry.method.missing_extra()
-]
+from tests.methods.every_method import EVERY_METHOD, skip_if_missing
+from tests.methods.leak_check import TRIALS, assert_blind_to_the_future
 
 
 def run_at(name, data, origin, horizon="24h", slot=None, context=None):
@@ -31,8 +27,9 @@ def run_at(name, data, origin, horizon="24h", slot=None, context=None):
 
 
 @pytest.mark.parametrize("name", EVERY_METHOD)
-def test_scrambling_the_future_changes_neither_forecast_nor_band(name):
-    assert_blind_to_the_future(name)
+@pytest.mark.parametrize("trial", TRIALS)
+def test_scrambling_the_future_changes_neither_forecast_nor_band(name, trial):
+    assert_blind_to_the_future(name, TRIALS[trial])
 
 
 @pytest.mark.parametrize("name", EVERY_METHOD)
@@ -59,20 +56,25 @@ def test_a_constant_load_is_forecast_at_any_step_and_horizon(name, minutes, hori
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in METHODS if not METHODS[name].method.missing_extra()]
+    "name", [pytest.param(name, marks=skip_if_missing(name)) for name in METHODS]
 )
 def test_too_little_history_says_how_much_is_needed(name):
     with pytest.raises(HistoryError, match=r"Needs \d+ days .* has 2\."):
         run_at(name, town(3), 48)
 
 
-def test_the_leak_check_catches_a_method_that_peeks(monkeypatch):
-    def peek(self, view):
-        return view.load.base.ravel()[view.origin : view.origin + view.horizon]
+@pytest.mark.parametrize("trial", TRIALS)
+@pytest.mark.parametrize("column", ["load", "price", "temperature"])
+def test_the_leak_check_catches_a_peek_at_one_step(monkeypatch, trial, column):
+    def leaky_view(data, origin, horizon, stride):
+        view = view_at(data, origin, horizon, stride)
+        values = data.load if column == "load" else data.factors[column].values
+        first_hidden = len(view.load if column == "load" else view.factors[column].values)
+        return replace(view, load=view.load + np.nan_to_num(values[first_hidden]))
 
-    monkeypatch.setattr("forecasting.methods.naive.Repetition.predict", peek)
-    with pytest.raises(AssertionError):
-        assert_blind_to_the_future("yesterday", issue_hour=0)
+    monkeypatch.setattr("forecasting.methods.run.view_at", leaky_view)
+    with pytest.raises(AssertionError, match="The forecast"):
+        assert_blind_to_the_future("yesterday", TRIALS[trial])
 
 
 def test_the_registry_holds_the_public_names():
