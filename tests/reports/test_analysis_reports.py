@@ -1,7 +1,7 @@
 """Every analysis figure, on awkward data and at the ends of its sliders: a chart or a reason."""
 
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import numpy as np
@@ -48,6 +48,10 @@ CASES = st.tuples(
     st.sampled_from(list(DATASETS)),
     st.sampled_from([range(40), range(26, 40), range(7), range(1), range(10, 15)]),
 )
+
+
+def refusing_only_short_windows(days):
+    return suppress(HistoryError) if len(days) < 14 else nullcontext()
 
 
 def extremes(default):
@@ -129,19 +133,19 @@ def test_defaults_draw_on_every_kind_of_data(name):
 @settings(max_examples=20)
 @given(CASES, extremes(VmdSettings()))
 def test_any_vmd_setting(case, chosen):
-    with suppress(HistoryError):
+    with refusing_only_short_windows(case[1]):
         draw_vmd(DATASETS[case[0]], case[1], chosen)
 
 
 @given(CASES, extremes(day_types.MemberSettings()), extremes(DensityPeaksSettings()))
 def test_any_cluster_setting(case, what, chosen):
-    with suppress(HistoryError):
+    with refusing_only_short_windows(case[1]):
         draw_clusters(DATASETS[case[0]], case[1], what, chosen)
 
 
 @given(CASES, extremes(PcaSettings()), st.sampled_from([1, 2, None]))
 def test_any_pca_setting(case, chosen, factors):
-    with suppress(HistoryError):
+    with refusing_only_short_windows(case[1]):
         draw_pca(DATASETS[case[0]], case[1], chosen, factors)
 
 
@@ -153,7 +157,7 @@ def test_any_pca_setting(case, chosen, factors):
     extremes(SubsetSettings()),
 )
 def test_any_ranking_setting(case, offered, ranker, chooser):
-    with suppress(HistoryError):
+    with refusing_only_short_windows(case[1]):
         draw_ranking(DATASETS[case[0]], case[1], offered, ranker, chooser)
 
 
