@@ -6,7 +6,7 @@ its model confidence set is given the same errors.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
@@ -14,7 +14,8 @@ import pandas as pd
 from scipy.signal import lfilter
 
 from benchmarks.report import print_table
-from forecasting.evaluation.significance import LEVEL, leads
+from forecasting.core.arrays import Array
+from forecasting.evaluation.significance import LEVEL, all_pairs
 
 RUNS = 2000
 PEER_RUNS = 200
@@ -31,7 +32,8 @@ class Errors:
     skewed: bool = False
     lead: float = 0.0  # of the first method, in standard deviations of a daily difference
 
-    def draw(self, rng: np.random.Generator, methods: int, days: int) -> pd.DataFrame:
+    def draw(self, rng: np.random.Generator, methods: int, days: int) -> Array:
+        """A row for each method."""
         shocks = rng.normal(size=(methods, SETTLING_DAYS + days))
         response = (np.ones(self.horizon_days), [1, -self.autocorrelation])
         spread = np.linalg.norm(lfilter(*response, np.eye(1, SETTLING_DAYS)))
@@ -39,7 +41,7 @@ class Errors:
         errors[0] -= self.lead * np.sqrt(2)
         if self.skewed:  # and some days are hard for every method
             errors = np.exp((errors + rng.normal(size=days)) / 2)
-        return pd.DataFrame(errors.T)
+        return errors
 
 
 EQUAL = {
@@ -50,20 +52,21 @@ EQUAL = {
     "Two-day horizon, 0.5": Errors(0.5, 2),
     "Seven-day horizon, 0.5": Errors(0.5, 7),
 }
-UNEQUAL = {f"Lead of {lead}": replace(Errors(0.2), lead=lead) for lead in (0.5, 1, 2, 3)}
+UNEQUAL = {f"Lead of {lead}": Errors(0.2, lead=lead) for lead in (0.5, 1, 2, 3)}
 
-Test = Callable[[pd.DataFrame, int], bool]
-
-
-def loadscope(losses: pd.DataFrame, horizon_days: int) -> bool:
-    return bool(leads(losses, losses.mean().idxmin(), horizon_days=horizon_days).real.any())
+Test = Callable[[Array, int], bool]
 
 
-def model_confidence_set(losses: pd.DataFrame, horizon_days: int) -> bool:
+def loadscope(losses: Array, horizon_days: int) -> bool:
+    leader = losses.mean(axis=1).argmin()
+    return bool((all_pairs(losses, horizon_days=horizon_days)[leader] < LEVEL).any())
+
+
+def model_confidence_set(losses: Array, horizon_days: int) -> bool:
     from arch.bootstrap import MCS
 
-    block = max(horizon_days, round(len(losses) ** 0.5))
-    confidence_set = MCS(losses, LEVEL, reps=500, block_size=block, seed=0)
+    block = max(horizon_days, round(losses.shape[1] ** 0.5))
+    confidence_set = MCS(losses.T, LEVEL, reps=500, block_size=block, seed=0)
     confidence_set.compute()
     return bool(confidence_set.excluded)
 
@@ -75,10 +78,10 @@ def alarms(errors: Errors, methods: int, days: int, runs: int, test: Test = load
     return float(100 * np.mean(found))
 
 
-def rates(title: str, cases: dict[str, Errors], runs: int, test: Test = loadscope) -> pd.DataFrame:
+def rates(title: str, cases: dict[str, Errors], runs: int) -> pd.DataFrame:
     columns = {
         f"{methods} methods, {days} days": [
-            alarms(errors, methods, days, runs, test) for errors in cases.values()
+            alarms(errors, methods, days, runs) for errors in cases.values()
         ]
         for methods, days in SIZES
     }
@@ -89,5 +92,6 @@ if __name__ == "__main__":
     print_table(rates("False alarms, %", EQUAL, RUNS), 1)
     print_table(rates("Power, %", UNEQUAL, RUNS // 4), 0)
     if find_spec("arch"):
-        usual = dict(list(EQUAL.items())[:2])
-        print_table(rates("False alarms of arch, %", usual, PEER_RUNS, model_confidence_set), 0)
+        for name in ("Independent days", "Autocorrelation 0.5"):
+            rate = alarms(EQUAL[name], 7, 14, PEER_RUNS, model_confidence_set)
+            print(f"{name}: arch gives {rate:.0f}% false alarms with 7 methods over 14 days")

@@ -17,21 +17,27 @@ MOST_AUTOCORRELATION = 0.8  # of daily differences in MAE
 
 
 def leads(daily_losses: pd.DataFrame, leader: str, *, horizon_days: int = 1) -> pd.DataFrame:
-    """The leader against each other column: the gap, its corrected p-value, and the verdict.
-
-    The leader was picked from these same days, so the correction is for every pair of methods.
-    """
+    """The leader against each other column: the gap, its corrected p-value, and the verdict."""
     losses = daily_losses.dropna().to_numpy().T
-    first, second = np.triu_indices(len(losses), 1)
-    p_values = np.ones((len(losses), len(losses)))
-    p_values[first, second] = p_values[second, first] = holm(
-        equal_accuracy(losses[first] - losses[second], horizon_days=horizon_days)
-    )
+    p_values = all_pairs(losses, horizon_days=horizon_days)
     place, means = daily_losses.columns.get_loc(leader), losses.mean(axis=1)
     table = pd.DataFrame(
         {"MAE behind": means - means[place], "p": p_values[place]}, daily_losses.columns
     )
     return table.assign(real=table.p < LEVEL).drop(index=leader).rename_axis("method")
+
+
+def all_pairs(losses: Array, *, horizon_days: int = 1) -> Array:
+    """A square of corrected p-values, given a row of daily losses for each method.
+
+    The leader is picked from these same days, so the correction is for every pair of methods.
+    """
+    first, second = np.triu_indices(len(losses), 1)
+    p_values = np.ones((len(losses), len(losses)))
+    p_values[first, second] = p_values[second, first] = holm(
+        equal_accuracy(losses[first] - losses[second], horizon_days=horizon_days)
+    )
+    return p_values
 
 
 def days_needed(horizon_days: int) -> int:
