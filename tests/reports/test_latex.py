@@ -88,6 +88,6 @@ def test_numbers_stand_on_the_right_and_keep_their_figures():
     )
     assert "{@{}lrrr@{}}" in latex(table)
     assert rows(table, bold=[(0, "MAE")])[1:] == [
-        r"a & \textbf{\boldmath 12.3} & 1.60$\times$10\textsuperscript{$-$7} & $-$5 $\pm$ 1",
+        r"a & \textbf{\boldmath 12.3} & 1.60$\times$10\textsuperscript{$-$7} & $-$5$\pm$1",
         r"b & \textendash{} & 2.00 & n/a",
     ]

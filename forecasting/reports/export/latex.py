@@ -21,9 +21,10 @@ from forecasting.reports.style import quantity
 
 Cells = Collection[tuple[int, str]]  # each by the position of its row and the name of its column
 
-# In ems of \footnotesize, for the standard classes at 10 to 12 points.
-TEXT_WIDTH = 38.0
-GAP = 1.0
+# Widths are in ems. These hold for the standard classes at 10 to 12 points.
+TEXT_WIDTHS = {r"\footnotesize": 38.0, r"\scriptsize": 42.0}
+GAP = 0.8
+DIGITS, BOLD = 0.9, 1.15  # against the usual estimate of a width
 LONGEST_WORD = 11.0
 NARROWEST_PROSE = 7.0
 LINES_ON_A_PAGE = 42
@@ -32,6 +33,7 @@ MISSING = "–"
 _NUMBER = r"[-−+<>]? ?\d[\d,]*\.?\d*(e[-−+]?\d+)?"
 _NUMERIC = re.compile(rf"{_NUMBER}(( ± | to ){_NUMBER})? ?%?|n/a|{MISSING}|")
 _EXPONENT = re.compile(r"(?<![\w.])(\d+\.?\d*)e(?:([-−])|\+)0*(\d+)\b")
+_WORD = re.compile(r"[^ -]+-*")  # a line can break after a hyphen
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _SHOW = r"\noindent\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par"
 
@@ -51,8 +53,10 @@ class Column:
 
 def latex(table: pd.DataFrame, *, title: str = "", note: str = "", bold: Cells = ()) -> str:
     """The title and the note are printed when the file is compiled alone."""
-    columns = [_column(str(name), values) for name, values in table.items()]
-    blocks = [block for group in _groups(columns) for block in _blocks(_widened(group), bold)]
+    columns = [_column(str(name), values, bold) for name, values in table.items()]
+    size, room = min(TEXT_WIDTHS.items(), key=lambda each: len(_groups(columns, each[1])))
+    groups = [_widened(group, room) for group in _groups(columns, room)]
+    blocks = [block for group in groups for block in _blocks(group, bold)]
     heading = rf"\noindent\textbf{{{_text(title)}}}\par\medskip" if title else ""
     footing = rf"\medskip\noindent{{\footnotesize\raggedright {_text(note)}\par}}" if note else ""
     scripts = scripts_in("".join([heading, footing, *blocks]))
@@ -65,22 +69,23 @@ def latex(table: pd.DataFrame, *, title: str = "", note: str = "", bold: Cells =
         rf"  \documentclass{{article}}{''.join(packages)}\begin{{document}}{heading}",
         rf"  \def\LoadscopeEnd{{{footing}\end{{document}}}}",
         r"\fi",
-        rf"\begingroup\centering\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
+        rf"\begingroup\centering{size}\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
         "\n\\bigskip\n".join(blocks),
         r"\endgroup\csname LoadscopeEnd\endcsname",
     ]
     return "\n".join(filter(None, lines)) + "\n"
 
 
-def _column(name: str, values: pd.Series) -> Column:
+def _column(name: str, values: pd.Series, bold: Cells) -> Column:
     cells = _written(values)
     numeric = all(_NUMERIC.fullmatch(cell) for cell in cells)
     cells = [_EXPONENT.sub(_power_of_ten, cell) for cell in cells]
     if numeric:
-        cells = [cell.replace("-", "−") for cell in cells]
-    words = (word for text in (name, *cells) for word in text.split())
+        cells = [cell.replace("-", "−").replace(" ± ", "±") for cell in cells]
+    words = [*name.split(), *_WORD.findall("" if numeric else " ".join(cells))]
     word = min(max(map(width, words), default=1), LONGEST_WORD)
-    most = max([word, *map(width, cells)])
+    most = max([word, *(width(cell) * (DIGITS if numeric else 1) for cell in cells)])
+    most *= BOLD if any(name == column for _, column in bold) else 1
     least = most if numeric or most <= LONGEST_WORD else max(word, NARROWEST_PROSE)
     return Column(name, cells, numeric, least, most)
 
@@ -113,29 +118,29 @@ def _power_of_ten(found: re.Match[str]) -> str:
     return f"{found[1]}×10" + f"{found[2] or ''}{found[3]}".translate(_RAISED)
 
 
-def _room(columns: Sequence[Column]) -> float:
-    return TEXT_WIDTH - sum(column.least for column in columns) - GAP * (len(columns) - 1)
+def _needed(columns: Sequence[Column]) -> float:
+    return sum(column.least for column in columns) + GAP * (len(columns) - 1)
 
 
-def _groups(columns: Sequence[Column]) -> list[list[Column]]:
+def _groups(columns: Sequence[Column], room: float) -> list[list[Column]]:
     """Columns that fit side by side. The first, which names the rows, opens every group."""
     groups = [[*columns[:2]]] if columns else []
     for column in columns[2:]:
-        if _room([*groups[-1], column]) < 0:
+        if _needed([*groups[-1], column]) > room:
             groups.append([columns[0]])
         groups[-1].append(column)
     return groups
 
 
-def _widened(columns: Sequence[Column]) -> list[Column]:
+def _widened(columns: Sequence[Column], room: float) -> list[Column]:
     """Spare room goes to the text that would wrap most, and then to long headings."""
     wanted = sum(column.most - column.least for column in columns)
-    share = max(_room(columns), 0) / wanted if wanted else 1
+    share = max(room - _needed(columns), 0) / wanted if wanted else 1
     columns = [
         replace(c, least=c.most if share >= 1 else c.least + share * (c.most - c.least))
         for c in columns
     ]
-    each = max(_room(columns), 0) / len(columns)
+    each = max(room - _needed(columns), 0) / len(columns)
     return [replace(c, least=c.least + each) if width(c.name) > c.least else c for c in columns]
 
 
@@ -177,5 +182,5 @@ def _entry(column: Column, row: int, bold: Cells) -> str:
 
 def _text(text: str) -> str:
     """Running text, in which even a very long word can be broken."""
-    words = (wrap(word, LONGEST_WORD) for word in text.split())
-    return " ".join(r"\allowbreak{}".join(map(escape, pieces)) for pieces in words)
+    parted = _WORD.sub(lambda word: "\n".join(wrap(word[0], LONGEST_WORD)), " ".join(text.split()))
+    return r"\allowbreak{}".join(map(escape, parted.split("\n")))
