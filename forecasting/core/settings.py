@@ -86,7 +86,8 @@ class Settings(BaseModel):
         """The fewest changes that turn `base` into these settings."""
         changes: dict[str, Value] = {}
         current = {control.path: control.value for control in base.controls()}
-        for control in self.controls():
+        # Choices come first, since one may be what lets another setting be changed.
+        for control in sorted(self.controls(), key=lambda control: not control.choices):
             if current.get(control.path) != control.value:
                 changes[control.path] = control.value
                 current = {c.path: c.value for c in base.changed(changes).controls()}

@@ -13,6 +13,7 @@ import streamlit as st
 
 from forecasting.dashboard import downloads, live_chart, state
 from forecasting.reports import style
+from forecasting.reports.export.latex import Cells
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -63,12 +64,18 @@ def chart(
             clickable=clickable,
         )
         with _footer(key, sentence):
-            downloads.for_chart(figure, data, key=key)
+            downloads.for_chart(figure, data, key=key, title=title)
     return clicked
 
 
 def table(
-    frame: pd.DataFrame, sentence: str = "", *, key: str, title: str = "", **options: Any
+    frame: pd.DataFrame,
+    sentence: str = "",
+    *,
+    key: str,
+    title: str = "",
+    bold: Cells = (),
+    **options: Any,
 ) -> Any:
     """A table with its downloads. The options, and the result, are those of `st.dataframe`."""
     frame = frame.reset_index() if any(frame.index.names) else frame
@@ -76,9 +83,9 @@ def table(
         if title:
             st.subheader(plain(title), anchor=False)
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
-        event = st.dataframe(frame, key=f"grid-{key}", **usual | options)
+        event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
-            downloads.for_table(frame, key=key)
+            downloads.for_table(frame, key=key, title=title, note=sentence, bold=bold)
     return event
 
 
@@ -104,6 +111,13 @@ def flow(stages: Sequence[Box | list[Box]], *, colour: str = style.BLUE) -> None
         f'<div class="flow-stage"><div class="flow-boxes">{c}</div></div>' for c in columns
     )
     st.html(f'<div class="flow" style="--accent: {html.escape(colour)}">{body}</div>')
+
+
+def _emphasised(frame: pd.DataFrame, bold: Cells) -> Any:
+    def weights(column: pd.Series) -> list[str]:
+        return ["font-weight: bold" * ((row, column.name) in bold) for row in range(len(column))]
+
+    return frame.style.apply(weights) if bold else frame
 
 
 def _footer(key: str, sentence: str) -> Any:

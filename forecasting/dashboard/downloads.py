@@ -1,5 +1,7 @@
 """The download buttons under a chart or a table."""
 
+import html
+import json
 import re
 from collections.abc import Callable
 from typing import TypeAlias
@@ -9,40 +11,59 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from forecasting.core.text import to_csv
-from forecasting.dashboard import state
-from forecasting.reports.export.tables import figure_table, latex
+from forecasting.dashboard import scripts, state
+from forecasting.reports.export.latex import Cells, latex
+from forecasting.reports.export.tables import figure_table
+from forecasting.reports.style import PRINT_MILLIMETRES, PRINT_PIXELS
 
 SYNTHETIC = "Synthetic data"
+LONGEST_PART = 40  # characters of a file's name, from the data's name or from a title
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
+_WIDTHS = json.dumps({n: (PRINT_MILLIMETRES[n], pixels) for n, pixels in PRINT_PIXELS.items()})
+_BUTTONS = (
+    '<button title="Choose the width, the title and the labels">Print…</button>'
+    '<button data-format="svg">SVG</button><button data-format="png">PNG</button>'
+)
 
-def for_chart(figure: go.Figure, data: Numbers | None, *, key: str) -> None:
-    """SVG and PNG, which `export.js` makes in the browser, and `data` or the points as CSV."""
+
+def for_chart(figure: go.Figure, data: Numbers | None, *, key: str, title: str = "") -> None:
+    """Pictures, which `export.js` makes in the browser, and `data` or the points as CSV."""
 
     def numbers() -> pd.DataFrame:
         if data is None:
             return figure_table(figure)
         return data() if callable(data) else data
 
-    name, note = file_name(key), SYNTHETIC if state.dataset().synthetic else ""
-    buttons = "".join(
-        f'<button data-format="{kind}" data-filename="{name}" data-note="{note}" '
-        f'title="Download this chart for print">{kind.upper()}</button>'
-        for kind in ("svg", "png")
-    )
-    st.html(f'<div class="exports">{buttons}</div>', width="content")
-    _button("CSV", lambda: to_csv(numbers()), f"{name}.csv", key)
+    about = {
+        "name": file_name(key, title),
+        "heading": title,
+        "note": SYNTHETIC * state.dataset().synthetic,
+        "widths": _WIDTHS,
+        "script": f"./{scripts.FOLDER}/print-dialog.js",
+    }
+    attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in about.items())
+    st.html(f'<div class="exports"{attributes}>{_BUTTONS}</div>', width="content")
+    _button("CSV", lambda: to_csv(numbers()), f"{about['name']}.csv", key)
 
 
-def for_table(frame: pd.DataFrame, *, key: str) -> None:
-    name = file_name(key)
+def for_table(
+    frame: pd.DataFrame, *, key: str, title: str = "", note: str = "", bold: Cells = ()
+) -> None:
+    name = file_name(key, title)
+    note = f"{note} {SYNTHETIC}.".strip() if state.dataset().synthetic else note
     _button("CSV", lambda: to_csv(frame), f"{name}.csv", key)
-    _button("LaTeX", lambda: latex(frame), f"{name}.tex", key)
+    _button("LaTeX", lambda: latex(frame, title=title, note=note, bold=bold), f"{name}.tex", key)
 
 
-def file_name(key: str) -> str:
-    return re.sub(r"\W+", "-", f"{key} synthetic" if state.dataset().synthetic else key)
+def file_name(key: str, title: str = "") -> str:
+    """The data, the page and the subject, with no word repeated: `victoria-compare-leaderboard`."""
+    data = state.dataset()
+    words: list[str] = []
+    for part in (data.name, "synthetic" * data.synthetic, state.page(), key, title):
+        words += [w for w in re.findall(r"[^\W_]+", part[:LONGEST_PART].lower()) if w not in words]
+    return "-".join(words)
 
 
 def _button(label: str, content: Callable[[], str | bytes], file: str, key: str) -> None:

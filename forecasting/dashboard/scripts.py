@@ -17,6 +17,7 @@ FILES = {
         ASSETS / "chart.js",
         ASSETS / "chart-theme.js",
         ASSETS / "sliders.js",
+        *sorted(ASSETS.glob("print*")),
     )
 }
 # Named after the scripts' contents, so that a browser never has to ask whether they have changed.
@@ -33,4 +34,5 @@ async def _serve(request: Request) -> Response:
     if not (path := FILES.get(request.path_params["name"])):
         return Response(status_code=404)
     kept = {"cache-control": "private, max-age=31536000, immutable"}
-    return FileResponse(path, headers=kept, media_type="text/javascript")
+    kind = "text/css" if path.suffix == ".css" else "text/javascript"
+    return FileResponse(path, headers=kept, media_type=kind)

@@ -8,10 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.reports.export.latex import latex
 from forecasting.reports.style import whole_curves
-
-__all__ = ["figure_table", "latex"]
 
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 
@@ -60,6 +57,8 @@ def _name(figure: go.Figure, trace: Any, letter: str) -> str:
     # Panels often share one title, which stands beside only one of them.
     axes = figure.select_xaxes() if letter == "x" else figure.select_yaxes()
     titles = {axis.title.text for axis in axes if axis.title.text}
+    if letter == "y":
+        titles |= {note.text for note in layout.annotations if note.textangle == -90}
     return _plain(own.title.text or (titles.pop() if len(titles) == 1 else ""))
 
 

@@ -115,7 +115,7 @@ def _downwards(steps: Steps, room: float) -> list[list[Box]]:
 
 
 def _figure(diagram: Diagram, pixels: int, *, downwards: bool) -> go.Figure:
-    """One unit of either axis is a pixel."""
+    """One unit of either axis is a pixel. `rooms` lets the browser allow for a wider font."""
     margin = LOOP * len(diagram.loops)
     room = pixels - 2 * PADDING - margin * downwards
     steps = (_downwards if downwards else _sideways)(_steps(diagram), room)
@@ -148,6 +148,9 @@ def _figure(diagram: Diagram, pixels: int, *, downwards: bool) -> go.Figure:
     return style.figure(
         margin=dict.fromkeys(("l", "r", "t", "b", "pad"), 0),
         height=high,
+        meta={
+            "rooms": [abs(shape["x1"] - shape["x0"]) - PADDING for shape in shapes[: len(boxes)]]
+        },
         shapes=shapes,
         annotations=[note | {"font": {"size": FONT, "color": style.INK}} for note in notes],
         xaxis=hidden | {"range": (x - wide / 2, x + wide / 2)},

@@ -27,7 +27,11 @@ class SeedTable(NamedTuple):
 
 def seed_table(result: SeededBacktest) -> SeedTable:
     summary, unit, seeds = result.summary, result.data.unit, len(result.runs)
-    headings = {"MAE": with_unit("MAE", unit), "RMSE": with_unit("RMSE", unit), "MAPE %": "MAPE (%)"}
+    headings = {
+        "MAE": with_unit("MAE", unit),
+        "RMSE": with_unit("RMSE", unit),
+        "MAPE %": "MAPE (%)",
+    }
     columns, best = {"Method": list(summary.index)}, []
     for score in result.scores:
         heading, means = headings.get(score, score), summary[score].to_numpy()
