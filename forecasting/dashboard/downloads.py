@@ -17,7 +17,7 @@ from forecasting.reports.export.tables import figure_table
 from forecasting.reports.style import PRINT_MILLIMETRES, PRINT_PIXELS
 
 SYNTHETIC = "Synthetic data"
-LONGEST_PART = 40  # characters of a file's name, from the data's name or from a title
+LONGEST_PART = 60  # characters of a name or a title that go into a file's name
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
@@ -58,12 +58,12 @@ def for_table(
 
 
 def file_name(key: str, title: str = "") -> str:
-    """The data, the page and the subject, with no word repeated: `victoria-compare-leaderboard`."""
+    """The data, the page and the subject, as in `victoria-compare-leaderboard`."""
     data = state.dataset()
-    words: list[str] = []
-    for part in (data.name, "synthetic" * data.synthetic, state.page(), key, title):
-        words += [w for w in re.findall(r"[^\W_]+", part[:LONGEST_PART].lower()) if w not in words]
-    return "-".join(words)
+    parts = (data.name, "synthetic" * data.synthetic, state.page(), key, title)
+    *context, subject = (re.findall(r"[^\W_]+", part[:LONGEST_PART].lower()) for part in parts)
+    opening = dict.fromkeys(word for part in context for word in part if word not in subject)
+    return "-".join([*opening, *subject])
 
 
 def _button(label: str, content: Callable[[], str | bytes], file: str, key: str) -> None:

@@ -1,12 +1,12 @@
 """A method with each of its parts removed in turn."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from forecasting.core.errors import SettingError
 from forecasting.core.settings import NO_PART
 from forecasting.methods.contract import Method
-from forecasting.methods.registry import METHODS, Variant
+from forecasting.methods.registry import METHODS, Variant, choose
 
 # A part is called by its kind if that is here, else by its setting.
 PART_NAMES = {
@@ -23,6 +23,17 @@ LSTM_PARTS = {"lstm-attention": "attention", "cnn-lstm": "convolution"}
 
 def can_ablate(variant: Variant) -> bool:
     return any(_removals(variant.method))
+
+
+def including(name: str, methods: str | Iterable[str | Variant]) -> tuple[str, list[Variant]]:
+    """The name of the method to ablate, and the methods with that one among them."""
+    chosen = choose(methods)
+    if any(variant.name == name for variant in chosen):
+        return name, chosen
+    full, *more = choose(name)
+    if more:
+        raise SettingError("Name one method to ablate.")
+    return full.name, [full, *chosen]
 
 
 def with_ablations(variants: Sequence[Variant], name: str) -> list[Variant]:

@@ -5,7 +5,10 @@ from pathlib import Path
 WIDTHS = {1: "One column, 88 mm", 2: "Two columns, 180 mm"}
 # Rectangles as [left, top, right, bottom], of the sheet, the words and a diagram's boxes.
 MEASURE = """() => {
-  const box = (node) => { const r = node.getBoundingClientRect(); return [r.left, r.top, r.right, r.bottom]; };
+  const box = (node) => {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    return [left, top, right, bottom];
+  };
   const words = [...document.querySelectorAll("text")].filter((text) => text.textContent.trim());
   return {
     sheet: box(document.querySelector("svg")),

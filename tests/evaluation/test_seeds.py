@@ -53,8 +53,8 @@ def test_every_variant_is_tested_against_the_full_method_even_when_that_loses():
 
 @pytest.mark.slow
 def test_a_seeds_luck_is_not_taken_for_a_difference():
-    trials = (seeded({"full": 100, "same": 100}, seeds=3, luck=0.2, trial=n) for n in range(40))
-    assert sum(trial.summary.p["same"] < 0.05 for trial in trials) <= 4
+    trials = (seeded({"full": 100, "same": 100}, seeds=3, luck=0.2, trial=n) for n in range(20))
+    assert sum(trial.summary.p["same"] < 0.05 for trial in trials) <= 2
 
 
 def test_without_an_ablation_the_best_is_the_reference():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.text import decimals, with_unit
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.seeds import IMPROVEMENT, SeededBacktest
 from forecasting.reports import style
 from forecasting.reports.export.latex import Cells, latex
@@ -46,6 +47,14 @@ def seed_table(result: SeededBacktest) -> SeedTable:
     note = f"Mean ± standard deviation over {seeds} seeds. " * (seeds > 1)
     note += f"Improvement is how far the MAE of {result.reference} lies below that of the row."
     return SeedTable(pd.DataFrame(columns), best, title, note)
+
+
+def backtest_latex(result: Backtest) -> str:
+    """The table over seeds if there is one, and otherwise the leaderboard."""
+    if isinstance(result, SeededBacktest):
+        return seed_table(result).latex
+    title = with_unit("Leaderboard", result.data.unit)
+    return latex(result.leaderboard.reset_index(), title=title, note=result.verdict)
 
 
 def seed_bars(result: SeededBacktest, lines: Lines) -> style.Shown:
