@@ -14,7 +14,7 @@ from plotly.subplots import make_subplots
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.text import decimals, with_unit
 from forecasting.methods.contract import Family
-from forecasting.methods.registry import METHODS, Variant
+from forecasting.methods.registry import BASELINE, METHODS, Variant
 
 # After Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREEN, RED = "#1f7fd1", "#e69f00", "#009e73", "#d55e00"
@@ -130,7 +130,7 @@ def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]
     """
     chosen = [Variant(item, item) if isinstance(item, str) else item for item in variants]
     families = {variant.name: variant.entry.family for variant in chosen}
-    registered = [name for name in METHODS if name in families]
+    registered = [name for name in (BASELINE, *METHODS) if name in families]
     spare, seen, lines = cycle(SPARE_COLOURS), Counter[Family](), {}
     for name in dict.fromkeys([*registered, *families]):
         family = families[name]

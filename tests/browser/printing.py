@@ -13,7 +13,8 @@ MEASURE = """() => {
   return {
     sheet: box(document.querySelector("svg")),
     words: words.map((text) => [text.textContent, box(text)]),
-    shapes: [...document.querySelectorAll(".layer-below .shapelayer path")].map(box),
+    shapes: [...document.querySelectorAll(".shapelayer path")]
+      .filter((path) => Number(path.style.fillOpacity)).map(box),
   };
 }"""
 

@@ -3,7 +3,7 @@ import { forGrey } from "./print-grey.js";
 import { FONT, LINE, markup, measure, plain, wrapped } from "./print-words.js";
 
 const AXIS = { gridcolor: "#e4e4e4", linecolor: "#444", showline: true, ticks: "outside", ticklen: 3,
-  zerolinecolor: "#bbb", automargin: true };
+  zerolinecolor: "#bbb", automargin: true, exponentformat: "power", minexponent: 5 };
 const SMALLEST = 9; // pixels, which print as 6 points
 const SPARE_HEIGHT = 600; // for the first drawing, so that the legend takes all that it needs
 const FLATTEST = 0.55; // a narrow plot's height, as a share of the figure's width
@@ -21,7 +21,7 @@ function labelsIn({ data, layout }, drawn) {
   const groups = new Map();
   const add = (name, holder) => {
     const key = `${name} ${holder.text ?? ""}`;
-    if (!groups.has(key)) groups.set(key, { name, text: plain(holder.text), holders: [] });
+    if (!groups.has(key)) groups.set(key, { name, text: plain(holder.text).replaceAll("\n", " "), holders: [] });
     groups.get(key).holders.push(holder);
   };
   const titleOf = (owner, key) => ((owner[key] ??= {}).title ??= {});
@@ -88,7 +88,7 @@ async function makeRoom({ data, layout }, onScreen) {
   plotHeight = Math.max(plotHeight, ...axesOf(onScreen, "y").map((key) => wrapTicks(layout, key, onScreen[key])));
 
   layout.legend = { ...layout.legend, font: { size: FONT.size - 1 }, maxheight: 2 * SPARE_HEIGHT,
-    ...(width < NARROW && ABOVE) };
+    ...(width < NARROW && layout.legend?.orientation !== "h" && ABOVE) };
   for (const trace of data) {
     trace.name &&= wrapped(trace.name, width * 0.85 - LEGEND_SAMPLE, FONT.size - 1);
     if (trace.type === "heatmap") delete trace.textfont?.size; // Plotly then fits it to the cells

@@ -116,6 +116,8 @@ def errors(backtest: Backtest, lines: Lines, grouping: Grouping, *, height: int 
         showlegend=True,
         xaxis=style.TIME_AXIS if grouping == "day" else {},
     )
+    if bars:
+        style.name_columns(figure, x=grouping.capitalize())
     for place, name in enumerate(ranked):
         line = lines[name]
         trace = {"x": table.index, "y": table[name].to_numpy(), "name": label(name)}
@@ -151,7 +153,7 @@ def coverage(backtest: Backtest, lines: Lines) -> Shown | None:
         xaxis={"range": (0, 100), "dtick": 20},
         yaxis={"autorange": "reversed", "type": "category"},
     )
-    figure.add_bar(
+    style.name_columns(figure, y="Method").add_bar(
         x=shares.to_numpy(),
         y=[label(name) for name in shares.index],
         orientation="h",
@@ -206,6 +208,7 @@ def seed_spread(maes: pd.DataFrame, lines: Lines, unit: str) -> Shown:
         yaxis={"autorange": "reversed", "type": "category"},
         showlegend=False,
     )
+    style.name_columns(figure, y="Method")
     for name, row in maes.iterrows():
         figure.add_scatter(
             x=row.to_numpy(),
