@@ -75,9 +75,13 @@ def table(
     key: str,
     title: str = "",
     bold: Cells = (),
+    data: pd.DataFrame | None = None,
     **options: Any,
 ) -> Any:
-    """A table with its downloads. The options, and the result, are those of `st.dataframe`."""
+    """A table with its downloads. The CSV holds `data`, if the table shows numbers as text.
+
+    The options, and the result, are those of `st.dataframe`.
+    """
     frame = frame.reset_index() if any(frame.index.names) else frame
     with st.container(key=f"table-{key}", gap="xsmall"):
         if title:
@@ -85,7 +89,7 @@ def table(
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
         event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
-            downloads.for_table(frame, key=key, title=title, note=sentence, bold=bold)
+            downloads.for_table(frame, data, key=key, title=title, note=sentence, bold=bold)
     return event
 
 

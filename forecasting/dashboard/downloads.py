@@ -10,7 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecasting.core.text import to_csv
+from forecasting.core.text import csv_download
 from forecasting.dashboard import scripts, state
 from forecasting.reports.export.latex import Cells, latex
 from forecasting.reports.export.tables import figure_table
@@ -45,15 +45,21 @@ def for_chart(figure: go.Figure, data: Numbers | None, *, key: str, title: str =
     }
     attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in about.items())
     st.html(f'<div class="exports"{attributes}>{_BUTTONS}</div>', width="content")
-    _button("CSV", lambda: to_csv(numbers()), f"{about['name']}.csv", key)
+    _button("CSV", lambda: csv_download(numbers()), f"{about['name']}.csv", key)
 
 
 def for_table(
-    frame: pd.DataFrame, *, key: str, title: str = "", note: str = "", bold: Cells = ()
+    frame: pd.DataFrame,
+    data: pd.DataFrame | None,
+    *,
+    key: str,
+    title: str = "",
+    note: str = "",
+    bold: Cells = (),
 ) -> None:
     name = file_name(key, title)
     note = f"{note} {SYNTHETIC}.".strip() if state.dataset().synthetic else note
-    _button("CSV", lambda: to_csv(frame), f"{name}.csv", key)
+    _button("CSV", lambda: csv_download(frame if data is None else data), f"{name}.csv", key)
     _button("LaTeX", lambda: latex(frame, title=title, note=note, bold=bold), f"{name}.tex", key)
 
 

@@ -56,7 +56,8 @@ class SeededBacktest(Backtest):
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Each score's mean and standard deviation, and how much the reference improves on it."""
-        by_method, columns = self.scores.groupby("method", sort=False), {}
+        by_method = self.scores.groupby("method", sort=False)
+        columns: dict[str, pd.Series] = {}
         for name in self.scores:
             columns |= {name: by_method[name].mean(), f"{name} sd": by_method[name].std()}
         table = pd.DataFrame(columns)

@@ -48,7 +48,14 @@ def _results(result: SeededBacktest, variants: Sequence[Variant]) -> None:
         return
     table = seed_table(result)
     sentence = f"{result.verdict} {table.note}"
-    display.table(table.frame, sentence, key="ablation", title=table.title, bold=table.best)
+    display.table(
+        table.frame,
+        sentence,
+        key="ablation",
+        title=table.title,
+        bold=table.best,
+        data=result.summary.reset_index(),
+    )
     display.chart(
         *seed_bars(result, method_lines(variants)),
         key="ablation-seeds",
