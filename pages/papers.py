@@ -1,15 +1,14 @@
 """Run each paper's experiment, and set its claims beside the measurements."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from forecasting.dashboard import display, jobs, state, widgets
+from forecasting.dashboard.views import papers as shown
 from forecasting.papers.catalog import PAPERS
 from forecasting.papers.experiment import run_paper
-from forecasting.reports.forecast import papers as figures
-from forecasting.reports.forecast.diagrams import diagram_chart, diagram_table
 
 data = state.dataset()
 display.header("Papers", "Each paper's experiment, run on your data, beside what it claims.")
@@ -19,67 +18,76 @@ with st.sidebar:
     st.caption(f"*{paper.title}*. {paper.authors}. It became the method `{paper.system}`.")
     budget = widgets.choice(
         "Budget",
-        ["Quick", "Published"],
+        ["Quick", "Full"],
         key="papers.budget",
         buttons=True,
-        help="The published budgets take a minute or two for each seed.",
+        help=f"A full run takes up to a minute for each seed. {paper.budget}",
     )
-    seeds = widgets.slider("Seeds", 1, 10, 1, key="papers.seeds")
+    seeds = widgets.slider(
+        "Repeats", 1, 10, 3, key="papers.seeds", help="Each repeat has another random seed."
+    )
     look_ahead = widgets.toggle(
-        "Also run what looks ahead",
+        "Offer readings that look ahead",
         True,
         key="papers.look_ahead",
-        disabled=not paper.looks_ahead,
-        help=paper.looks_ahead or "Nothing in this paper's protocol looks ahead.",
+        disabled=not any(reading.looks_ahead for reading in paper.readings),
+        help="They let the test day into the inputs or the tuning, and are labelled leaky.",
     )
     widgets.reset()
 
-
-view = widgets.tabs(["Claims", "Charts", "Tables", "Diagrams"], key="papers.view")
+view = widgets.tabs(["Claims", "Readings", "Charts", "Tables", "Diagrams"], key="papers.view")
 paper.prepare(data)  # unsuitable data get a notice here, not a failed job
-leaky = look_ahead and bool(paper.looks_ahead)
-experiment = partial(run_paper, seeds=seeds, quick=budget == "Quick", look_ahead=leaky)
-report = jobs.run("papers", experiment, paper, data, label=f"Running Paper {paper.letter}")
 
-if report and view != "Diagrams":
-    notes = [report.material.protocol, report.provenance, paper.looks_ahead * leaky]
-    st.info(f"**{report.effort}** {display.plain(' '.join(notes))}", icon=":material/science:")
-    if view == "Claims":
-        widths = {"Claim": 240, "Verdict": 125, "Published": 130, "Measured": 250, "Why": 165}
-        columns = {name: st.column_config.TextColumn(width=w) for name, w in widths.items()}
-        options: dict[str, Any] = {"height": "content", "row_height": 65, "column_config": columns}
-        display.table(*figures.claims_table(report), key="claims", **options)
-    elif view == "Tables":
-        for number, table in enumerate(report.tables):
-            spread = "Mean ± standard deviation over the seeds." * (report.seeds > 1)
-            display.table(
-                table.frame, spread, key=f"paper-{number}", title=table.title, height="content"
-            )
+offered = {reading.label: reading for reading in paper.chosen(look_ahead=look_ahead)}
+readings = list(offered.values()) if view == "Readings" else []
+if view in ("Claims", "Charts", "Tables"):
+    label = widgets.choice("Reading", list(offered), key="papers.reading", buttons=True)
+    readings = [offered[label]]
+    st.caption(display.plain(offered[label].meaning))
+
+experiment = partial(run_paper, paper, data, seeds=seeds, quick=budget == "Quick")
+runs = jobs.run_all(
+    "papers",
+    {f"Paper {paper.letter}: {r.label}": partial(experiment, readings=[r.name]) for r in readings},
+)
+for error in runs.errors.values():
+    st.error(display.plain(error), icon=":material/error:")
+
+if reports := list(runs.results.values()):
+    outcomes = {reading: each for report in reports for reading, each in report.outcomes.items()}
+    report = replace(reports[0], outcomes=outcomes)
+    notes = display.plain(f"{report.material.protocol} {report.provenance}")
+    st.info(f"**{display.plain(report.effort)}** {notes}", icon=":material/science:")
+    if view == "Readings":
+        shown.readings(report)
     else:
-        places = [st.container(), *(cell for _ in report.charts[1::2] for cell in st.columns(2))]
-        for number, chart in enumerate(report.charts):
-            with places[number]:
-                figure = figures.chart_figure(chart)
-                display.chart(figure, chart.caption, key=f"paper-{number}", title=chart.title)
+        {"Claims": shown.claims, "Charts": shown.charts, "Tables": shown.tables}[view](
+            report, readings[0]
+        )
 
-for number, diagram in enumerate(paper.diagrams[: {"Claims": 1, "Diagrams": None}.get(view, 0)]):
-    shown, boxes = diagram_chart(diagram), diagram_table(diagram)
-    display.chart(*shown, key=f"diagram-{number}", title=diagram.title, data=boxes)
+shown.diagrams(paper, {"Claims": 1, "Diagrams": None}.get(view, 0))
 
 display.how_it_works(
     r"""
-    The experiment follows the paper's protocol: its split, inputs, rivals and budgets. It takes
-    the paper's own dates where the data have them, and otherwise the latest days that fit.
-    Scaling, selection and tuning see only the training days, except in rows labelled leaky.
+    The experiment follows the paper's text: its split, objective, settings and rivals. Where the
+    text allows several **readings**, each is offered, the closest to the text first. It takes the
+    paper's own dates where the data have them, and otherwise the latest days that fit. Nothing
+    sees the test days, except in readings labelled leaky.
 
-    Most claims are measured as a gain over the best rival,
+    Most claims are measured as a gain over a rival,
 
-    $$\text{gain} = 100 \left(1 - \frac{E_\text{system}}{\min E_\text{rival}}\right)\%,$$
+    $$\text{gain} = 100 \left(1 - \frac{E_\text{system}}{E_\text{rival}}\right)\%.$$
 
-    and are **reproduced** when they hold for more than half of the seeds. A figure that belongs
-    to the paper's own data is **not testable** on other data, though it is still measured. Charts
-    show the first seed. A quick run shows how the experiment works; judge a paper by the
-    published budget and five seeds. `loadscope paper C --backend local[2]` adds the Spark timing.
+    | Verdict | When |
+    |---|---|
+    | reproduced | the claim holds by more than a tie (3%) and more than seed noise (95% level) |
+    | mixed | it holds in some of its cases, such as one of two months |
+    | inconclusive | a tie, within seed noise, or a win over a rival that learnt almost nothing |
+    | not reproduced | it fails by more than a tie and more than seed noise |
+    | not testable | it needs the paper's own data, or something that the paper does not give |
+
+    Charts show the first seed. A quick run shows how the experiment works; judge a paper by the
+    full budget, five repeats and data like its own.
     """,
     source=f"{paper.authors}, *{paper.title}*",
 )

@@ -24,7 +24,7 @@ class BP(Network):
 
     kind: Literal["bp"] = "bp"
     hidden: int = setting(4, "Units in the hidden layer.", low=1, high=256, log=True)
-    batch: int = setting(4096, "Rows in each step of training.", low=4, high=4096, log=True)
+    batch: int = setting(4096, "Rows in each step of training.", low=1, high=4096, log=True)
     training: Literal["adam", "descent"] = setting("descent", "Adam, or plain gradient descent.")
     reach: float = setting(
         1.0, "Starting weights are searched within ± this.", low=0.01, high=3, log=True

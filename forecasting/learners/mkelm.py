@@ -84,6 +84,8 @@ class MKELM(Learner):
 
         def cost(machine: MKELM) -> Array:
             weights = machine._solve(within, train.targets - mean)
+            if check is train:  # (K + I/Q) w = y, so the training errors are w / Q
+                return holdout.loss(-weights / machine.penalty)
             return holdout.cost(machine.kernel(across) @ weights + mean)
 
         return lambda candidates: np.array([cost(self.at(point)) for point in candidates])

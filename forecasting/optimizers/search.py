@@ -1,6 +1,6 @@
 """The one search loop. Progress, cancelling, convergence curves and animation all come from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,19 @@ class State:
     best_cost: float
 
 
+@dataclass(frozen=True)
+class Stall:
+    """A stopping rule: the least cost has fallen by under `share` of itself in `iterations`."""
+
+    share: float
+    iterations: int
+
+    def reached(self, costs: Sequence[float]) -> bool:
+        if len(costs) <= self.iterations:
+            return False
+        return costs[-1 - self.iterations] - costs[-1] <= self.share * abs(costs[-1])
+
+
 def minimize(
     optimizer: Optimizer,
     objective: Objective,
@@ -40,10 +53,12 @@ def minimize(
     *,
     seed: int,
     evaluations: int | None = None,
+    stall: Stall | None = None,
     progress: Progress = silent,
 ) -> Optimum:
     """The best point found in the optimiser's own iterations, or else in exactly `evaluations`.
 
+    It ends sooner if it reaches `stall`.
     A repeated point counts against the budget even when it is recalled and not computed.
     Each progress carries the least cost after every iteration so far.
     """
@@ -52,6 +67,8 @@ def minimize(
     for _ in _swarms(optimizer, arena):
         so_far.append(arena.best_cost)
         progress(arena.progress, "Searching", so_far)
+        if stall and stall.reached(so_far):
+            break
     curve = np.minimum.accumulate(np.concatenate(arena.costs))
     return Optimum(space.decode(arena.best), arena.best_cost, curve, arena.spent)
 

@@ -191,3 +191,16 @@ LSTM_CELL = Diagram(
     ),
     {"next step": (3, 0)},
 )
+
+PIPELINE_D = Diagram(
+    "Pipeline",
+    (
+        "Load",
+        ("Lyapunov exponent", "Improved C-C"),
+        "Delay states",
+        "Tracked neighbours",
+        "LSSVR tuned by ACPSO",
+        "Next step",
+    ),
+    loops={"append it, until the day is done": (5, 2)},
+)

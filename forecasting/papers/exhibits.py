@@ -36,6 +36,12 @@ class Chart:
     log_y: bool = False
     panels: bool = False  # one panel a series, for curves of unlike size
 
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The points: a column for the axis, then one for each series."""
+        curves = {f"{name}: {self.y_label}": values for name, values in self.series.items()}
+        return pd.DataFrame({self.x_label: self.x, **curves})
+
 
 @dataclass(frozen=True)
 class Diagram:

@@ -1,4 +1,4 @@
-"""Paper A's experiment: 25 days train and 6 test, in August and in December, a day ahead."""
+"""Paper A's experiment: 25 days train and 6 test, in August and in December."""
 
 import time
 from dataclasses import dataclass
@@ -7,15 +7,13 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.dataset import Dataset
-from forecasting.learners.base import root_mean_squared_error
-from forecasting.learners.mkelm import MKELM
 from forecasting.learners.networks import CNNBiLSTM
 from forecasting.papers import diagrams, material
 from forecasting.papers import paper_a_searches as searches
-from forecasting.papers.claims import Claim, gain
+from forecasting.papers.claims import Claim, Measure
 from forecasting.papers.exhibits import Chart, PaperTable
-from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
-from forecasting.papers.scoring import error_table, errors, forecast_chart
+from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
+from forecasting.papers.scoring import FLAT_LINE, Forecasts
 from forecasting.papers.tasks import Task
 
 TRAIN_DAYS, TEST_DAYS, LEAD_DAYS = 25, 6, 8
@@ -30,21 +28,71 @@ INPUTS = {
 }
 SYSTEM, PLAIN, NETWORK = "IDPC-MKELM", "MKELM", "CNN-BiLSTM"
 
-RMSE_PLAIN = "RMSE below MKELM's, worse month (%)"
-RMSE_NETWORK = "RMSE below CNN-BiLSTM's, worse month (%)"
-MAE_BOTH = "MAE below both rivals', worse month (%)"
-SECOND = "CNN-BiLSTM's RMSE below MKELM's, worse month (%)"
-SUBSET_RACE = "mean subset cost below ABC's and IGWO's (%)"
-KERNEL_RACE = "mean MKELM cost below ABC's and IGWO's (%)"
-PLATEAU = "RMSE that more features save (%)"
+DAY_AHEAD = Reading(
+    "day-ahead",
+    "A day ahead",
+    "Both MKELMs are tuned on training RMSE, as the paper states. It forecasts whole days, so its "
+    "past load is read as that of 1, 2 and 7 days before.",
+)
+HOUR_AHEAD = Reading(
+    "hour-ahead",
+    "An hour ahead",
+    "Both MKELMs are tuned on training RMSE. The paper's definition of a sample is lost, so its "
+    "past load may also be that of 1, 2 and 24 hours before.",
+)
+VALIDATED = Reading(
+    "validated",
+    "Tuned on held-out hours",
+    "A day ahead, with both MKELMs tuned on the latest fifth of their training hours, since "
+    "training error can reward interpolation. A small cluster has few such hours.",
+    in_paper=False,
+)
+
+NETWORK_SIZE = "The paper does not describe its CNN-BiLSTM."
+REBUILT_BEES = "IABC's formulas were rebuilt from the prose."
+BEATS_PLAIN = Claim(
+    "IDPC-MKELM has a lower RMSE than MKELM", "by up to 37.5%", "RMSE below MKELM's (%)"
+)
+BEATS_NETWORK = Claim(
+    "IDPC-MKELM has a lower RMSE than CNN-BiLSTM",
+    "by 3.5% or more",
+    "RMSE below CNN-BiLSTM's (%)",
+    NETWORK_SIZE,
+)
+LOWEST_MAE = Claim(
+    "IDPC-MKELM has the lowest mean error", "by 8.8% to 39.8%", "MAE below the better rival's (%)"
+)
+NETWORK_SECOND = Claim(
+    "CNN-BiLSTM comes ahead of MKELM", "in both months", "RMSE below MKELM's (%)", NETWORK_SIZE
+)
+SUBSET_RACE = Claim(
+    "IABC converges fastest on the feature subset",
+    "as a figure",
+    "Mean of the cost curve, below the rival's (%)",
+    REBUILT_BEES,
+    superlative=True,
+)
+KERNEL_RACE = Claim(
+    "IABC converges fastest on MKELM's parameters",
+    "as a figure",
+    "Mean of the cost curve, below the rival's (%)",
+    REBUILT_BEES,
+    superlative=True,
+)
+PLATEAU = Claim(
+    "Error levels off beyond the chosen features",
+    "as a figure",
+    "RMSE that more features save (%)",
+    "Level is taken to mean a saving under 5%, in the busiest cluster.",
+    above=-np.inf,
+    below=5,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Month:
     name: str
-    hours: Indices  # the test rows' positions
-    actual: Array
-    forecasts: dict[str, Array]
+    forecasts: Forecasts
     clusters: list[searches.DayCluster]
     seconds: float
 
@@ -53,66 +101,25 @@ def prepare(data: Dataset) -> Material:
     data = material.coarsened(data, material.HOUR)
     spans = " and ".join(material.span_text(data, s, s + DAYS) for s in _starts(data))
     protocol = (
-        f"Hourly load, {spans}: in each span {TRAIN_DAYS} days train and {TEST_DAYS} are "
-        "forecast a day ahead. Tuning is checked on the latest fifth of the training rows."
+        f"Hourly load, {spans}: in each span {TRAIN_DAYS} days train and {TEST_DAYS} test. "
+        "All three models get the same row of inputs."
     )
     return Material(data, protocol, lacking=material.lacking(data, INPUTS))
 
 
-def run(data: Dataset, trial: Trial) -> TrialResult:
-    starts = _starts(data)
-    shares = np.linspace(0, 0.85, len(starts) + 1)
-    months = [_month(data, s, trial.during(*shares[n : n + 2])) for n, s in enumerate(starts)]
-    first, last = months[0], months[-1]
-    busiest = max(first.clusters, key=lambda cluster: cluster.tested.sum())
-    subset_lead, subset_chart = searches.race(
-        "feature subset", *searches.subset_problem(busiest.task), trial.during(0.85, 0.87)
-    )
-    kept = busiest.task.columns(busiest.features)
-    kernel_lead, kernel_chart = searches.race(
-        "MKELM", *searches.kernel_problem(kept), trial.during(0.87, 1)
-    )
-    saved, count_chart = searches.feature_counts(
-        busiest, first.actual[busiest.tested], trial.during(1, 1)
-    )
-
-    def lead(measure: str, model: str, *rivals: str) -> float:
-        scores = (errors(measure, month.actual, month.forecasts) for month in months)
-        return min(gain(score[model], *(score[rival] for rival in rivals)) for score in scores)
-
-    def day(month: Month, number: int, *models: str) -> Chart:
-        rows = slice(number * data.slots, (number + 1) * data.slots)
-        times, shown = (
-            data.timestamps[month.hours[rows]],
-            {m: month.forecasts[m][rows] for m in models},
-        )
-        return forecast_chart(
-            f"{times[0]:%A %d %B %Y}", times, month.actual[rows], shown, data.unit
-        )
-
-    measures = {
-        RMSE_PLAIN: lead("RMSE", SYSTEM, PLAIN),
-        RMSE_NETWORK: lead("RMSE", SYSTEM, NETWORK),
-        MAE_BOTH: lead("MAE", SYSTEM, PLAIN, NETWORK),
-        SECOND: lead("RMSE", NETWORK, PLAIN),
-        SUBSET_RACE: subset_lead,
-        KERNEL_RACE: kernel_lead,
-        PLATEAU: saved,
-    }
-    tables = [error_table(f"Errors, {m.name}", m.actual, m.forecasts, data.unit) for m in months]
-    models = SYSTEM, NETWORK, PLAIN
-    days = day(first, 5, *models), day(last, 2, *models), day(first, 1, SYSTEM)
-    return TrialResult(
-        measures, [*tables, _summary(months)], [*days, subset_chart, kernel_chart, count_chart]
-    )
+def run(data: Dataset, trial: Trial) -> Results:
+    return {reading: _run(data, reading, part) for reading, part in trial.each(trial.readings)}
 
 
-def inputs(data: Dataset, hours: Indices) -> dict[str, Array]:
-    """What is known of these hours at the midnight before them."""
+def inputs(data: Dataset, hours: Indices, *, hour_ahead: bool = False) -> dict[str, Array]:
+    """What is known of these hours at the midnight before them, or an hour before them."""
     load, slots = data.cleaned.values, data.slots
     dates, angle = data.dates[hours // slots], 2 * np.pi * hours / slots
     holiday, day_off = data.calendar.is_holiday(dates), data.calendar.is_day_off(dates)
     columns = {f"load {days * 24} h earlier": load[hours - days * slots] for days in (1, 2, 7)}
+    if hour_ahead:
+        known = material.as_known(data.admitted, load, int(hours[-1]) + 1 - TEST_DAYS * slots)
+        columns = {f"load {lag} h earlier": known[hours - lag] for lag in (1, 2, slots)}
     columns |= {"hour sine": np.sin(angle), "hour cosine": np.cos(angle)}
     columns |= {
         "holiday": 1.0 * holiday,
@@ -129,8 +136,8 @@ def inputs(data: Dataset, hours: Indices) -> dict[str, Array]:
     return columns
 
 
-def task_for(data: Dataset, hours: Indices, split: int) -> Task:
-    columns = inputs(data, hours)
+def task_for(data: Dataset, hours: Indices, split: int, *, hour_ahead: bool = False) -> Task:
+    columns = inputs(data, hours, hour_ahead=hour_ahead)
     table = np.column_stack([*columns.values()])
     return Task.of(table, data.cleaned.values[hours], split, list(columns))
 
@@ -146,38 +153,78 @@ def _starts(data: Dataset) -> list[int]:
     return [start for start in usable if start <= usable[-1] - DAYS][-1:] + usable[-1:]
 
 
-def _month(data: Dataset, start: int, trial: Trial) -> Month:
-    slots, load, split = data.slots, data.cleaned.values, TRAIN_DAYS * data.slots
-    hours = np.arange(start * slots, (start + DAYS) * slots)
-    task, colony, loss = (
-        task_for(data, hours, split),
-        searches.colony(trial),
-        root_mean_squared_error,
+def _run(data: Dataset, reading: Reading, trial: Trial) -> TrialResult:
+    starts = trial.during(0, 0.85).each(_starts(data))
+    months = [_month(data, start, reading, part) for start, part in starts]
+    first, last = months[0], months[-1]
+    busiest = max(first.clusters, key=lambda cluster: cluster.tested.sum())
+    subset_leads, subset_chart = searches.race(
+        "feature subset", *searches.subset_problem(busiest.task), trial.during(0.85, 0.87)
+    )
+    kernel = searches.kernel_problem(
+        busiest.task.columns(busiest.features), validate=reading == VALIDATED
+    )
+    kernel_leads, kernel_chart = searches.race("MKELM", *kernel, trial.during(0.87, 1))
+    saved, count_chart = searches.feature_counts(
+        busiest, first.forecasts.actual[busiest.tested], trial.during(1, 1)
     )
 
+    def by_month(measure: str, model: str, *rivals: str) -> Measure:
+        return {
+            f"on {month.name}": min(
+                month.forecasts.leads(measure, model, rivals).values(), key=lambda x: x.percent
+            )
+            for month in months
+        }
+
+    def day(month: Month, number: int, *models: str) -> Chart:
+        steps = slice(number * data.slots, (number + 1) * data.slots)
+        title = f"Forecasts of {month.forecasts.times[steps.start]:%A %d %B %Y}"
+        return month.forecasts.chart(title, models, steps)
+
+    measures: dict[Claim, Measure] = {
+        BEATS_PLAIN: by_month("RMSE", SYSTEM, PLAIN),
+        BEATS_NETWORK: by_month("RMSE", SYSTEM, NETWORK),
+        LOWEST_MAE: by_month("MAE", SYSTEM, PLAIN, NETWORK),
+        NETWORK_SECOND: by_month("RMSE", NETWORK, PLAIN),
+        SUBSET_RACE: subset_leads,
+        KERNEL_RACE: kernel_leads,
+        PLATEAU: saved,
+    }
+    tables = [month.forecasts.table(f"Errors, {month.name}") for month in months]
+    models = SYSTEM, NETWORK, PLAIN
+    days = day(first, 5, *models), day(last, 2, *models), day(first, 1, SYSTEM)
+    return TrialResult(
+        measures, [*tables, _summary(months)], [*days, subset_chart, kernel_chart, count_chart]
+    )
+
+
+def _month(data: Dataset, start: int, reading: Reading, trial: Trial) -> Month:
+    slots, split, validate = data.slots, TRAIN_DAYS * data.slots, reading == VALIDATED
+    hours = np.arange(start * slots, (start + DAYS) * slots)
+    task, tested = task_for(data, hours, split, hour_ahead=reading == HOUR_AHEAD), hours[split:]
+
     started = time.process_time()
-    clusters = searches.fit_clusters(task, trial.during(0, 0.2))
-    seconds = time.process_time() - started
-    system, overfitted = np.empty((2, len(task.test)))
-    for cluster, part in zip(clusters, trial.during(0.2, 0.45).split(len(clusters)), strict=True):
+    clusters = searches.fit_clusters(task, trial.during(0, 0.3), validate=validate)
+    system = np.empty(len(tested))
+    for cluster in clusters:
         if cluster.tested.any():
             kept = cluster.task.columns(cluster.features)
-            system[cluster.tested] = kept.forecast(cluster.machine, part)
-            machine, _ = kept.tune(MKELM(), colony, part, loss, validate=False)
-            overfitted[cluster.tested] = kept.forecast(machine, part)
+            system[cluster.tested] = kept.forecast(cluster.machine, trial.during(0.3, 0.3))
+    seconds = time.process_time() - started
 
-    plain, _ = task.tune(MKELM(), colony, trial.during(0.45, 0.85), loss)
-    windows = np.stack([*inputs(data, hours[:, None] + np.arange(1 - slots, 1)).values()], axis=1)
-    network = CNNBiLSTM(epochs=trial.budget(published=100, quick=6))
-    forecasts = {
+    plain = searches.tuned_machine(task, trial.during(0.3, 0.9), validate=validate)
+    network = CNNBiLSTM(epochs=trial.budget(full=100, quick=6))
+    by_model = {
         SYSTEM: system,
-        NETWORK: Task.of(windows, load[hours], split).forecast(network, trial.during(0.85, 1)),
-        PLAIN: task.forecast(plain, trial),
-        f"{SYSTEM} tuned on training error": overfitted,
-        **material.naive_forecasts(load, hours[split:], slots),
+        NETWORK: task.forecast(network, trial.during(0.9, 1)),
+        PLAIN: task.forecast(plain, trial.during(1, 1)),
+        **material.naive_forecasts(data.cleaned.values, tested, slots),
+        FLAT_LINE: task.flat_line,
     }
+    forecasts = Forecasts(data.timestamps[tested], data.actual[tested], data.unit, by_model)
     name = material.span_text(data, start + TRAIN_DAYS, start + DAYS)
-    return Month(name, hours[split:], data.actual[hours[split:]], forecasts, clusters, seconds)
+    return Month(name, forecasts, clusters, seconds)
 
 
 def _summary(months: list[Month]) -> PaperTable:
@@ -196,22 +243,21 @@ PAPER = Paper(
     "Short-term load forecasting with improved ABC and IDPC-MKELM",
     system="idpc-mkelm",
     own_data="an unnamed region's hourly load in an August and a December",
+    budget=(
+        "The paper publishes no budget; each search has 20 bees and 25 iterations, and the "
+        "network 100 epochs."
+    ),
     diagrams=(diagrams.PIPELINE_A, diagrams.FLOWS["iabc"]),
     claims=(
-        Claim("IDPC-MKELM has a lower RMSE than MKELM", "by up to 37.5%", RMSE_PLAIN),
-        Claim("IDPC-MKELM has a lower RMSE than CNN-BiLSTM", "by 3.5% or more", RMSE_NETWORK),
-        Claim("IDPC-MKELM has the lowest mean error", "by 8.8% to 39.8%", MAE_BOTH),
-        Claim("CNN-BiLSTM comes second, ahead of MKELM", "in both months", SECOND),
-        Claim("IABC converges fastest on the feature subset", "as a figure", SUBSET_RACE),
-        Claim("IABC converges fastest on MKELM's parameters", "as a figure", KERNEL_RACE),
-        Claim(
-            "Error levels off (within 5%) beyond the chosen features",
-            "as a figure",
-            PLATEAU,
-            above=-np.inf,
-            at_most=5,
-        ),
+        BEATS_PLAIN,
+        BEATS_NETWORK,
+        LOWEST_MAE,
+        NETWORK_SECOND,
+        SUBSET_RACE,
+        KERNEL_RACE,
+        PLATEAU,
     ),
+    readings=(DAY_AHEAD, HOUR_AHEAD, VALIDATED),
     prepare=prepare,
     run=run,
 )

@@ -16,7 +16,7 @@ from forecasting.optimizers.binary import MaskSpace
 from forecasting.optimizers.search import minimize
 from forecasting.optimizers.space import Space
 from forecasting.optimizers.wolves import GreyWolves
-from forecasting.papers.claims import gain
+from forecasting.papers.claims import Measure, gain
 from forecasting.papers.exhibits import Chart, figure
 from forecasting.papers.experiment import Trial
 from forecasting.papers.tasks import Task
@@ -36,16 +36,21 @@ def subset_problem(task: Task) -> tuple[Objective, Space]:
     return lambda bits: cost(bits > 0), MaskSpace(table.shape[1])
 
 
-def kernel_problem(task: Task) -> tuple[Objective, Space]:
-    return task.problem(MKELM(), Resources(), root_mean_squared_error)
+def kernel_problem(task: Task, *, validate: bool = True) -> tuple[Objective, Space]:
+    return task.problem(MKELM(), Resources(), root_mean_squared_error, validate=validate)
 
 
 def colony(trial: Trial) -> ImprovedBeeColony:
     quick = ImprovedBeeColony(population=10, iterations=4)
-    return trial.budget(published=ImprovedBeeColony(), quick=quick)
+    return trial.budget(full=ImprovedBeeColony(population=20, iterations=25), quick=quick)
 
 
-def fit_clusters(task: Task, trial: Trial) -> list[DayCluster]:
+def tuned_machine(task: Task, trial: Trial, *, validate: bool) -> Learner:
+    """The one tuning rule, for a cluster's MKELM and for its unclustered rival."""
+    return task.tune(MKELM(), colony(trial), trial, root_mean_squared_error, validate=validate)[0]
+
+
+def fit_clusters(task: Task, trial: Trial, *, validate: bool) -> list[DayCluster]:
     found = density_peaks(task.train.inputs.table, DensityPeaksSettings(), seed=trial.seed)
     routes, clusters = found.route(task.test.table), []
     for label, part in enumerate(trial.split(found.count)):
@@ -54,16 +59,14 @@ def fit_clusters(task: Task, trial: Trial) -> list[DayCluster]:
         features = subset(
             table, target, SubsetSettings(optimizer=colony(trial)), seed=trial.seed
         ).selected
-        machine, _ = own.columns(features).tune(
-            MKELM(), colony(trial), part, root_mean_squared_error
-        )
+        machine = tuned_machine(own.columns(features), part, validate=validate)
         clusters.append(DayCluster(own, routes == label, features, machine))
     return clusters
 
 
-def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[float, Chart]:
-    """IABC's lead in the mean of the convergence curve, which rewards both speed and depth."""
-    size, budget = trial.budget(published=(30, 3000), quick=(10, 80))
+def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[Measure, Chart]:
+    """IABC's leads in the mean of the convergence curve, which rewards both speed and depth."""
+    size, budget = trial.budget(full=(20, 600), quick=(10, 80))
     rivals = {"IABC": ImprovedBeeColony, "ABC": BeeColony, "IGWO": GreyWolves}
     curves = {
         label: minimize(
@@ -86,7 +89,10 @@ def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[f
         f"The costs after {budget:,} evaluations are {ends}.",
         log_y=True,
     )
-    return gain(*(float(curve.mean()) for curve in curves.values())), chart
+    means = {label: float(curve.mean()) for label, curve in curves.items()}
+    return {
+        f"against {rival}": gain(means["IABC"], means[rival]) for rival in ("ABC", "IGWO")
+    }, chart
 
 
 def feature_counts(cluster: DayCluster, actual: Array, trial: Trial) -> tuple[float, Chart]:

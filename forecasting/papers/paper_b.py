@@ -1,5 +1,6 @@
 """Paper B's experiment: daily load in Januaries, from a network that a swarm starts off."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from forecasting.learners.base import mean_squared_error
 from forecasting.learners.bp import BP
 from forecasting.optimizers.fireflies import Fireflies
 from forecasting.optimizers.glowworms import Glowworms
+from forecasting.optimizers.search import Optimum
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Chart, PaperTable, figure
-from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
-from forecasting.papers.scoring import error_table, errors, forecast_chart
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
+from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
+from forecasting.papers.scoring import FLAT_LINE, Forecasts
 from forecasting.papers.tasks import Task
 
 DAYS, JANUARIES = 31, 4
@@ -25,12 +27,53 @@ INPUTS = {"temperature": ("temperature",), "humidity": ("humidity",), "GDP": ("e
 HIGHEST = "Highest temperature"
 SYSTEM, PLAIN = "FA-BP", "BP"
 ON_SCORES, CONVERGED = " on principal components", " trained to convergence"
+NO_FACTORS = "The data have none of the paper's factors."
 
-MAE = "MAE below BP's (%)"
-RMSE = "RMSE below BP's (%)"
-RMSE_ON_SCORES = "RMSE below BP's, both on components (%)"
-RMSE_CONVERGED = "RMSE below BP's, both converged (%)"
-CONTRIBUTION = "its part of the kept variance (%)"
+BY_DAY = Reading(
+    "by-day",
+    "A step for each day",
+    "The paper's 100 passes of plain descent at a rate of 0.01, with the weights adjusted after "
+    "each training day, as in classic back-propagation.",
+)
+BY_PASS = Reading(
+    "by-pass",
+    "A step for each pass",
+    "The paper's 100 passes of plain descent at a rate of 0.01, with the weights adjusted once a "
+    "pass by the mean gradient: 100 small steps in all.",
+)
+
+LOWER_MAE = Claim("FA-BP has a lower MAE than BP", "by 10.49", "MAE below BP's (%)")
+LOWER_RMSE = Claim(
+    "FA-BP has a lower MSE and RMSE than BP", "RMSE by 29.43, about 22%", "RMSE below BP's (%)"
+)
+LOWER_ON_SCORES = Claim(
+    "It does so after PCA too", "stated, not shown", "RMSE below BP's, both on components (%)"
+)
+LEARNS_FASTER = Claim(
+    "The swarm's start makes BP learn faster",
+    "stated, not shown",
+    "Training MSE over the 100 passes, below BP's (%)",
+)
+BETTER_MINIMA = Claim(
+    "The swarm keeps BP out of poor minima",
+    "stated, not shown",
+    "Training MSE below BP's, both trained on (%)",
+    "Both are trained on by Adam, as the paper's 100 passes reach no minimum.",
+)
+TEMPERATURE_LEADS = Claim(
+    "The highest temperature contributes most",
+    "87.23%",
+    "Its part of the kept variance (%)",
+    above=50,
+    seeded=False,
+    needs_own_data=True,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    forecast: Array
+    losses: Array  # the scaled training MSE in each pass
 
 
 def prepare(data: Dataset) -> Material:
@@ -39,42 +82,54 @@ def prepare(data: Dataset) -> Material:
     return Material(data, protocol, lacking=material.lacking(data, INPUTS))
 
 
-def run(data: Dataset, trial: Trial) -> TrialResult:
+def run(data: Dataset, trial: Trial) -> Results:
     days = np.concatenate([np.arange(max(s, 1), s + DAYS) for s in _starts(data)])
     split, load = len(days) - DAYS, _daily(data, data.cleaned.values).mean(axis=1)
-    columns = factors(data, days)
-    forecasts, curves = _networks(task_for(data, days, split), trial.during(0, 0.5))
-    tables: list[PaperTable] = []
-    measures: dict[str, Measure] = dict.fromkeys(
-        (RMSE_ON_SCORES, CONTRIBUTION), "the data have none of the factors"
-    )
-    if columns:
+    tasks = {"": task_for(data, days, split)}
+    contribution: Measure = NO_FACTORS
+    pca_tables = []
+    if columns := factors(data, days):
         table = np.column_stack([*columns.values()])
-        components = pca(table[:split], PcaSettings())
+        components = pca(table[:split], PcaSettings(standardise=False))  # the paper only centres
         scores = np.column_stack([load[days - 1], components.transform(table)])
-        reduced, _ = _networks(Task.of(scores, load[days], split), trial.during(0.5, 1))
-        forecasts |= {model + ON_SCORES: forecast for model, forecast in reduced.items()}
-        contributions = dict(zip(columns, 100 * components.contributions, strict=True))
-        measures[CONTRIBUTION] = contributions.get(HIGHEST, "the data have no temperature")
-        tables.append(_components(components, list(columns), table[:split], load[days[:split]]))
+        tasks[ON_SCORES] = Task.of(scores, load[days], split)
+        parts = dict(zip(columns, 100 * components.contributions, strict=True))
+        contribution = parts.get(HIGHEST, "The data have no temperature.")
+        pca_tables.append(_components(components, [*columns], table[:split], load[days[:split]]))
+
+    moves, raw = trial.budget(full=100, quick=30), tasks[""]
+    starts = {way: _search(task, Glowworms(iterations=moves), trial) for way, task in tasks.items()}
+    searches = {
+        "Glowworms": starts[""],
+        "Fireflies": _search(raw, Fireflies(iterations=moves), trial),
+    }
+    thorough = BP(training="adam", epochs=trial.budget(full=1000, quick=200))
+    converged = _pair(raw, thorough, starts[""], CONVERGED, trial.during(0, 0.1))
 
     tested = days[split:]
     observed = _daily(data, data.trusted)[tested].mean(axis=1) >= material.OBSERVED_SHARE
     actual = np.where(observed, load[tested], np.nan)
-    forecasts |= material.naive_forecasts(load, tested, 1)
-    mae, rmse = errors("MAE", actual, forecasts), errors("RMSE", actual, forecasts)
-    measures[MAE] = gain(mae[SYSTEM], mae[PLAIN])
-    for measure, way in ((RMSE, ""), (RMSE_CONVERGED, CONVERGED), (RMSE_ON_SCORES, ON_SCORES)):
-        if SYSTEM + way in rmse:
-            measures[measure] = gain(rmse[SYSTEM + way], rmse[PLAIN + way])
-    tables.insert(0, error_table("Errors", actual, forecasts, data.unit, ("MAE", "MSE", "RMSE")))
-    pair, dates = {model: forecasts[model] for model in (SYSTEM, PLAIN)}, data.dates[tested]
-    charts = [
-        forecast_chart("The test month", dates, actual, pair, data.unit),
-        _misses(dates, actual, pair, data.unit),
-        _convergence(curves),
-    ]
-    return TrialResult(measures, tables, charts)
+    yardsticks = {**material.naive_forecasts(load, tested, 1), FLAT_LINE: raw.flat_line}
+    results = {}
+    for reading, share in trial.during(0.1, 1).each(trial.readings):
+        networks: dict[str, Trained] = {}
+        for way, part in share.each(tasks):
+            networks |= _pair(tasks[way], _network(reading, trial), starts[way], way, part)
+        networks |= converged
+        by_model = {name: network.forecast for name, network in networks.items()} | yardsticks
+        forecasts = Forecasts(data.dates[tested], actual, data.unit, by_model)
+        errors = forecasts.table("Errors on the test month", ("MAE", "MSE", "RMSE"))
+        results[reading] = TrialResult(
+            _measures(forecasts, networks) | {TEMPERATURE_LEADS: contribution},
+            [errors, _training_table(raw, networks), *pca_tables],
+            [
+                forecasts.chart("Forecasts of the test month", (SYSTEM, PLAIN)),
+                _misses(forecasts),
+                _learning(networks),
+                _convergence(searches),
+            ],
+        )
+    return results
 
 
 def task_for(data: Dataset, days: Indices, split: int) -> Task:
@@ -124,25 +179,49 @@ def factors(data: Dataset, days: Indices) -> dict[str, Array]:
     return columns
 
 
-def _networks(task: Task, trial: Trial) -> tuple[dict[str, Array], dict[str, Array]]:
-    """Each network's forecast, and each swarm's convergence."""
-    moves, epochs = trial.budget(published=(100, 1000), quick=(30, 200))
-    swarms = {"Glowworms": Glowworms(iterations=moves), "Fireflies": Fireflies(iterations=moves)}
-    found = {
-        name: task.tune(BP(), swarm, trial.during(0, 0), mean_squared_error, validate=False)[1]
-        for name, swarm in swarms.items()
+def _network(reading: Reading, trial: Trial) -> BP:
+    if reading == BY_PASS:
+        return BP()
+    # A step for several days, as many times as long, follows nearly the same path.
+    days = trial.budget(full=1, quick=16)
+    return BP(batch=days, learning_rate=days * BP().learning_rate)
+
+
+def _search(task: Task, swarm: Glowworms | Fireflies, trial: Trial) -> Optimum:
+    return task.tune(BP(), swarm, trial.during(0, 0), mean_squared_error, validate=False)[1]
+
+
+def _pair(task: Task, network: BP, start: Optimum, way: str, trial: Trial) -> dict[str, Trained]:
+    """One network, trained from the swarm's weights and from small random ones."""
+    networks, trained = {SYSTEM: network.at(start.x), PLAIN: network}, {}
+    for name, part in trial.each(networks):
+        fitted = task.fit(networks[name], part)
+        losses = np.array(fitted.findings["training_loss"])
+        # One that met the paper's goal early stays where it stopped.
+        losses = np.pad(losses, (0, network.epochs - len(losses)), mode="edge")
+        trained[name + way] = Trained(task.predict(fitted), losses)
+    return trained
+
+
+def _measures(forecasts: Forecasts, networks: dict[str, Trained]) -> dict[Claim, Measure]:
+    reduced = SYSTEM + ON_SCORES, PLAIN + ON_SCORES
+    return {
+        LOWER_MAE: forecasts.lead("MAE", SYSTEM, PLAIN),
+        LOWER_RMSE: forecasts.lead("RMSE", SYSTEM, PLAIN),
+        LOWER_ON_SCORES: forecasts.lead("RMSE", *reduced) if reduced[0] in networks else NO_FACTORS,
+        LEARNS_FASTER: gain(networks[SYSTEM].losses.mean(), networks[PLAIN].losses.mean()),
+        BETTER_MINIMA: gain(*(networks[name + CONVERGED].losses[-1] for name in (SYSTEM, PLAIN))),
     }
-    thorough = BP(training="adam", epochs=epochs)
-    networks = {
-        SYSTEM: BP().at(found["Glowworms"].x),
-        PLAIN: BP(),
-        f"{SYSTEM} with true fireflies": BP().at(found["Fireflies"].x),
-        SYSTEM + CONVERGED: thorough.at(found["Glowworms"].x),
-        PLAIN + CONVERGED: thorough,
-    }
-    parts = zip(networks.items(), trial.split(len(networks)), strict=True)
-    forecasts = {name: task.forecast(network, part) for (name, network), part in parts}
-    return forecasts, {name: best.curve for name, best in found.items()}
+
+
+def _training_table(task: Task, networks: dict[str, Trained]) -> PaperTable:
+    variance = float(task.train.targets.var()) or np.nan
+    rows: list[tuple[Cell, ...]] = [
+        (name, each.losses[-1], 100 * (1 - each.losses[-1] / variance))
+        for name, each in networks.items()
+    ]
+    columns = ("Model", "Training MSE (scaled)", "Training variance explained (%)")
+    return PaperTable("What each network learnt", columns, rows)
 
 
 def _components(found: Components, names: list[str], table: Array, load: Array) -> PaperTable:
@@ -152,18 +231,26 @@ def _components(found: Components, names: list[str], table: Array, load: Array) 
         for number, (loadings, share, effect) in enumerate(parts)
     ]
     columns = ("Component", "Mostly", "Factors' variance (%)", "Load's variance explained (%)")
-    return PaperTable(f"Principal components ({found.kept} kept)", columns, rows)
+    return PaperTable(f"Principal components, centred only ({found.kept} kept)", columns, rows)
 
 
-def _misses(dates: Any, actual: Array, pair: dict[str, Array], unit: str) -> Chart:
-    misses = {model: forecast - actual for model, forecast in pair.items()}
+def _misses(forecasts: Forecasts) -> Chart:
+    misses = {model: forecasts.by_model[model] - forecasts.actual for model in (SYSTEM, PLAIN)}
     wins = np.count_nonzero(np.abs(misses[SYSTEM]) < np.abs(misses[PLAIN]))
-    caption = f"{SYSTEM} is closer on {wins} of {np.isfinite(actual).sum()} days."
-    label = with_unit("Forecast less actual", unit)
-    return Chart("Each day's error", "Day", label, dates, misses, caption)
+    caption = f"{SYSTEM} is closer on {wins} of {np.isfinite(forecasts.actual).sum()} days."
+    label = with_unit("Forecast less actual", forecasts.unit)
+    return Chart("Each day's error", "Day", label, forecasts.times, misses, caption)
 
 
-def _convergence(curves: dict[str, Array]) -> Chart:
+def _learning(networks: dict[str, Trained]) -> Chart:
+    curves = {model: networks[model].losses for model in (SYSTEM, PLAIN)}
+    ends = " and ".join(f"{model} at {figure(curve[-1])}" for model, curve in curves.items())
+    passes, label = 1 + np.arange(len(curves[SYSTEM])), "Training MSE (scaled)"
+    return Chart("Training", "Pass", label, passes, curves, f"It ends with {ends}.", log_y=True)
+
+
+def _convergence(searches: dict[str, Optimum]) -> Chart:
+    curves = {name: best.curve for name, best in searches.items()}
     ends = " and ".join(f"{name.lower()} {figure(curve[-1])}" for name, curve in curves.items())
     return Chart(
         "The search for starting weights",
@@ -182,20 +269,20 @@ PAPER = Paper(
     "Short-term power-system load forecasting with a firefly algorithm and BP network",
     system="fa-bp",
     own_data="a Shandong city's daily load in the Januaries of 2019 to 2022",
+    budget=(
+        "The network's 100 passes, rate and goal are published. The swarm's budget is not; it has "
+        "30 glowworms and 100 iterations."
+    ),
     diagrams=(diagrams.PIPELINE_B, diagrams.FLOWS["glowworm"], diagrams.BP_NETWORK),
     claims=(
-        Claim("FA-BP has a lower MAE than BP", "by 10.49", MAE),
-        Claim("FA-BP has a lower MSE and RMSE than BP", "RMSE by 29.43, about 22%", RMSE),
-        Claim("It does so after PCA too", "stated, not shown", RMSE_ON_SCORES),
-        Claim("The swarm keeps BP out of poor minima", "stated, not shown", RMSE_CONVERGED),
-        Claim(
-            "The highest temperature contributes most",
-            "87.23%",
-            CONTRIBUTION,
-            above=50,
-            needs_own_data=True,
-        ),
+        LOWER_MAE,
+        LOWER_RMSE,
+        LOWER_ON_SCORES,
+        LEARNS_FASTER,
+        BETTER_MINIMA,
+        TEMPERATURE_LEADS,
     ),
+    readings=(BY_DAY, BY_PASS),
     prepare=prepare,
     run=run,
 )

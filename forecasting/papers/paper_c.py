@@ -10,43 +10,100 @@ from datetime import timedelta
 
 import numpy as np
 
-from forecasting.analysis.vmd import VmdSettings, trailing_groups, vmd
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend, Serial
-from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
-from forecasting.learners.base import Resources, mean_error
+from forecasting.learners.base import Holdout, Learner, Resources, mean_error
 from forecasting.learners.forest import Forest
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.search import Optimum, minimize
 from forecasting.papers import diagrams, material
-from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
-from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
-from forecasting.papers.scoring import error_table, errors, forecast_chart
+from forecasting.papers.claims import TIME_TIE, Claim, Measure, gain
+from forecasting.papers.exhibits import Cell, Chart, PaperTable
+from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
+from forecasting.papers.paper_c_series import (
+    LEAD_DAYS,
+    WEEK,
+    Series,
+    decomposition_charts,
+    known_load,
+    mode_groups,
+    whole_load,
+)
+from forecasting.papers.scoring import FLAT_LINE, Forecasts
 from forecasting.papers.tasks import Task
 
 STEP = timedelta(minutes=15)
-WEEK, LEAD_DAYS = 7, 3  # the days before the week only fill the first causal windows
-RECENT_LAGS = 8
-VMD = VmdSettings()
-GROUPS = ("R1", "R2", "R3")
-LEAKY, CAUSAL = "leaky", "causal"
-ERRORS = "Errors; the forests on changes are not in the paper"
+SYSTEM, ON_MODES, TUNED, PLAIN = "VMD-BA-RF", "VMD-RF", "BA-RF", "RF"
+TIMED_ITERATIONS = 1  # after the first population; the paper's 100 would take an hour
 
-BEST = "MAE below the best other's, {} (%)"
-MODES_HELP = "MAE below RF's, {} (%)"
-MAPE = "MAPE, {} (%)"
-TUNING_HELPS = "BA-RF's MAE below RF's (%)"
-CROWDING = "gaps of modes 4-7 below those of 1-3 (%)"
-SPARK = "time below the serial search's (%)"
+TEST_DAY = Reading(
+    "test-day",
+    "Tuned on the test day",
+    "The whole week is decomposed, test day included, as the paper states. It names no validation "
+    "data, so the bats minimise the test day's MAE, for BA-RF as for VMD-BA-RF.",
+    looks_ahead=True,
+)
+TRAINING_DAYS = Reading(
+    "training-days",
+    "Tuned on the training days",
+    "The whole week is decomposed, test day included, as the paper states. The bats minimise the "
+    "MAE on the latest fifth of the training rows.",
+    looks_ahead=True,
+)
+CAUSAL = Reading(
+    "causal",
+    "Causal",
+    f"Each step decomposes only the {LEAD_DAYS} days before it, as a forecaster in service must. "
+    "The bats minimise the MAE on the latest fifth of the training rows.",
+    in_paper=False,
+)
+
+INPUTS = "The paper names no inputs; these are the last four values."
+BEST = Claim(
+    "VMD-BA-RF is the best of the four",
+    "MAE 31.99 MW",
+    "MAE below the closest rival's (%)",
+    INPUTS,
+    superlative=True,
+)
+MODES_HELP = Claim("VMD-RF beats RF", "stated", "MAE below RF's (%)", INPUTS)
+BATS_HELP = Claim(
+    "Bat tuning improves the forest",
+    "stated",
+    "MAE below the untuned forest's (%)",
+    "The untuned forest has the usual 100 trees and tries a third of the inputs.",
+)
+MAPE = Claim(
+    "VMD-BA-RF's MAPE is 0.60%",
+    "0.60%",
+    "MAPE (%)",
+    above=-np.inf,
+    below=0.605,
+    tie=0,
+    needs_own_data=True,
+)
+CROWDING = Claim(
+    "At K = 7, modes 4 to 7 crowd together",
+    "as a figure",
+    "Their gaps below those of modes 1 to 3 (%)",
+    seeded=False,
+    needs_own_data=True,
+)
+SPARK = Claim(
+    "The bat search is faster on Spark",
+    "clearly faster",
+    "Time below the serial search's (%)",
+    "It depends on the cores that are free.",
+    tie=TIME_TIE,
+    seeded=False,
+)
 
 
 @dataclass(frozen=True, eq=False)
-class SeriesForecasts:
+class Forests:
     """One series, forecast by an untuned forest, a tuned one, and one that learns its changes."""
 
-    actual: Array
     untuned: Array
     tuned: Array
     on_changes: Array
@@ -61,73 +118,33 @@ def prepare(data: Dataset) -> Material:
     protocol = (
         f"Load every {data.step // timedelta(minutes=1)} minutes, "
         f"{material.span_text(data, start, start + WEEK)}: six days train and the seventh is "
-        "forecast one step ahead. Tuning is checked on the sixth."
+        "forecast one step ahead."
     )
     return Material(data.between(start - LEAD_DAYS, start + WEEK), protocol)
 
 
-def run(data: Dataset, trial: Trial) -> TrialResult:
-    load, steps, slots = _load(data), _steps(data), data.slots
-    ways = (LEAKY, CAUSAL) if trial.look_ahead else (CAUSAL,)
-    series = {"Load": (_pasts(load, steps, slots), load[steps])}
-    for way in ways:
-        series |= {f"{name}, {way}": rows for name, rows in _groups(data, way).items()}
-    parts = {
-        name: _forecast(*rows, part)
-        for (name, rows), part in zip(series.items(), trial.split(len(series)), strict=True)
-    }
-    forecasts = {"RF": parts["Load"].untuned, "BA-RF": parts["Load"].tuned}
-    yardsticks = {"RF on changes": parts["Load"].on_changes}
-    for way in ways:
-        groups = [parts[f"{name}, {way}"] for name in GROUPS]
-        forecasts[f"VMD-RF, {way}"] = np.sum([part.untuned for part in groups], axis=0)
-        forecasts[f"VMD-BA-RF, {way}"] = np.sum([part.tuned for part in groups], axis=0)
-        yardsticks[f"VMD-RF on changes, {way}"] = np.sum([p.on_changes for p in groups], axis=0)
-
-    tested = steps[-slots:]
-    yardsticks |= {"Last value": load[tested - 1], **material.naive_forecasts(load, tested, slots)}
-    actual, times = data.actual[tested], data.timestamps[tested]
-    mae, mape = errors("MAE", actual, forecasts), errors("MAPE", actual, forecasts)
-    crowding, decomposition = _decomposition(data, ways[0])
-    measures: dict[str, Measure] = {TUNING_HELPS: gain(mae["BA-RF"], mae["RF"]), CROWDING: crowding}
-    for way in ways:
-        system, untuned = f"VMD-BA-RF, {way}", f"VMD-RF, {way}"
-        measures[BEST.format(way)] = gain(mae[system], mae[untuned], mae["RF"], mae["BA-RF"])
-        measures[MODES_HELP.format(way)] = gain(mae[untuned], mae["RF"])
-        measures[MAPE.format(way)] = mape[system]
-
-    tuned: list[tuple[Cell, ...]] = [
-        (name, *map(int, part.search.x)) for name, part in parts.items()
-    ]
-    tables = [
-        error_table(ERRORS, actual, forecasts | yardsticks, data.unit),
-        PaperTable("What the bats chose", ("Series", "Trees", "Inputs tried at a split"), tuned),
-    ]
-    shown = {name: parts[name] for name in (f"{group}, {ways[0]}" for group in GROUPS)}
-    charts = [
-        forecast_chart("The test day", times, actual, forecasts, data.unit),
-        *decomposition,
-        _convergence(shown),
-        *(
-            forecast_chart(name, times, part.actual, {"BA-RF": part.tuned}, data.unit)
-            for name, part in shown.items()
-        ),
-    ]
-    return TrialResult(measures, tables, charts)
+def run(data: Dataset, trial: Trial) -> Results:
+    return {reading: _run(data, reading, part) for reading, part in trial.each(trial.readings)}
 
 
 def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> TrialResult:
-    """The same three searches with each population mapped serially, then over the cluster."""
+    """The start of each group's search, with its bats scored serially and then on the cluster.
+
+    Every bat grows its own forest, as in the paper. Elsewhere, forests share their trees, which
+    gives the same costs and leaves almost no work to spread.
+    """
     if cluster is None:
-        return TrialResult({SPARK: "it needs a Spark back end, such as --backend local[2]"})
+        return TrialResult({SPARK: "It needs a Spark back end and cores to spare."})
 
     def search(task: Task, backend: Backend, trial: Trial) -> tuple[float, Optimum]:
-        problem = task.problem(_forest(trial), Resources(trial.seed, backend=backend), mean_error)
+        forest, bats = _forest(trial), _bats(trial).changed({"iterations": TIMED_ITERATIONS})
+        holdout = Holdout(*task.validation, mean_error, Resources(trial.seed, backend=backend))
         started = time.perf_counter()
-        best = minimize(_bats(trial), *problem, seed=trial.seed)
+        objective = Learner.objective(forest, holdout)
+        best = minimize(bats, objective, forest.space(task.train), seed=trial.seed)
         return time.perf_counter() - started, best
 
-    tasks = {name: _levels(*rows) for name, rows in _groups(data, CAUSAL).items()}
+    tasks = {name: series.task for name, series in mode_groups(data, leaky=False).items()}
     for backend in (Serial(), cluster):  # so that neither is charged for its imports
         search(tasks["R1"], backend, Trial(quick=True))
     rows: list[tuple[Cell, ...]] = []
@@ -135,75 +152,87 @@ def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> TrialRes
     for name, task in tasks.items():
         (serial, here), (spark, there) = (search(task, b, trial) for b in (Serial(), cluster))
         same = np.array_equal(here.curve, there.curve) and np.array_equal(here.x, there.x)
-        rows.append((name, serial, spark, "yes" if same else "NO"))
+        rows.append((name, here.evaluations, serial, spark, "yes" if same else "NO"))
         totals, identical = totals + np.array([serial, spark]), identical and same
-    columns = ("Group", "Serial (s)", "Spark (s)", "Identical results")
-    measure = gain(totals[1], totals[0]) if identical else "the two gave different results"
+    columns = ("Group", "Bats scored", "Serial (s)", "Spark (s)", "Identical results")
+    measure = gain(totals[1], totals[0]) if identical else "The two gave different results."
     return TrialResult({SPARK: measure}, [PaperTable("Time of the bat search", columns, rows)])
 
 
-def _task(pasts: Array, target: Array) -> Task:
-    """From each step's preceding day: the latest values, yesterday's, and the time of day."""
-    slots = pasts.shape[1]
-    table = np.column_stack([pasts[:, -RECENT_LAGS:], pasts[:, 0], np.arange(len(pasts)) % slots])
-    return Task.of(table, target, len(pasts) - slots)
-
-
-def _levels(pasts: Array, target: Array) -> Task:
-    return _task(pasts[:, 1:], target)
-
-
 def load_task(data: Dataset) -> Task:
-    load, steps = _load(data), _steps(data)
-    return _levels(_pasts(load, steps, data.slots), load[steps])
+    return whole_load(data).task
 
 
-def _load(data: Dataset) -> Array:
-    return material.as_known(data.admitted, data.cleaned.values, len(data.load) - data.slots)
-
-
-def _steps(data: Dataset) -> Indices:
-    """The week from its second day on, when yesterday's value is at hand."""
-    return np.arange((LEAD_DAYS + 1) * data.slots, len(data.load))
-
-
-def _pasts(series: Array, steps: Indices, slots: int) -> Array:
-    """The day before each step, and one value more from which its first change is taken."""
-    return series[np.maximum(steps[:, None] + np.arange(-slots - 1, 0), 0)]
-
-
-def _groups(data: Dataset, way: str) -> dict[str, tuple[Array, Array]]:
-    """For each group of modes, the day before each step and the value at it."""
-    load, steps, slots = _load(data), _steps(data), data.slots
-    if way == LEAKY:
-        week = vmd(load[-WEEK * slots :], VMD.modes, VMD.alpha).grouped(VMD.membership)
-        steps = steps - LEAD_DAYS * slots
-        rows = [(_pasts(group, steps, slots), group[steps]) for group in week]
-    else:
-        origins = np.append(steps, len(load))
-        edges = trailing_groups(load, origins, VMD, window=int(steps[0]), keep=slots + 1)
-        rows = [(edge[:-1], edge[1:, -1]) for edge in edges.swapaxes(0, 1)]
-    return dict(zip(GROUPS, rows, strict=True))
+def _run(data: Dataset, reading: Reading, trial: Trial) -> TrialResult:
+    load, groups = whole_load(data), mode_groups(data, leaky=reading.looks_ahead)
+    whole = _forests(load, reading, trial.during(0, 0.25))
+    parts = {
+        name: _forests(groups[name], reading, part)
+        for name, part in trial.during(0.25, 1).each(groups)
+    }
+    tested = np.arange(len(data.load) - data.slots, len(data.load))
+    by_model = {
+        SYSTEM: np.sum([part.tuned for part in parts.values()], axis=0),
+        ON_MODES: np.sum([part.untuned for part in parts.values()], axis=0),
+        TUNED: whole.tuned,
+        PLAIN: whole.untuned,
+        "VMD-RF on changes": np.sum([part.on_changes for part in parts.values()], axis=0),
+        "RF on changes": whole.on_changes,
+        "Last value": load.last_values,
+        **material.naive_forecasts(known_load(data), tested, data.slots),
+        FLAT_LINE: load.task.flat_line,
+    }
+    times = data.timestamps[tested]
+    forecasts = Forecasts(times, data.actual[tested], data.unit, by_model)
+    crowding, decomposition = decomposition_charts(data, leaky=reading.looks_ahead)
+    measures: dict[Claim, Measure] = {
+        BEST: forecasts.leads("MAE", SYSTEM, (ON_MODES, TUNED, PLAIN)),
+        MODES_HELP: forecasts.lead("MAE", ON_MODES, PLAIN),
+        BATS_HELP: {
+            "on the load": forecasts.lead("MAE", TUNED, PLAIN),
+            "on the modes": forecasts.lead("MAE", SYSTEM, ON_MODES),
+        },
+        MAPE: forecasts.error("MAPE", SYSTEM),
+        CROWDING: crowding,
+    }
+    chosen: list[tuple[Cell, ...]] = [
+        (name, *map(int, part.search.x)) for name, part in {"Load": whole, **parts}.items()
+    ]
+    tables = [
+        forecasts.table("Errors on the test day (the forests on changes are not in the paper)"),
+        PaperTable("What the bats chose", ("Series", "Trees", "Features per split"), chosen),
+    ]
+    by_group = [
+        Forecasts(times, groups[name].actual, data.unit, {TUNED: part.tuned}).chart(
+            f"Forecast of {name}", [TUNED]
+        )
+        for name, part in parts.items()
+    ]
+    day = forecasts.chart("Forecasts of the test day", (SYSTEM, ON_MODES, TUNED, PLAIN))
+    return TrialResult(measures, tables, [day, *decomposition, _convergence(parts), *by_group])
 
 
 def _forest(trial: Trial) -> Forest:
-    return trial.budget(published=Forest(), quick=Forest(trees=20, most_trees=30))
+    return trial.budget(full=Forest(), quick=Forest(trees=20, most_trees=30))
 
 
 def _bats(trial: Trial) -> Bats:
-    return trial.budget(published=Bats(), quick=Bats(population=5, iterations=6))
+    return trial.budget(full=Bats(), quick=Bats(population=5, iterations=6))
 
 
-def _forecast(pasts: Array, target: Array, trial: Trial) -> SeriesForecasts:
-    task, done = _levels(pasts, target), trial.during(1, 1)
-    forest, search = task.tune(_forest(trial), _bats(trial), trial, mean_error)
-    untuned, tuned = task.forecast(_forest(trial), done), task.forecast(forest, done)
-    last, tested = pasts[:, -1], slice(-len(tuned), None)
-    changes = _task(np.diff(pasts), target - last).forecast(_forest(trial), done)
-    return SeriesForecasts(target[tested], untuned, tuned, last[tested] + changes, search)
+def _forests(series: Series, reading: Reading, trial: Trial) -> Forests:
+    task, forest, done = series.task, _forest(trial), trial.during(1, 1)
+    rows = (task.train, series.test_day) if reading == TEST_DAY else task.validation
+    objective = forest.objective(Holdout(*rows, mean_error, Resources(trial.seed)))
+    search = minimize(
+        _bats(trial), objective, forest.space(task.train), seed=trial.seed, progress=trial.progress
+    )
+    on_changes = series.last_values + series.changes.forecast(forest, done)
+    tuned = task.forecast(forest.at(search.x), done)
+    return Forests(task.forecast(forest, done), tuned, on_changes, search)
 
 
-def _convergence(parts: dict[str, SeriesForecasts]) -> Chart:
+def _convergence(parts: dict[str, Forests]) -> Chart:
     curves = {name: part.search.curve for name, part in parts.items()}
     found = max(int(curve.argmin()) + 1 for curve in curves.values())
     length = len(next(iter(curves.values())))
@@ -214,74 +243,17 @@ def _convergence(parts: dict[str, SeriesForecasts]) -> Chart:
     )
 
 
-def _decomposition(data: Dataset, way: str) -> tuple[float, list[Chart]]:
-    """The week, or with no look-ahead its six training days, as modes and as groups."""
-    span = slice(LEAD_DAYS * data.slots, len(data.load) - (way == CAUSAL) * data.slots)
-    load, times, label = _load(data)[span], data.timestamps[span], with_unit("Load", data.unit)
-    five, centres = vmd(load, VMD.modes, VMD.alpha), vmd(load, 7).frequencies * data.slots
-    groups, gaps = five.grouped(VMD.membership), np.diff(centres)
-    slow, fast = float(gaps[:2].mean()), float(gaps[3:].mean())
-    of = "the whole week, leaky" if way == LEAKY else "the training days"
-    charts = [
-        Chart(
-            "The week" if way == LEAKY else "The training days",
-            "Time", label, times, {"Actual": load},
-            f"{label} runs from {figure(load.min())} to {figure(load.max())}.",
-        ),
-        Chart(
-            "Centre frequencies at K = 7",
-            "Mode", "Cycles a day", np.arange(1, 8), {"Centre": centres},
-            f"The mean gap is {slow:.1f} cycles a day in modes 1 to 3, and {fast:.1f} in 4 to 7.",
-        ),
-        Chart(
-            f"Five modes of {of}",
-            "Time", label, times, {f"IMF{k + 1}": mode for k, mode in enumerate(five.modes)},
-            f"The modes leave {five.shares[-1]:.1%} of the variance, which joins R3.",
-            panels=True,
-        ),
-        Chart(
-            f"Three groups of {of}",
-            "Time", label, times, dict(zip(GROUPS, groups, strict=True)),
-            f"Their standard deviations are {', '.join(map(figure, groups.std(axis=1)))}.",
-            panels=True,
-        ),
-    ]  # fmt: skip
-    return gain(fast, slow), charts
-
-
-def _claims(way: str) -> tuple[Claim, ...]:
-    label = way.capitalize()
-    return (
-        Claim(f"{label}: VMD-BA-RF is the best of the four", "MAE 31.99 MW", BEST.format(way)),
-        Claim(f"{label}: VMD-RF beats RF", "stated", MODES_HELP.format(way)),
-        Claim(
-            f"{label}: VMD-BA-RF's MAPE is 0.60% or less",
-            "0.60%",
-            MAPE.format(way),
-            at_most=0.605,
-            needs_own_data=True,
-        ),
-    )
-
-
 PAPER = Paper(
     "C",
     "Liu Chenglong, Gao Xu and Cao Ming",
     "Short term load forecasting based on VMD and BA optimized random forest",
     system="vmd-ba-rf",
     own_data="an unnamed region's 15-minute load, 13 to 19 January 2014",
+    budget="The budget is the published one: 20 bats, 100 iterations and up to 1,000 trees.",
     diagrams=(diagrams.PIPELINE_C, diagrams.FOREST, diagrams.FLOWS["bat"]),
-    claims=(
-        *_claims(LEAKY),
-        *_claims(CAUSAL),
-        Claim("Bat tuning improves the forest", "stated", TUNING_HELPS),
-        Claim(
-            "At K = 7, modes 4 to 7 crowd together", "as a figure", CROWDING, needs_own_data=True
-        ),
-        Claim("The bat search is faster on Spark", "clearly faster", SPARK),
-    ),
+    claims=(BEST, MODES_HELP, BATS_HELP, MAPE, CROWDING, SPARK),
+    readings=(TEST_DAY, TRAINING_DAYS, CAUSAL),
     prepare=prepare,
     run=run,
-    looks_ahead="The paper decomposes the whole week, so every input has seen the test day.",
     time_backend=time_spark,
 )

@@ -1,79 +1,128 @@
-"""Paper D as published: bare delay states, one step at a time, with no calendar or weather."""
+"""Paper D's experiment: bare delay states, one step at a time, with no calendar or weather."""
 
-import time
 from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
 
-from forecasting.analysis.phase_space.attractor import Attractor
 from forecasting.analysis.phase_space.cc import cc_method
 from forecasting.analysis.phase_space.embedding import Shape
 from forecasting.analysis.phase_space.lyapunov import rosenstein
 from forecasting.analysis.phase_space.neighbours import DIMENSIONS, Choice
 from forecasting.analysis.phase_space.systems import lorenz
 from forecasting.core import metrics
-from forecasting.core.arrays import Array, Indices
-from forecasting.core.text import with_unit
 from forecasting.data.dataset import Dataset
-from forecasting.learners.base import mean_squared_error
-from forecasting.learners.lssvr import LSSVR
-from forecasting.learners.svr import SVR
-from forecasting.optimizers.base import Optimizer
-from forecasting.optimizers.blind import GridSearch
-from forecasting.optimizers.particles import ChaoticSwarm, ParticleSwarm
-from forecasting.optimizers.search import minimize
-from forecasting.optimizers.space import Dimension, Space
-from forecasting.papers import material
-from forecasting.papers.claims import Claim, Measure, gain
-from forecasting.papers.exhibits import Diagram, PaperTable
-from forecasting.papers.experiment import Material, Paper, Trial, TrialResult
-from forecasting.papers.scoring import error_table, errors, forecast_chart
+from forecasting.papers import diagrams, material
+from forecasting.papers.claims import TIME_TIE, Claim, Measure, gain
+from forecasting.papers.exhibits import PaperTable
+from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
+from forecasting.papers.paper_d_models import (
+    GRID,
+    PLAIN_SVR,
+    PSO,
+    SYSTEM,
+    UNTRACKED,
+    Series,
+    dimension_errors,
+    race,
+)
+from forecasting.papers.scoring import FLAT_LINE, Forecasts, error_label
 
 FIRST_DAY = date(1998, 1, 1)
 OWN_MEAN = 680.31  # MW over the paper's days, by which its data are recognised
 DAYS, VALIDATION_DAYS, TEST_DAYS, FEWEST_DAYS = 90, 24, 7, 28
 STEP = timedelta(minutes=30)
-BOUNDS = Space((Dimension("penalty", 2, 1000, log=True), Dimension("width", 0.01, 10, log=True)))
-SYSTEM, PSO, GRID, PLAIN_SVR = "ACPSO-LSSVR", "PSO-LSSVR", "Grid LSSVR", "ACPSO-SVR"
-UNTRACKED = "ACPSO-LSSVR, plain neighbours"
+PUBLISHED_DELAY, PUBLISHED_NEIGHBOURS = 16 * STEP, 30
 
-
-def _figure(statement: str, published: int, measure: str) -> Claim:
-    """A whole number that the paper found on its own data."""
-    return Claim(statement, str(published), measure, published - 1, published, needs_own_data=True)
-
-
-CLAIMS = (
-    Claim("The load's largest Lyapunov exponent is positive", "0.023", "Exponent (per step)"),
-    _figure("Improved C-C gives a delay of 16", 16, "Delay (steps)"),
-    _figure("Improved C-C gives a window of 48", 48, "Window (steps)"),
-    _figure("Improved C-C gives a dimension of 4", 4, "Dimension"),
-    _figure("Hannan-Quinn chooses 30 neighbours", 30, "Neighbours"),
-    Claim("On Lorenz the improved window is steadier", "steadier", "Its spread below classic (%)"),
-    Claim("Tracking the neighbours cuts the error", "lower", "MSE below plain neighbours' (%)"),
-    Claim(
-        "Both ACPSO models are the most accurate", "lowest", "Worse one's MSE below the rest (%)"
-    ),
-    Claim("LSSVR takes less time than SVR", "much less", "Time below ACPSO-SVR's (%)"),
-    Claim("ACPSO-LSSVR is the fastest LSSVR", "fastest", "Time below the next fastest (%)"),
+PUBLISHED = Reading(
+    "published",
+    "Published delay and neighbours",
+    "The values that the paper ran: a delay of 8 hours (16 half-hours), and the best 30 of 50 "
+    "neighbours. The dimension is chosen on the validation days, as in the paper.",
+)
+OWN_DELAY = Reading(
+    "own-delay",
+    "Delay from C-C",
+    "The delay is what the paper's improved C-C method gives on these data. The neighbours are "
+    "the published 30.",
+)
+DERIVED = Reading(
+    "derived",
+    "Delay and neighbours derived",
+    "The delay is from improved C-C, and the neighbour count from a Hannan-Quinn criterion that "
+    "was rebuilt, since the paper only cites it.",
 )
 
 
-class _Series:
-    """The load, scaled to 0..1 on the training days."""
+def _figure(statement: str, published: int, measure: str, rests_on: str) -> Claim:
+    """A whole number that the paper found on its own data."""
+    claim = Claim(statement, str(published), measure, rests_on, published - 0.5, published + 0.5)
+    return replace(claim, tie=0, seeded=False, needs_own_data=True)
 
-    def __init__(self, data: Dataset, train: range) -> None:
-        self.data, self.slots = data, data.slots
-        training = data.cleaned.values[: len(train) * data.slots]
-        self.low, self.span = training.min(), np.ptp(training) or 1.0
-        self.scaled = (data.cleaned.values - self.low) / self.span
 
-    def attractor(self, day: int, shape: Shape) -> Attractor:
-        return Attractor(self.scaled[: day * self.slots], shape)
-
-    def positions(self, days: range) -> Indices:
-        return (np.array(days)[:, None] * self.slots + np.arange(self.slots)).ravel()
+CHAOTIC = Claim(
+    "The load's largest Lyapunov exponent is positive",
+    "0.023",
+    "Exponent (per step)",
+    "Noise has a positive exponent too.",
+    tie=0,
+    seeded=False,
+)
+WINDOW = _figure(
+    "Improved C-C gives a window of 48",
+    48,
+    "Window (steps)",
+    "The rule for the period was rebuilt.",
+)
+DELAY = _figure(
+    "It gives a delay of 16, and so a dimension of 4",
+    16,
+    "Delay (steps)",
+    "The delay is the first dip in ΔS, however shallow.",
+)
+NEIGHBOUR_COUNT = Claim(
+    "Hannan-Quinn chooses 30 neighbours",
+    "30",
+    "Neighbours",
+    "The paper only cites its criterion, so the one here is a reconstruction.",
+    testable=False,
+)
+STEADIER = Claim(
+    "On Lorenz the improved window is steadier",
+    "steadier",
+    "Its spread below the classic window's (%)",
+    "The rule for the period was rebuilt.",
+    seeded=False,
+)
+TRACKING_HELPS = Claim(
+    "Tracking the neighbours cuts the error",
+    "stated, not shown",
+    "MSE below plain neighbours' (%)",
+    "The test is one week.",
+)
+MOST_ACCURATE = Claim(
+    "ACPSO tuning is more accurate than PSO and the grid",
+    "lowest errors",
+    "MSE below the better of PSO-LSSVR and grid LSSVR (%)",
+    "There are only two values to tune.",
+)
+FASTER_THAN_SVR = Claim(
+    "LSSVR takes less time than SVR", "much less", "Time below ACPSO-SVR's (%)", tie=TIME_TIE
+)
+FASTER_THAN_PSO = Claim(
+    "ACPSO-LSSVR is faster than PSO-LSSVR",
+    "fastest",
+    "Time below PSO-LSSVR's (%)",
+    "The paper does not give its stopping threshold; both swarms have the same one.",
+    tie=TIME_TIE,
+)
+FASTER_THAN_GRID = Claim(
+    "ACPSO-LSSVR is faster than a grid search",
+    "fastest",
+    "Time below grid LSSVR's (%)",
+    "A grid's time follows from its size, which the paper does not give.",
+    testable=False,
+)
 
 
 def prepare(data: Dataset) -> Material:
@@ -93,56 +142,46 @@ def prepare(data: Dataset) -> Material:
     return Material(cut, protocol, bool(own))
 
 
-def run(data: Dataset, trial: Trial) -> TrialResult:
+def run(data: Dataset, trial: Trial) -> Results:
     train, check, test = _split(data)
-    series = _Series(data, train)
+    series = Series(data, train)
     training = series.scaled[: len(train) * series.slots]
     found = cc_method(training).improved
-    first = Shape(found.delay, min(found.dimension, max(DIMENSIONS))).within(len(training))
+    by_cc = Shape(found.delay, min(found.dimension, max(DIMENSIONS))).within(len(training))
     exponent = rosenstein(
-        training, delay=first.delay, dimension=first.dimension, fitted_steps=first.delay
+        training, delay=by_cc.delay, dimension=by_cc.dimension, fitted_steps=by_cc.delay
     ).exponent
-    tried = trial.budget(published=check, quick=check[:: max(len(check) // 3, 1)])
-    by_dimension = _dimension_errors(series, first, tried, trial.during(0, 0.2))
-    shape = replace(first, dimension=by_dimension.best)
-    by_count = series.attractor(check.stop, shape).hannan_quinn(len(check) * series.slots)
-    shape = replace(shape, neighbours=by_count.best)
-    forecasts, seconds, evaluations = _race(series, shape, test, trial.during(0.2, 1))
-    positions = series.positions(test)
-    forecasts |= material.naive_forecasts(data.cleaned.values, positions, data.slots)
-    actual = data.actual[positions]
-    mse = errors("MSE", actual, forecasts)
-    lorenz_tables, steadier = _lorenz(trial.budget(published=5, quick=3))
-    values: tuple[Measure, ...] = (  # in the order of the claims
-        *(exponent, found.delay, found.window, found.dimension, shape.neighbours, steadier),
-        gain(mse[SYSTEM], mse[UNTRACKED]),
-        gain(max(mse[SYSTEM], mse[PLAIN_SVR]), mse[PSO], mse[GRID]),
-        gain(seconds[SYSTEM], seconds[PLAIN_SVR]),
-        gain(seconds[SYSTEM], seconds[PSO], seconds[GRID]),
-    )
-    tables = (
-        *lorenz_tables,
-        _choice_table(
-            "Validation error by dimension", ("Dimension", _mse_label(data)), by_dimension
-        ),
-        _choice_table("Hannan-Quinn by neighbour count", ("Neighbours", "HQ"), by_count),
-        _daily_table(data, test, actual, forecasts[SYSTEM]),
-        error_table(
-            "Accuracy over the test days", actual, forecasts, data.unit, ("MSE", "MAE", "MAPE")
-        ),
-        PaperTable(
-            "Cost of tuning and forecasting the test days",
-            ("Model", "CPU time (s)", "Evaluations a day"),
-            [(name, seconds[name], evaluations[name]) for name in seconds],
-        ),
-    )
-    day = slice(data.slots)
-    four = {name: forecasts[name][day] for name in (SYSTEM, PSO, GRID, PLAIN_SVR)}
-    times = data.timestamps[positions[day]]
-    chart = forecast_chart("The first test day", times, actual[day], four, data.unit)
-    return TrialResult(
-        {c.measure: v for c, v in zip(CLAIMS, values, strict=True)}, tables, (chart,)
-    )
+    lorenz_tables, steadier = _lorenz(trial.budget(full=5, quick=3))
+    analysed = {CHAOTIC: exponent, WINDOW: found.window, DELAY: found.delay, STEADIER: steadier}
+
+    tried = trial.budget(full=check, quick=check[:: max(len(check) // 2, 1)])
+    by_delay: dict[int, Choice] = {}
+    results = {}
+    for reading, part in trial.each(trial.readings):
+        delay = round(PUBLISHED_DELAY / data.step) if reading == PUBLISHED else by_cc.delay
+        shape = Shape(delay, by_cc.dimension, PUBLISHED_NEIGHBOURS)
+        if delay not in by_delay:
+            by_delay[delay] = dimension_errors(series, shape, tried, part.during(0, 0.4))
+        shape = replace(shape, dimension=by_delay[delay].best)
+        by_count = series.attractor(check.stop, shape).hannan_quinn(len(check) * series.slots)
+        if reading == DERIVED:
+            shape = replace(shape, neighbours=by_count.best)
+        raced = _race(series, shape, test, part.during(0.4, 1))
+        mse = error_label("MSE", data.unit)
+        tables = (
+            *raced.tables,
+            PaperTable(
+                "The phase space",
+                ("Delay (steps)", "Dimension", "Neighbours"),
+                [(shape.delay, shape.dimension, shape.neighbours)],
+            ),
+            _choice_table("Validation error by dimension", ("Dimension", mse), by_delay[delay]),
+            _choice_table("Hannan-Quinn by neighbour count", ("Neighbours", "HQ"), by_count),
+            *lorenz_tables,
+        )
+        measures = {**analysed, NEIGHBOUR_COUNT: by_count.best, **raced.measures}
+        results[reading] = TrialResult(measures, tables, raced.charts)
+    return results
 
 
 def _split(data: Dataset) -> tuple[range, range, range]:
@@ -152,54 +191,34 @@ def _split(data: Dataset) -> tuple[range, range, range]:
     return range(check), range(check, test), range(test, data.days)
 
 
-def _forecast_day(
-    series: _Series, day: int, shape: Shape, learner: LSSVR | SVR, optimizer: Optimizer, seed: int
-) -> tuple[Array, int]:
-    """Tune on the neighbours of the state at midnight, then recurse. Also counts evaluations."""
-    attractor = series.attractor(day, shape)
-    near = attractor.examples(attractor.latest(attractor.series))
-    objective = learner.cross_validation([near], loss=mean_squared_error)
-    optimum = minimize(optimizer, objective, BOUNDS, seed=seed * DAYS + day)
-    scaled = attractor.forecast(learner.at(optimum.x), series.slots)
-    return series.low + series.span * scaled, optimum.evaluations
-
-
-def _dimension_errors(series: _Series, shape: Shape, days: range, trial: Trial) -> Choice:
-    """Tuned by the grid, so that the choice favours no swarm and is the same for every seed."""
-    actual = series.data.actual[series.positions(days)]
-    scores: list[float] = []
-    for dimension in DIMENSIONS:
-        trial.progress(len(scores) / len(DIMENSIONS), f"Validating dimension {dimension}")
-        tried = replace(shape, dimension=dimension)
-        issued = [_forecast_day(series, day, tried, LSSVR(), GridSearch(), 0)[0] for day in days]
-        scores.append(metrics.mse(actual, np.concatenate(issued)))
-    return Choice(tuple(DIMENSIONS), tuple(scores))
-
-
-def _race(
-    series: _Series, shape: Shape, days: range, trial: Trial
-) -> tuple[dict[str, Array], dict[str, float], dict[str, int]]:
-    """Each model's forecasts, CPU seconds and evaluations a day."""
-    swarm = trial.budget(published={}, quick={"population": 6, "iterations": 3})
-    grid = trial.budget(published={}, quick={"population": 8, "iterations": 8})
-    acpso = ChaoticSwarm().changed(swarm)
-    models: dict[str, tuple[Shape, LSSVR | SVR, Optimizer]] = {
-        SYSTEM: (shape, LSSVR(), acpso),
-        PSO: (shape, LSSVR(), ParticleSwarm().changed(swarm)),
-        GRID: (shape, LSSVR(), GridSearch().changed(grid)),
-        PLAIN_SVR: (shape, SVR(), acpso),
-        UNTRACKED: (replace(shape, trace=0), LSSVR(), acpso),
+def _race(series: Series, shape: Shape, days: range, trial: Trial) -> TrialResult:
+    data, positions, runs = series.data, series.positions(days), race(series, shape, days, trial)
+    by_model = {name: run.forecast for name, run in runs.items()}
+    by_model |= material.naive_forecasts(data.cleaned.values, positions, data.slots)
+    by_model[FLAT_LINE] = np.full(len(positions), data.cleaned.values[: positions[0]].mean())
+    forecasts = Forecasts(data.timestamps[positions], data.actual[positions], data.unit, by_model)
+    better = min(PSO, GRID, key=lambda model: forecasts.error("MSE", model))
+    measures: dict[Claim, Measure] = {
+        TRACKING_HELPS: forecasts.lead("MSE", SYSTEM, UNTRACKED),
+        MOST_ACCURATE: {
+            f"for {model}": forecasts.lead("MSE", model, better) for model in (SYSTEM, PLAIN_SVR)
+        },
+        FASTER_THAN_SVR: gain(runs[SYSTEM].seconds, runs[PLAIN_SVR].seconds),
+        FASTER_THAN_PSO: gain(runs[SYSTEM].seconds, runs[PSO].seconds),
+        FASTER_THAN_GRID: gain(runs[SYSTEM].seconds, runs[GRID].seconds),
     }
-    series.attractor(days.start, shape).forecast(SVR(), 1)  # loading a library is not SVR's cost
-    forecasts, seconds, evaluations = dict[str, Array](), {}, {}
-    for name, model in models.items():
-        started, issued = time.process_time(), list[Array]()
-        for day in days:
-            trial.progress((len(forecasts) + len(issued) / len(days)) / len(models), name)
-            forecast, evaluations[name] = _forecast_day(series, day, *model, trial.seed)
-            issued.append(forecast)
-        forecasts[name], seconds[name] = np.concatenate(issued), time.process_time() - started
-    return forecasts, seconds, evaluations
+    tables = (
+        forecasts.table("Errors on the test days", ("MSE", "MAE", "MAPE")),
+        PaperTable(
+            "Cost of tuning and forecasting the test days",
+            ("Model", "CPU time (s)", "Evaluations a day"),
+            [(name, run.seconds, run.evaluations) for name, run in runs.items()],
+        ),
+        _daily_table(data, days, forecasts),
+    )
+    four = SYSTEM, PSO, GRID, PLAIN_SVR
+    chart = forecasts.chart("Forecasts of the first test day", four, slice(data.slots))
+    return TrialResult(measures, tables, [chart])
 
 
 def _lorenz(stretches: int) -> tuple[tuple[PaperTable, PaperTable], float]:
@@ -229,8 +248,8 @@ def _choice_table(title: str, columns: tuple[str, str], choice: Choice) -> Paper
     return PaperTable(title, (*columns, "Choice"), rows)
 
 
-def _daily_table(data: Dataset, days: range, actual: Array, forecast: Array) -> PaperTable:
-    rows = []
+def _daily_table(data: Dataset, days: range, forecasts: Forecasts) -> PaperTable:
+    rows, actual, forecast = [], forecasts.actual, forecasts.by_model[SYSTEM]
     for day, true, issued in zip(
         days, *np.reshape([actual, forecast], (2, len(days), -1)), strict=True
     ):
@@ -238,12 +257,14 @@ def _daily_table(data: Dataset, days: range, actual: Array, forecast: Array) -> 
         extremes = np.fmax.reduce(percent), np.fmin.reduce(percent)
         label = f"{material.date_of(data, day):%a %d %b}"
         rows.append((label, metrics.mse(true, issued), metrics.mape(true, issued), *extremes))
-    columns = ("Day", _mse_label(data), "MAPE (%)", "Largest error (%)", "Smallest error (%)")
+    columns = (
+        "Day",
+        error_label("MSE", data.unit),
+        "MAPE (%)",
+        "Largest error (%)",
+        "Smallest error (%)",
+    )
     return PaperTable(f"{SYSTEM} day by day", columns, rows)
-
-
-def _mse_label(data: Dataset) -> str:
-    return with_unit("MSE", data.unit and f"{data.unit}²")
 
 
 PAPER = Paper(
@@ -252,33 +273,24 @@ PAPER = Paper(
     "Short-term load forecasting with improved chaos theory and ACPSO-LSSVR",
     system="acpso-lssvr",
     own_data="EUNITE's half-hourly load of Eastern Slovakia, January to March 1998",
-    diagrams=(
-        Diagram(
-            "Pipeline",
-            (
-                "Load",
-                ("Lyapunov exponent", "Improved C-C"),
-                "Delay states",
-                "Tracked neighbours",
-                "LSSVR tuned by ACPSO",
-                "Next step",
-            ),
-            loops={"append it, until the day is done": (5, 2)},
-        ),
-        Diagram(
-            "ACPSO",
-            (
-                "Chaotic start",
-                "Update the bests",
-                "Move",
-                "Chaotic search near the best",
-                "Adapt each inertia",
-                "Penalty and width",
-            ),
-            loops={"until the last iteration": (4, 1)},
-        ),
+    budget=(
+        "The paper publishes no budget; the swarms have 30 particles, and stop when 10 iterations "
+        "gain under 0.1%, or after 100. The grid is 20 x 20."
     ),
-    claims=CLAIMS,
+    diagrams=(diagrams.PIPELINE_D, diagrams.FLOWS["acpso"]),
+    claims=(
+        CHAOTIC,
+        WINDOW,
+        DELAY,
+        NEIGHBOUR_COUNT,
+        STEADIER,
+        TRACKING_HELPS,
+        MOST_ACCURATE,
+        FASTER_THAN_SVR,
+        FASTER_THAN_PSO,
+        FASTER_THAN_GRID,
+    ),
+    readings=(PUBLISHED, OWN_DELAY, DERIVED),
     prepare=prepare,
     run=run,
 )

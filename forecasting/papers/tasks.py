@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.analysis.columns import varying
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.learners.base import Examples, Holdout, Inputs, Learner, Loss, Resources
+from forecasting.learners.base import Examples, Fitted, Holdout, Inputs, Learner, Loss, Resources
 from forecasting.optimizers.base import Objective, Optimizer
 from forecasting.optimizers.search import Optimum, minimize
 from forecasting.optimizers.space import Space
@@ -51,10 +51,20 @@ class Task:
         split = len(self.train) - max(round(VALIDATION_SHARE * len(self.train)), 1)
         return self.train[:split], self.train[split:]
 
-    def forecast(self, learner: Learner, trial: Trial) -> Array:
-        """Fit to all the training rows, and forecast the test rows in the load's unit."""
-        fitted = learner.fit(self.train, Resources(trial.seed, trial.progress))
+    @property
+    def flat_line(self) -> Array:
+        """What a learner that has learnt nothing forecasts: the training rows' mean."""
+        return np.full(len(self.test), self.low + self.span * self.train.targets.mean())
+
+    def fit(self, learner: Learner, trial: Trial) -> Fitted:
+        return learner.fit(self.train, Resources(trial.seed, trial.progress))
+
+    def predict(self, fitted: Fitted) -> Array:
+        """The test rows' forecast, in the load's unit."""
         return self.low + self.span * fitted.predict(self.test)[:, 0]
+
+    def forecast(self, learner: Learner, trial: Trial) -> Array:
+        return self.predict(self.fit(learner, trial))
 
     def problem(
         self, learner: Learner, resources: Resources, loss: Loss, *, validate: bool = True

@@ -20,8 +20,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_file_options(parser, required=False)
     parser.add_argument("--seeds", type=int, default=5, help="how many seeds to run (default: 5)")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--quick", action="store_true", help="small budgets, not the published")
-    parser.add_argument("--causal", action="store_true", help="skip the runs that look ahead")
+    parser.add_argument("--quick", action="store_true", help="small budgets, for a first look")
+    parser.add_argument(
+        "--reading",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="run only this reading of the paper's text; repeatable (default: every reading)",
+    )
+    parser.add_argument("--causal", action="store_true", help="skip the readings that look ahead")
     add_backend_option(parser)
 
 
@@ -38,6 +45,7 @@ def run(args: Namespace) -> None:
         report = run_paper(
             PAPERS[args.paper],
             data,
+            readings=args.reading,
             seeds=args.seeds,
             first_seed=args.seed,
             quick=args.quick,
@@ -65,14 +73,20 @@ def _print(report: "Report") -> None:
     paper, data = report.paper, report.material.data
     say(f"Paper {paper.letter}: {paper.title}", paper.authors, "")
     say(f"Series: {data.name}{' (made-up data)' * data.synthetic}", report.material.protocol)
-    say(*filter(None, (report.provenance, paper.looks_ahead, report.effort)))
-    for table in report.tables:
-        say("", table.title)
-        show_table(table.frame)
-    say("", "Claims, with the median and range over seeds")
-    for finding in report.findings:
-        claim = finding.claim
-        say(f"[{finding.verdict}] {claim.statement}", f"    published: {claim.published}")
-        if finding.values:
-            say(f"    measured: {claim.measure}: {finding.measured}")
-        say(f"    {finding.reason}")
+    say(report.provenance, report.effort)
+    for reading, outcome in report.outcomes.items():
+        say("", f"== Reading '{reading.name}': {reading.label}", reading.meaning)
+        for table in outcome.tables:
+            say("", table.title)
+            show_table(table.frame)
+        say("", "Claims, with the mean and range over seeds")
+        for judgement in outcome.judgements:
+            claim = judgement.claim
+            say(f"[{judgement.verdict}] {claim.statement}", f"    published: {claim.published}")
+            if judgement.values:
+                say(f"    measured: {claim.measure}: {judgement.measured}")
+            say(f"    {judgement.hangs_on}")
+    if len(report.outcomes) > 1:
+        say("", report.verdicts.title)
+        names = ["Claim", *(reading.name for reading in report.outcomes)]
+        show_table(report.verdicts.frame.set_axis(names, axis="columns"))

@@ -74,6 +74,13 @@ def test_a_shortcut_costs_the_same_as_fitting_each_candidate(learner):
     np.testing.assert_allclose(costs, plain, rtol=1e-9)
 
 
+def test_mkelms_training_error_needs_no_forecast():
+    rows = lessons()[:60]
+    holdout, points = Holdout(rows, rows), candidates(MKELM(), rows, 12)
+    plain = Learner.objective(MKELM(), holdout)(points)
+    np.testing.assert_allclose(MKELM().objective(holdout)(points), plain, rtol=1e-4)
+
+
 def test_kernel_elm_is_kernel_ridge_with_alpha_one_over_q():
     from sklearn.kernel_ridge import KernelRidge
 

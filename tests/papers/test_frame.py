@@ -4,41 +4,90 @@ from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from forecasting.core.backends import Serial
 from forecasting.core.errors import DataError, HistoryError, SettingError
 from forecasting.data.dataset import Factor
 from forecasting.papers import material
-from forecasting.papers.claims import Claim, gain, judge
+from forecasting.papers.claims import Claim, Lead, gain, judge
 from forecasting.papers.exhibits import PaperTable, over_seeds
-from forecasting.papers.experiment import Material, Paper, TrialResult, run_paper
+from forecasting.papers.experiment import Material, Paper, Reading, TrialResult, run_paper
+from forecasting.papers.scoring import Forecasts
 from forecasting.papers.tasks import Task
 from tests.made_up import town
 
 WINS = Claim("It wins", "by 5%", "gain")
+BEST = replace(WINS, superlative=True)
+
+
+CLEAR, LOST, CLOSE, WILD = [12, 14, 13], [-12, -14, -13], [1, 2, 1.5], [40, 30, -25]
+
+
+def cases(**by_case):
+    return [dict(zip(by_case, seed, strict=True)) for seed in zip(*by_case.values(), strict=True)]
 
 
 @pytest.mark.parametrize(
-    ("claim", "measures", "verdict"),
+    ("claim", "measures", "verdict", "words"),
     [
-        (WINS, [3, 1, -9], "reproduced"),
-        (WINS, [30, -1], "not reproduced"),
-        (WINS, [0, 0, 0], "not reproduced"),
-        (WINS, [1, np.nan, 1], "not testable"),
-        (WINS, ["no such factor"], "not testable"),
-        (replace(WINS, above=2, at_most=3), [3, 3, 4], "reproduced"),
-        (replace(WINS, above=2, at_most=3), [2, 3, 4], "not reproduced"),
-        (replace(WINS, needs_own_data=True), [3, 3, 3], "not testable"),
+        (WINS, CLEAR, "reproduced", "holds (3 of 3 seeds)"),
+        (WINS, LOST, "not reproduced", "fails (3 of 3 seeds)"),
+        (WINS, CLOSE, "inconclusive", "tie"),
+        (WINS, [0, 0, 0], "inconclusive", "tie"),
+        (WINS, [-1, -2, -1.5], "inconclusive", "tie"),
+        (WINS, WILD, "inconclusive", "within seed noise (true in 2 of 3 seeds)"),
+        (WINS, [-30], "inconclusive", "more than one seed"),
+        (replace(WINS, seeded=False), [-30], "not reproduced", "It fails."),
+        (WINS, [Lead(x, rival_learnt=False) for x in CLEAR], "inconclusive", "flat line"),
+        (WINS, [Lead(x, rival_learnt=False) for x in LOST], "not reproduced", "fails"),
+        (WINS, cases(May=CLEAR, June=LOST), "mixed", "holds May (3 of 3 seeds), and fails June"),
+        (WINS, cases(May=CLEAR, June=CLOSE), "mixed", "is a tie June"),
+        (WINS, cases(May=CLOSE, June=CLOSE), "inconclusive", "It is a tie May and June."),
+        (WINS, cases(May=WILD, June=LOST), "not reproduced", "fails June"),
+        (BEST, cases(x=CLEAR, y=LOST, z=CLOSE), "not reproduced", "It fails y (3 of 3 seeds)."),
+        (BEST, cases(x=CLEAR, y=WILD), "inconclusive", "noise y"),
+        (BEST, cases(x=[30, 31, 32], y=CLEAR), "reproduced", "It holds y"),
+        (replace(WINS, above=2.5, below=3.5, tie=0), [3, 3], "reproduced", "holds"),
+        (replace(WINS, above=2.5, below=3.5, tie=0), [4, 4], "not reproduced", "fails"),
+        (WINS, [1, np.nan, 1], "not testable", "undefined"),
+        (WINS, ["No such factor."], "not testable", "No such factor."),
+        (replace(WINS, needs_own_data=True), CLEAR, "not testable", "own data"),
+        (replace(WINS, testable=False, rests_on="A guess."), CLEAR, "not testable", "A guess."),
+        (replace(WINS, rests_on="A guess."), CLEAR, "reproduced", "seeds). A guess."),
     ],
 )
-def test_verdicts(claim, measures, verdict):
-    assert judge(claim, measures, own_data=False).verdict == verdict
+def test_each_verdict_says_what_it_hangs_on(claim, measures, verdict, words):
+    judgement = judge(claim, measures, own_data=False)
+    assert judgement.verdict == verdict
+    assert words in judgement.hangs_on
 
 
-def test_a_finding_gives_the_median_and_the_range():
-    finding = judge(replace(WINS, needs_own_data=True), [1.5, 1234.5678, -9], own_data=True)
-    assert (finding.measured, finding.reason) == ("1.5 (-9 to 1,235)", "holds for 2 of 3 seeds")
+def test_seed_noise_alone_decides_about_one_claim_in_twenty():
+    draws = np.random.default_rng(0).normal(0, 50, (2000, 5))
+    decided = [judge(WINS, seeds, own_data=True).verdict != "inconclusive" for seeds in draws]
+    assert 0.035 < np.mean(decided) < 0.065
+
+
+def test_a_judgement_gives_the_mean_and_the_range_of_each_case():
+    measures = cases(May=[1.5, 1234.5678, -9], June=[2, 2, 2])
+    assert judge(WINS, measures, own_data=True).measured == "409 (-9 to 1,235) May; 2 June"
+
+
+def test_a_rival_that_is_nearly_a_flat_line_has_not_learnt():
+    actual = np.sin(np.arange(50))
+    by_model = {"good": 0.9 * actual, "fair": 0.5 * actual, "idle": 0.1 * actual}
+    forecasts = Forecasts(range(50), actual, "", by_model)
+    assert forecasts.lead("MAE", "good", "fair") == Lead(pytest.approx(80), rival_learnt=True)
+    assert not forecasts.lead("MAE", "good", "idle").rival_learnt
+
+
+def test_a_charts_table_names_its_axis_its_series_and_their_unit():
+    times = pd.date_range("2014-08-26", periods=2, freq="h")
+    chart = Forecasts(times, np.ones(2), "MW", {"BP": np.zeros(2)}).chart("A day", ["BP"])
+    assert list(chart.frame) == ["Time", "Actual: Load (MW)", "BP: Load (MW)"]
+    assert chart.frame.Time.tolist() == times.tolist()
 
 
 def test_a_gain_is_against_the_best_rival():
@@ -52,31 +101,45 @@ def test_tables_are_merged_by_their_rows_labels():
     assert merged.rows == [("a", "12.00 ± 2.00", "2 to 5", "y (2 of 3 seeds)", "0.5000")]
 
 
+PEEKING, HONEST = Reading("peek", "Peeking", "", looks_ahead=True), Reading("fair", "Honest", "")
+
+
 def count_seeds(data, trial):
     trial.progress(0.5)
-    return TrialResult({"gain": trial.seed} | ({"leaky gain": 1} if trial.look_ahead else {}))
+    sign = {PEEKING: 1, HONEST: -1}
+    return {r: TrialResult({WINS: sign[r] * (100 + trial.seed)}) for r in trial.readings}
 
 
-COUNTING = Paper(
-    *"XXXXX", (), (WINS, Claim("", "", "leaky gain")), lambda data: Material(data, ""), count_seeds
-)
+COUNTING = Paper(*"XXXXXX", (), (WINS,), (PEEKING, HONEST), lambda d: Material(d, ""), count_seeds)
 
 
 @pytest.mark.parametrize(("backend", "bar"), [(None, [0.25, 0.5, 0.75, 1]), (Serial(), [0.5, 1])])
-def test_each_seed_runs_once_and_a_claim_that_is_switched_off_is_left_out(backend, bar):
+def test_each_seed_runs_once_under_every_reading(backend, bar):
     seen = []
-    options = {
-        "look_ahead": False,
-        "backend": backend,
-        "progress": lambda done, *_: seen.append(done),
-    }
+    options = {"backend": backend, "progress": lambda done, *_: seen.append(done)}
     report = run_paper(COUNTING, town(7), seeds=2, first_seed=3, **options)
-    assert [finding.values for finding in report.findings] == [(3, 4)]
+    assert report.outcomes[PEEKING].judgements[0].values == {"": (103, 104)}
+    assert report.verdicts.columns == ("Claim", "Peeking (leaky)", "Honest")
+    assert report.verdicts.rows == [("It wins", "reproduced", "not reproduced")]
     assert seen == bar
 
 
-@pytest.mark.parametrize("options", [{"seeds": 0}, {"seeds": 101}, {"first_seed": -1}])
-def test_impossible_seeds_are_refused(options):
+@pytest.mark.parametrize("options", [{"look_ahead": False}, {"readings": ["fair"]}])
+def test_readings_can_be_left_out(options):
+    assert list(run_paper(COUNTING, town(7), **options).outcomes) == [HONEST]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"seeds": 0},
+        {"seeds": 101},
+        {"first_seed": -1},
+        {"readings": ["other"]},
+        {"readings": ["peek"], "look_ahead": False},
+    ],
+)
+def test_impossible_runs_are_refused(options):
     with pytest.raises(SettingError):
         run_paper(COUNTING, town(7), **options)
 

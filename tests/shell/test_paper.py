@@ -6,27 +6,39 @@ from tests.made_up import town
 
 
 @pytest.mark.slow
-def test_a_file_is_run_over_seeds_both_ways(tmp_path, capsys):
+def test_a_file_is_run_over_seeds_under_every_reading(tmp_path, capsys):
     data, file = town(14), tmp_path / "town.csv"
     pd.DataFrame({"timestamp": data.timestamps, "load": data.load}).to_csv(file, index=False)
     assert main(["paper", "c", str(file), "--quick", "--seeds", "2", "--backend", "serial"]) == 0
     printed = capsys.readouterr().out
-    for words in ("quick run: 2 seeds", "VMD-BA-RF, leaky", "VMD-BA-RF, causal", "±", "of 2 seeds"):
+    for words in (
+        "quick run: 2 seeds",
+        "test day (leaky)",
+        "Reading 'causal'",
+        "±",
+        "Verdicts by reading",
+    ):
         assert words in printed
     assert "[not testable] The bat search is faster on Spark" in printed
 
 
 @pytest.mark.slow
 def test_with_no_file_a_sample_is_run_and_said_to_be_made_up(capsys):
-    assert main(["paper", "B", "--quick", "--seeds", "1"]) == 0
+    assert main(["paper", "B", "--quick", "--seeds", "1", "--reading", "by-pass"]) == 0
     printed = capsys.readouterr().out
     assert "made-up data" in printed
+    assert printed.count("== Reading") == printed.count("== Reading 'by-pass'") == 1
     assert "tested on 1 Jan to 31 Jan 2022" in printed
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(["F"], "invalid choice"), (["B", "--load", "x"], "--load"), (["B", "--seeds", "0"], "seeds")],
+    [
+        (["F"], "invalid choice"),
+        (["B", "--load", "x"], "--load"),
+        (["B", "--seeds", "0"], "seeds"),
+        (["B", "--reading", "x"], "Try: by-day, by-pass"),
+    ],
 )
 def test_bad_options_get_one_plain_message(words, message, capsys):
     assert main(["paper", *words]) == 2

@@ -1,37 +1,43 @@
 """The papers' charts and claims as figures and tables."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.papers.claims import Verdict
+from forecasting.papers.claims import VERDICTS, Judgement
 from forecasting.papers.exhibits import Chart
 from forecasting.papers.experiment import Report
 from forecasting.reports import style
 
-MARKS: dict[Verdict, str] = {"reproduced": "✓", "not reproduced": "✗", "not testable": "–"}
 FEW_POINTS = 40  # curves this short are drawn with their markers
 
 
-def claims_table(report: Report) -> tuple[pd.DataFrame, str]:
+def claims_table(judgements: Sequence[Judgement]) -> tuple[pd.DataFrame, str]:
     rows = [
         {
             "Claim": each.claim.statement,
-            "Verdict": f"{MARKS[each.verdict]} {each.verdict}",
+            "Verdict": each.verdict,
             "Published": each.claim.published,
             "Measured": f"{each.claim.measure}: {each.measured}" if each.values else None,
-            "Why": each.reason,
+            "What it hangs on": each.hangs_on,
         }
-        for each in report.findings
+        for each in judgements
     ]
-    counts = Counter(each.verdict for each in report.findings)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in MARKS if counts[verdict])
-    return pd.DataFrame(
-        rows
-    ), f"Of {len(rows)} claims: {tally}. Medians, with the range over seeds."
+    counts = Counter(each.verdict for each in judgements)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    sentence = f"Of {len(rows)} claims: {tally}. Means, with the range over seeds."
+    return pd.DataFrame(rows), sentence
+
+
+def verdicts_table(report: Report) -> tuple[pd.DataFrame, str]:
+    rows = report.verdicts.rows
+    changing = sum(len(set(verdicts)) > 1 for _, *verdicts in rows)
+    sentence = f"The reading changes the verdict on {changing} of {len(rows)} claims."
+    return report.verdicts.frame, sentence
 
 
 def chart_figure(chart: Chart) -> go.Figure:
