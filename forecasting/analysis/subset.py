@@ -49,19 +49,23 @@ def subset_objective(
     """
     joint = correlations(np.column_stack([target, table]))
     relevance, similarity, identity = joint[0, 1:], joint[1:, 1:], np.eye(table.shape[1])
-    overlap = similarity**2 * (1 - identity)
 
     def objective(masks: Mask) -> Array:
-        kept, pairs = masks.sum(axis=1), masks[:, :, None] & masks[:, None]
+        pairs = masks[:, :, None] & masks[:, None]
         # A dropped feature gets a row of its own with nothing to explain: one shape for all.
         weights = np.linalg.solve(
             similarity * pairs + RIDGE * identity, (relevance * masks)[..., None]
         )
-        redundancy = (masks @ overlap * masks).sum(axis=1) / np.maximum(kept * (kept - 1), 1)
-        penalties = settings.redundancy * redundancy + settings.size * kept / len(identity)
-        return 1 - weights[..., 0] @ relevance + penalties
+        return 1 - weights[..., 0] @ relevance + penalties(masks, similarity, settings)
 
     return objective
+
+
+def penalties(masks: Mask, similarity: Array, settings: SubsetSettings) -> Array:
+    """What each row of masks pays for the correlations among its features, and for their count."""
+    kept, overlap = masks.sum(axis=1), similarity**2 * (1 - np.eye(len(similarity)))
+    redundancy = (masks @ overlap * masks).sum(axis=1) / np.maximum(kept * (kept - 1), 1)
+    return settings.redundancy * redundancy + settings.size * kept / len(similarity)
 
 
 def subset(

@@ -1,6 +1,6 @@
 """The outermost stage: forecast the change whole, or each group of its modes apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal, Protocol
 
@@ -8,15 +8,23 @@ import numpy as np
 
 from forecasting.analysis.vmd import VmdSettings, trailing_groups, vmd
 from forecasting.core.arrays import Array
-from forecasting.learners.base import Examples, Inputs
+from forecasting.core.settings import Settings, setting
+from forecasting.learners.base import Examples, Inputs, mean_error
 from forecasting.methods.contract import Context, Plain
+from forecasting.methods.pipeline.learn import Repeater, learning_rows
 from forecasting.methods.pipeline.rows import STEPS, Rows
 from forecasting.methods.pipeline.stage import FittedStage, Stage, branches
 from forecasting.methods.pipeline.usual import Spans
+from forecasting.optimizers.base import Optimizer
+from forecasting.optimizers.catalog import AnyOptimizer
+from forecasting.optimizers.search import minimize
+from forecasting.optimizers.space import Dimension, Space
 
 WINDOW_BLOCKS = 96  # four days in hours, for a day ahead
 MOST_WINDOW_DAYS = 28
 HORIZON_BLOCKS = 24
+SEARCHED = Space((Dimension("modes", 2, 8, integer=True), Dimension("alpha", 50, 20_000, log=True)))
+SEARCH_ROWS = 200  # the latest; every candidate decomposes each row afresh
 
 
 class Forecaster(Protocol):
@@ -51,7 +59,14 @@ class Whole:
         return self.part.tuned
 
 
-class Vmd(VmdSettings):
+class ModeSearch(Settings):
+    """A base of `Vmd`, so that the optimiser is listed before the settings that it takes over."""
+
+    optimizer: AnyOptimizer | None = setting(None, "What chooses the modes (K) and alpha, once.")
+    budget: int = setting(60, "Pairs of K and alpha that it scores.", low=4, high=1000, log=True)
+
+
+class Vmd(VmdSettings, ModeSearch):
     """Causal VMD of the load's departure from the usual.
 
     A row's inputs come from a window that ends at its origin, so their edge is as raw in training
@@ -59,6 +74,34 @@ class Vmd(VmdSettings):
     """
 
     kind: Literal["vmd"] = "vmd"
+
+    def idle(self) -> dict[str, str]:
+        if self.optimizer is None:
+            return {"budget": "'decompose.optimizer' is none"}
+        idle = dict.fromkeys(("modes", "alpha"), "'decompose.optimizer' chooses it")
+        return idle | {"optimizer.iterations": "'decompose.budget' sets the length of the search"}
+
+    def search(self, optimizer: Optimizer, inner: Stage, rows: Rows, context: Context) -> Plain:
+        """The K and alpha with which `inner` best forecasts the latest rows from those before."""
+        origins = rows.origins[-SEARCH_ROWS:]
+        earlier, later = np.split(origins, [learning_rows(len(origins))])
+        train, check = replace(rows, origins=earlier), replace(rows, origins=later)
+        repeater = Repeater(context.progress)
+        lent = replace(context, progress=repeater.repeat, tuned={})
+
+        def cost(point: Array) -> float:
+            forecaster = self.changed(SEARCHED.named(point)).fit(inner, train, lent)
+            return float(mean_error(forecaster.predict(check) - check.changes))
+
+        best = minimize(
+            optimizer,
+            lambda points: np.array([cost(point) for point in points]),
+            SEARCHED,
+            seed=context.seed,
+            evaluations=self.budget,
+            progress=repeater.report,
+        )
+        return {"tuned": SEARCHED.named(best.x), "convergence": best.curve.tolist()}
 
     def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
         past, targets = self.past(rows), self.targets(rows)

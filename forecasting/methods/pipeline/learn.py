@@ -19,8 +19,13 @@ VALIDATION_SHARE = 0.25
 SEARCH_SHARE = 0.7  # of the progress bar
 
 
+def learning_rows(rows: int) -> int:
+    """How many rows come before those that a search is checked on."""
+    return rows - max(round(rows * VALIDATION_SHARE), 1)
+
+
 def validation_split(examples: Examples) -> tuple[Examples, Examples]:
-    cut = len(examples) - max(round(len(examples) * VALIDATION_SHARE), 1)
+    cut = learning_rows(len(examples))
     return examples[:cut], examples[cut:]
 
 
@@ -46,7 +51,7 @@ class Learn:
 
     def _search(self, optimizer: Optimizer, examples: Examples, context: Context) -> Plain:
         train, check = validation_split(examples)
-        repeater = _Repeater(context.progress)
+        repeater = Repeater(context.progress)
         resources = Resources(context.seed, repeater.repeat, context.backend)
         objective = self.learner.objective(Holdout(train, check, resources=resources))
         batches: list[int] = []
@@ -71,7 +76,7 @@ class Learn:
 
 
 @dataclass
-class _Repeater:
+class Repeater:
     """Repeats a search's last report between slow candidates, so that it can be cancelled."""
 
     progress: Progress

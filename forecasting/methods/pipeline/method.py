@@ -22,6 +22,8 @@ from forecasting.methods.pipeline.stage import Stage
 from forecasting.optimizers.catalog import AnyOptimizer
 
 GROWTH = 1.25  # a short history is learnt again early, once it has grown by this ratio
+REVISION = 2  # of what the stages keep; values that another revision tuned are found afresh
+MODES_SHARE = 0.5  # of the progress bar, for the search of K and alpha
 
 
 class Pipeline(Method):
@@ -46,14 +48,23 @@ class Pipeline(Method):
         stage: Stage = Learn(self.learner, self.optimizer, self.budget)
         for outer in (self.reduce, self.cluster):
             stage = outer.wrap(stage) if outer else stage
-        forecaster = (self.decompose or Whole).fit(stage, rows, context)
+        decompose, searched = self.decompose, {}
+        if decompose and decompose.optimizer:
+            search = context.tuned.get("decomposition")
+            if not search:
+                untuned, first = Learn(self.learner, None, 0), context.during(0, MODES_SHARE)
+                search = decompose.search(decompose.optimizer, untuned, rows, first)
+                context = context.during(MODES_SHARE, 1)
+            decompose, searched = decompose.changed(search["tuned"]), {"decomposition": search}
+        forecaster = (decompose or Whole).fit(stage, rows, context)
         return PipelineModel(
             self,
             rows.baseline,
             forecaster,
             view.origin,
-            kept={"signature": self._signature(view, rows.factors), "factors": rows.factors},
-            found={"rows": len(origins), "inputs": [*rows.inputs.names]},
+            kept={"signature": self._signature(view, rows.factors), "factors": rows.factors}
+            | searched,
+            found={"rows": len(origins), "inputs": [*rows.inputs.names]} | searched,
         )
 
     def window_days(self) -> int:
@@ -70,17 +81,20 @@ class Pipeline(Method):
         return super().changed(changes)
 
     def idle(self) -> Mapping[str, str]:
+        in_modes = self.decompose.idle() if self.decompose else {}
+        idle = {f"decompose.{path}": reason for path, reason in in_modes.items()}
         if self.optimizer is None:
             paths = ["budget", *(f"learner.{name}" for name in self.learner.search_only)]
-            return dict.fromkeys(paths, "there is no optimizer")
+            return idle | dict.fromkeys(paths, "there is no optimizer")
         paths = [f"learner.{name}" for name in self.learner.searched]
-        idle = dict.fromkeys(paths, "the optimizer chooses it, unless that is set to none")
+        idle |= dict.fromkeys(paths, "the optimizer chooses it, unless that is set to none")
         return idle | {"optimizer.iterations": "'budget' sets the length of the search"}
 
     def _signature(self, view: View, factors: Sequence[str]) -> str:
         """Tuned values fit only the settings and the shape of rows that they were found for."""
         columns = [f and (f.kind, f.known_ahead) for f in map(view.factors.get, factors)]
-        return f"{view.slots} {view.horizon} {view.stride} {columns} {self.model_dump_json()}"
+        shape = f"{view.slots} {view.horizon} {view.stride} {columns}"
+        return f"{REVISION} {shape} {self.model_dump_json()}"
 
 
 @dataclass(frozen=True, eq=False)

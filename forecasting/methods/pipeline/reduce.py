@@ -6,19 +6,19 @@ from typing import Literal
 
 import numpy as np
 
+from forecasting.analysis.columns import correlations
 from forecasting.analysis.pca import PcaSettings, pca
 from forecasting.analysis.rfe import RfeSettings, rfe
-from forecasting.analysis.subset import SubsetSettings, subset
-from forecasting.core.arrays import Array
+from forecasting.analysis.subset import SubsetSettings, penalties
+from forecasting.core.arrays import Array, Mask
 from forecasting.core.settings import Settings
 from forecasting.learners.base import Examples, Inputs
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.pipeline.learn import validation_split
-from forecasting.methods.pipeline.stage import FittedStage, Scaler, Stage
+from forecasting.methods.pipeline.relevance import effects, unexplained
+from forecasting.methods.pipeline.stage import FittedStage, Stage
+from forecasting.optimizers.binary import minimize_mask
 
 CHOICE_SHARE = 0.1  # of the progress bar
-LEADS = 8  # steps of the horizon at which factors are compared
-RIDGE = 0.1
 
 
 class Reduction(Settings):
@@ -71,34 +71,26 @@ class Rfe(RfeSettings, Reduction):
 
 
 class SubsetSearch(SubsetSettings, Reduction):
+    """Paper A's objective, with the unexplained variance estimated for rows not yet seen."""
+
     kind: Literal["subset"] = "subset"
 
     def choose(self, examples: Examples, context: Context) -> Plain:
-        found = subset(*effects(examples), self, seed=context.seed, progress=context.progress)
+        names, share = np.array(examples.inputs.names), unexplained(examples)
+        similarity, load = correlations(effects(examples)[0]), np.arange(len(names)) == 0
+
+        def costs(masks: Mask) -> Array:
+            return [share(mask) for mask in masks | load] + penalties(
+                masks | load, similarity, self
+            )
+
+        best = minimize_mask(
+            self.optimizer, costs, len(names), seed=context.seed, progress=context.progress
+        )
         return {
-            "subset_convergence": found.curve.tolist(),
-            "selected": [examples.inputs.names[n] for n in np.union1d(0, found.selected)],
+            "subset_convergence": best.curve.tolist(),
+            "selected": names[(best.x > 0) | load].tolist(),
         }
-
-
-def effects(examples: Examples) -> tuple[Array, Array]:
-    """One column for each factor, and one target, as the selection methods need them.
-
-    A column is the factor's term in a ridge regression of the whole curve on all the inputs,
-    fitted to the earlier rows. The target is what the calendar leaves to explain.
-    """
-    inputs = Scaler.fit(examples.inputs)(examples.inputs)
-    horizon = examples.targets.shape[1]
-    leads = np.linspace(0, horizon - 1, min(LEADS, horizon)).astype(int)
-    targets = (examples.targets - examples.targets.mean(axis=0))[:, leads]
-    train, _ = validation_split(Examples(inputs, targets))
-    points = train.inputs.points
-    gram = points.T @ points + RIDGE * np.eye(points.shape[1])
-    slopes = np.linalg.solve(gram, points.T @ train.targets) * np.c_[inputs.weights]
-    _, factors, steps = inputs.series.shape
-    by_factor, by_calendar = np.split(slopes, [factors * steps])
-    terms = np.einsum("rfs,fsl->rlf", inputs.series, by_factor.reshape(factors, steps, -1))
-    return terms.reshape(-1, factors), (targets - inputs.plain @ by_calendar).ravel()
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from forecasting.learners.base import Inputs
 from forecasting.methods.pipeline.usual import SimilarDays, Spans
 
 KIND_OF_DAY = ("usual load", "temperature")
+DAY_OFF_COLUMN = 8  # of the calendar: after the seven weekdays, and whether yesterday was off
 STEPS = 8  # along every factor's time axis
 MOST_ROWS = 1100
 FEWEST_ROWS = 4
