@@ -1,5 +1,6 @@
 """A comparison written out as the command, and the Python, that repeat it."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -26,7 +27,7 @@ def shell_command(
     words += [f"--set={path}={value}" for path, value in _settings(variants).items()]
     words += [f"--{_FLAGS.get(k, k).replace('_', '-')}={v}" for k, v in _options(plan).items()]
     words += ["--score-rivals"] * score_rivals
-    return shlex.join(["loadscope", "backtest", *words])
+    return " ".join(["loadscope", "backtest", *map(_quoted, words)])
 
 
 def python_script(
@@ -46,6 +47,12 @@ def python_script(
         f"import forecasting\n\ndata = forecasting.read({', '.join(reading)})\n"
         f"result = forecasting.backtest(\n    data,\n{keywords})\nprint(result.leaderboard)\n"
     )
+
+
+def _quoted(word: str) -> str:
+    """In double quotes wherever they are safe, since the Windows command prompt knows no others."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or re.search(r'[$`"\\!%“”„]', word) else f'"{word}"'
 
 
 def _names(variants: Sequence[Variant]) -> list[str]:

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 from forecasting.cli import main
+from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.reproduce import shell_command
 from tests.made_up import town
 
 
@@ -42,3 +44,11 @@ def test_redirected_output_keeps_names_that_the_code_page_lacks(
     monkeypatch.setattr(f"sys.{stream}", redirected)
     assert main(["inspect", str(folder / "part0.csv"), *words]) == code
     assert "电力负荷" in redirected.buffer.getvalue().decode()
+
+
+@pytest.mark.parametrize(
+    ("file", "typed"),
+    [("O'Hare load.csv", '"O\'Hare load.csv"'), ("$HOME.csv", "'$HOME.csv'"), ("a.csv", "a.csv")],
+)
+def test_an_exported_command_has_quotes_that_the_command_prompt_knows(file, typed):
+    assert shell_command([file], [], Plan(), []) == f"loadscope backtest {typed}"
