@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any
@@ -107,7 +107,11 @@ def not_covered(place: Place, first: date, last: date) -> Iterator[str]:
             f"{place} announces each year's moved days off and worked weekend days, and none are "
             f"known after {max(moved)}. Add them as holidays and workdays."
         )
-    if set(_listed(place, years[:1]).weekend) != set(_listed(place, years[-1:]).weekend):
+    week = [timedelta(days) for days in range(7)]
+    early, late = (
+        {(d + n).weekday() for n in week if own.is_weekend(d + n)} for d in (first, last)
+    )
+    if early != late:
         yield f"The weekend of {place} changed within the data; the latest one holds throughout."
 
 

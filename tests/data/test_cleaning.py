@@ -133,6 +133,31 @@ def test_weather_sentinels_are_replaced():
     np.testing.assert_allclose(cleaned.values, temperature)
 
 
+def test_a_temperature_that_leaps_and_comes_back_is_replaced_and_a_front_is_not():
+    temperature = np.tile(np.linspace(44, 52, 24), 5)
+    spoilt = temperature.copy()
+    spoilt[49], spoilt[85:] = 93, spoilt[85:] - 25
+    assert list(np.flatnonzero(~clean_factor(spoilt, 24, "temperature", "°F").trusted)) == [49]
+
+
+def test_a_pressure_may_be_999_9_and_a_wind_may_not():
+    values = np.tile(np.linspace(995, 1004, 24), 3)
+    values[36] = 999.9
+    assert clean_factor(values, 24, "weather", "hPa").trusted.all()
+    assert not clean_factor(np.where(values == 999.9, values, 5), 24, "wind", "").trusted[36]
+
+
+def test_faults_of_the_first_days_are_found_or_said_to_be_unchecked():
+    data = town()
+    load = data.load.copy()
+    load[9:14], load[48:72], load[84] = 0, load[48], 10 * load[84]
+    early = replace(data, load=load)
+    first = {found.kind: data.position(found.spans[0][0]) for found in findings(early)}
+    assert first == {"dropout": 9, "stuck": 48, "spike": 84}
+    assert np.nanmax(early.actual) == data.load.max()
+    assert [found.kind for found in findings(data.between(0, 5))] == ["unchecked"]
+
+
 def test_findings_name_each_fault_and_keep_the_original_values():
     data, load = spoiled(60, catch_up)
     load[100:160] = np.nan

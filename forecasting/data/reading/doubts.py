@@ -101,7 +101,10 @@ def _likely_zones(data: Dataset, utc: Indices, seen: Indices) -> list[str]:
     days = {zone: _hourly(data.actual[: data.end], wall_clock(utc, zone)) for zone in near}
     edges = {zone: np.nanstd(np.diff(day, append=day[0])) for zone, day in days.items()}
     best = max(edges.values()) or 1
-    return sorted(near, key=lambda z: distance(z) + 20 * round(1 - edges[z] / best, 2))[:MOST_ZONES]
+    doubt = {
+        z: distance(z) + 20 * (1 - edges[z] / best) + PRINCIPAL_ZONES.index(z) / 20 for z in near
+    }
+    return sorted(near, key=lambda zone: doubt[zone])[:MOST_ZONES]
 
 
 def _hourly(values: Array, wall: Indices) -> Array:

@@ -17,7 +17,7 @@ from forecasting.data.reading.doubts import doubt_notes
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
-from forecasting.data.reading.series import by_values, roles
+from forecasting.data.reading.series import by_values, registers, roles
 from forecasting.data.reading.series.assembly import Assembly, ColumnChoices, load_name
 from forecasting.data.reading.series.choice import (
     LongTable,
@@ -145,6 +145,7 @@ class Files:
         if not pieces:
             raise DataError("The files hold times, but no numbers beside them.")
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
+        pieces = [part for p in pieces for part in registers.stacked(p, self.journal.options)]
         self.pieces, self.aliases = roles.under_common_names(pieces, self.journal, self._stored())
         fixed = {*self._stored(), *(self._named("known") or ())}
         self.pieces = by_values.judged(self.pieces, fixed, self.journal)

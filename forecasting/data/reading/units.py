@@ -27,7 +27,8 @@ _LONG = "|".join(re.escape(s) for s in sorted(SPELLINGS, key=len, reverse=True) 
 # One letter is a unit only in brackets, or after a word for temperature: "Zone C" has none.
 _IN_NAME = re.compile(
     rf"(?i)(?:(?<![a-z/])|(?=°))({_LONG}|%)(?![a-z])|[(\[]\s*([cfkw])\s*[)\]]"
-    r"|(?:(?<=temp)|(?<=ture)|(?<=bulb)|(?<=point)|(?<=max)|(?<=min)|(?<=deg))[ _]?([cfk])$"
+    r"|(?:(?<=temp)|(?<=tmp)|(?<=dwp)|(?<=ture)|(?<=bulb)|(?<=point)|(?<=max)|(?<=min)|(?<=deg))"
+    r"[ _]?([cfk])$"
     r"|(?<=load|ower)[ _](w)$"
 )
 

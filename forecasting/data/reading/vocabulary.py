@@ -49,6 +49,7 @@ PLACE = _any(
     "river lake point heights bay beach ridge bridge mill town village square court gardens? "
     "estate centre center hall house inn substation feeder"
 )
+QUALITY = _any("(?:q|qc|qf|flag|quality|status|source|ids?)$ quality_code")
 PRICE = _any(
     "prices? lmp lbmp rrp smp apx epex spot costs? tariff revenue prix eur usd gbp aud",
     "preis precio prezzo preco prijs 价 價 価格 电费",
@@ -65,20 +66,20 @@ MEANINGS = {
     ),
     "workday": _any("work_day working_day business_day", "werktag arbeitstag 工作日 平日"),
     "day_type": _any("day_type date_type type_of_day", "tagtyp 日类型 日期类型"),
-    "dew_point": _any("dew dewp dewpt dwpt dewpoint d_2_m td", "taupunkt 露点"),
+    "dew_point": _any("dew dewp dwp[cf] dewpt dwpt dewpoint d_2_m td", "taupunkt 露点"),
     "weather": _any(
         "clouds? cloudcover cloudiness pressure pres snow snowfall visibility wet_bulb wetbulb "
         "winddeg wind_dir wind_direction wdir slp msl hdd cdd degree_days? conditions? sky",
         "luftdruck bewolk 气压 云量 风向 湿球 能见度",
     ),
     "temperature": _any(
-        "temps? tmp tmax tmin tavg tmean t_2_m dry_bulb feels_like heat_index wind_chill tair "
+        "temps? tmp[cf]? tmax tmin tavg tmean t_2_m dry_bulb feels_like heat_index wind_chill tair "
         "^tt ^oat$",
         "temperat teplot homersek s.cakl lampotila θερμοκρασ "
         "温度 溫度 气温 氣溫 気温 高温 低温 기온 температур",
     ),
     "humidity": _any(
-        "rh rhum hum ^rf",
+        "rh relh rhum hum ^rf",
         "humid humed umid feucht vocht wilgot vlhkost 湿度 濕度 습도 влажност",
     ),
     "wind": _any(
@@ -180,9 +181,11 @@ def meaning(name: str) -> str:
     if says(QUANTILE, name):
         return "unrelated"
     kind = next((kind for kind, pattern in MEANINGS.items() if says(pattern, name)), None)
+    if says(QUALITY, name) and kind in ("temperature", "dew_point", "humidity", "wind", "solar"):
+        return "other"
     if says(LOAD, name) and not (kind and words(name).startswith("last ")):
         return "rival" if says(FORECAST, name) else "load"
-    if says(ADJUSTED, name) and (says(WEATHER, name) or kind == "temperature"):
+    if says(ADJUSTED, re.sub(r"\[.*", "", name)) and (says(WEATHER, name) or kind == "temperature"):
         return "unrelated"  # the load, corrected for the weather
     electric = watts(unit) is not None
     if kind in ("wind", "solar") or re.search(r"\bsolar\b", words(name)):

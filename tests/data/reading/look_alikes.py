@@ -21,6 +21,14 @@ def warmth(load):
     return pd.Series(np.round(8 - 4 * np.cos(2 * np.pi * load.index.hour / 24), 1), load.index)
 
 
+def air(load, mean=18, swing=5):
+    """A temperature that peaks at 15:00, and wanders from day to day."""
+    times = load.index
+    wave = swing * np.cos(2 * np.pi * (times.hour + times.minute / 60 - 15) / 24)
+    days = (times - times[0]) / pd.Timedelta(days=1)
+    return pd.Series(np.round(mean + wave + 0.6 * swing * np.sin(days), 1), times)
+
+
 def lines(header, row, load, name="load.csv", encoding="utf-8"):
     """`row` is a format with the fields t (start), e (end), v (value), h and p (from 1)."""
     step = load.index[1] - load.index[0]
@@ -76,3 +84,9 @@ def assert_same(found, expected):
     found = found.dropna()
     assert found.index.equals(expected.index)
     np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
+def temperature_in(found):
+    data = found.dataset
+    (factor,) = [f for f in data.factors.values() if f.kind == "temperature" and f.known_ahead]
+    return pd.Series(factor.values, data.timestamps)

@@ -89,6 +89,12 @@ def test_load_and_weather_on_different_clocks():
     assert_same(found.temperature, warmth(load))
 
 
+def test_weather_reported_shortly_before_the_hour_belongs_to_that_hour():
+    load = series()
+    reports = plain(warmth(load).shift(-9, freq="min"), "weather.csv", "temperature")
+    assert_same(table(plain(load), reports).temperature, warmth(load))
+
+
 def test_a_holiday_covers_its_whole_local_day():
     load = series()
     frame = pd.DataFrame({"load": load, "holiday": (load.index + pd.Timedelta("1h")).day == 26})

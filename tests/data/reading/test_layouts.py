@@ -1,3 +1,4 @@
+import bz2
 import gzip
 from datetime import datetime, time
 from io import BytesIO
@@ -5,6 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from forecasting.core.errors import DataError
 from forecasting.data.reading import Question, ReadOptions, Upload, read_each
@@ -180,6 +182,40 @@ def test_a_workbook_with_merged_dates_and_typed_times():
     assert_same(table(book).load, HOURLY)
 
 
+def written_by(fill, **settings):
+    file = BytesIO()
+    with xlsxwriter.Workbook(file, settings) as book:
+        fill(book.add_worksheet(), lambda code: book.add_format({"num_format": code}))
+    return Upload("load.xlsx", file.getvalue())
+
+
+@pytest.mark.parametrize("from_1904", [False, True])
+@pytest.mark.parametrize("date_format", ["yyyy-mm-dd", "0"])
+def test_a_spreadsheets_day_numbers_and_its_24_00(from_1904, date_format):
+    def fill(sheet, style):
+        sheet.write_row(0, 0, ["Date", "Time", "kW"])
+        for row, (t, v) in enumerate(HOURLY.items(), 1):
+            day = (t - pd.Timestamp("1904-01-01" if from_1904 else "1899-12-30")).days
+            sheet.write(row, 0, day, style(date_format))
+            sheet.write(row, 1, (t.hour + 1) / 24, style("h:mm"))
+            sheet.write(row, 2, v)
+
+    assert_same(table(written_by(fill, date_1904=from_1904)).load, HOURLY)
+
+
+def test_a_merged_cell_names_the_series_of_its_rows():
+    def fill(sheet, _):
+        sheet.write_row(0, 0, ["feeder", "time", "kW"])
+        for size, name in enumerate(["North", "South"], 1):
+            first = 1 + (size - 1) * len(HOURLY)
+            sheet.merge_range(first, 0, first + len(HOURLY) - 1, 0, name)
+            for row, (t, v) in enumerate(HOURLY.items(), first):
+                sheet.write_row(row, 1, [str(t), v * size])
+
+    assert list(dict(read_each(written_by(fill)))) == ["North", "South"]
+    assert_same(table(written_by(fill), series="South").load, HOURLY * 2)
+
+
 def test_dates_that_a_spreadsheet_half_converted():
     def cell(t):
         return datetime(t.year, t.day, t.month, t.hour) if t.day <= 12 else f"{t:%d/%m/%Y %H:%M}"
@@ -217,7 +253,8 @@ def test_frames_parquet_and_gzip():
     frame, file = HOURLY.to_frame("demand"), BytesIO()
     frame.to_parquet(file)
     packed = Upload("a.csv.gz", gzip.compress(plain(HOURLY).content))
-    for source in (frame, HOURLY, frame.reset_index(), Upload("a", file.getvalue()), packed):
+    light = Upload("a.csv.bz2", bz2.compress(plain(HOURLY).content, compresslevel=1))
+    for source in (frame, HOURLY, frame.reset_index(), Upload("a", file.getvalue()), packed, light):
         assert_same(table(source).load, HOURLY)
 
 

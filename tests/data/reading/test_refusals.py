@@ -1,5 +1,6 @@
 import gzip
 from argparse import ArgumentParser
+from contextlib import suppress
 from io import BytesIO
 
 import numpy as np
@@ -91,22 +92,40 @@ def test_one_far_flung_cell_does_not_fill_the_memory():
         reading(Upload("a.xlsx", file.getvalue()))
 
 
-@pytest.mark.parametrize("seed", range(120))
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(seed):
-    rng = np.random.default_rng(seed)
-    header, row = [
-        ("time,load,temp,holiday", "{t},{v},5,0"),
-        ("Date;Hour;zone;MW", "{t:%d.%m.%Y};{h};A;{v}"),
-        ("Title\ndate,time,load", "{t:%m/%d/%y},{t:%R}-{e:%R},{v} kW"),
-        ("year,month,day,period,load", "{t:%Y,%m,%d},{p},{v}"),
-    ][seed % 4]
-    content = list(lines(header, row, LOAD[: rng.choice([2, 5, 72])]).content.decode())
-    for at in rng.integers(len(content), size=rng.choice([1, 4, 30])):
+LAYOUTS = [
+    ("time,load,temp,holiday", "{t},{v},5,0"),
+    ("Date;Hour;zone;MW", "{t:%d.%m.%Y};{h};A;{v}"),
+    ("Title\ndate,time,load", "{t:%m/%d/%y},{t:%R}-{e:%R},{v} kW"),
+    ("year,month,day,period,load", "{t:%Y,%m,%d},{p},{v}"),
+]
+
+
+def damaged(layout, rows, places, rng):
+    content = list(lines(*layout, LOAD[:rows]).content.decode())
+    for at in rng.integers(len(content), size=places):
         content[at] = rng.choice(["", *'09,;.-:/ "\nxé', "99999"])
+    return text("".join(content))
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_damaged_file_never_crashes(seed):
+    rng = np.random.default_rng(seed)
+    file = damaged(LAYOUTS[seed % 4], rng.choice([2, 5, 72]), rng.choice([1, 4, 30]), rng)
     try:
-        assert reading(text("".join(content))).dataset.end > 0
+        assert reading(file).dataset.end > 0
     except LoadscopeError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_one_damaged_character_mostly_costs_one_row_and_never_moves_the_others(layout):
+    rng, read = np.random.default_rng(0), 0
+    for _ in range(40):
+        with suppress(DataError):
+            found = table(damaged(layout, 72, 1, rng)).load.reindex(LOAD.index)
+            assert (found == LOAD).sum() >= 70
+            read += 1
+    assert read >= 28
 
 
 def test_options_survive_the_shell_and_json():

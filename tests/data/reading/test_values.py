@@ -10,6 +10,7 @@ from forecasting.data.reading import Question, read, read_rows, tidy
 from forecasting.data.reading.vocabulary import meaning
 from tests.data.reading.look_alikes import (
     assert_same,
+    day_rows,
     lines,
     plain,
     reading,
@@ -71,6 +72,8 @@ def test_an_unquoted_decimal_comma_is_refused():
         ("Day-ahead Total Load Forecast [MW]", "rival"), ("预测负荷", "rival"), ("RT_LMP", "price"),
         ("day-ahead price", "price"), ("Zone C", "other"), ("is_holiday", "holiday"),
         ("school holiday", "calendar"), ("attempts", "other"),
+        ("soil_temperature_0cm", "weather"), ("Sea surface (°C)", "weather"),
+        ("air_temperature_q", "other"), ("Day-ahead P90", "unrelated"),
     ],
 )  # fmt: skip
 def test_what_names_mean(name, expected):
@@ -83,7 +86,10 @@ def test_what_names_mean(name, expected):
         ("日期,负荷,最高温度,湿度", "gbk"), ("日期,负荷,最高温度,湿度", "utf-8-sig"),
         ("日時,実績(万kW),気温,湿度", "cp932"), ("Zeit,Last,Außentemperatur,Luftfeuchte", "cp1252"),
         ("Date,Consommation,Température,Humidité", "cp1252"),
-        ("时间,有功功率,气温(℃),湿度(%)", "gbk"),
+        ("时间,有功功率,气温(℃),湿度(%)", "gbk"), ("日期,負載(MW),溫度,濕度", "big5"),
+        ("Дата,Нагрузка,Температура,Влажность", "cp1251"), ("일시,부하,기온,습도", "cp949"),
+        ("Data,Zużycie,Temperatura,Wilgotność", "cp1250"),
+        ("Tarih,Tüketim Miktarı,Sıcaklık,Bağıl humidity", "cp1254"),
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("days", [2, 200])
@@ -93,10 +99,19 @@ def test_headers_in_other_languages_need_no_options(header, encoding, days):
     assert [f.kind for f in data.factors.values()] == ["temperature", "humidity"]
 
 
-def test_a_guessed_encoding_is_told_and_can_be_overruled():
-    file = lines("time,load,temp °F", "{t},{v},40", LOAD, encoding="cp1252")
-    assert any("--encoding" in str(note) for note in reading(file).notes)
-    assert reading(file, encoding="cp1252").dataset.factors["temp °F"].unit == "°F"
+def test_a_degree_sign_alone_is_read_and_the_guess_is_told():
+    found = reading(lines("time,load,Temp (°F)", "{t},{v},14", LOAD, encoding="cp1252"))
+    assert found.dataset.factors["Temp (°F)"].unit == "°F"
+    assert "encoding" in {note.option for note in found.notes}
+
+
+def test_names_that_mean_nothing_are_shown_in_each_encoding_that_fits():
+    rows = day_rows(LOAD, [f"{hour}시" for hour in range(1, 25)], "날짜").content.decode()
+    file = text(rows, encoding="cp949")
+    with pytest.raises(Question) as asked:
+        reading(file)
+    assert asked.value.meanings["cp949"].startswith("'날짜,1시")
+    assert_same(table(file, encoding="cp949").load, LOAD)
 
 
 def test_only_weather_is_known_ahead_and_a_published_forecast_is_a_rival():

@@ -51,6 +51,7 @@ class Stated:
     zone: str | None = None  # the zone of the place
     marks: Literal["start", "end"] | None = None
     load_unit: str = ""
+    load_scale: float = 1  # the size of one count, in that unit
     temperature_unit: str = ""
     counts_from_1904: bool = False
 

@@ -25,6 +25,7 @@ from forecasting.data.reading.files.text import HEAD_LINES
 from forecasting.data.reading.journal import NoTable, quoted
 from forecasting.data.reading.tables.numbers import NUMBER
 from forecasting.data.reading.times.dates import shape_of
+from forecasting.data.reading.times.zone_names import clock_in
 from forecasting.data.reading.units import unit_in, unit_named
 from forecasting.data.reading.vocabulary import TIME, TOTAL, says, time_part
 
@@ -203,7 +204,7 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
     units = [""] * len(rows[0]) if rows else []
     while len(rows) > 1 and _is_under_names(rows[-1], rows[-2], anchor):
         pairs = zip(rows.pop(), units, strict=True)
-        units = [new if unit_named(new) or unit_in(new) else old for new, old in pairs]
+        units = [new if _is_unit(new) or unit_in(new) else old for new, old in pairs]
     if not rows or sum(bool(rows[-1][position]) for position in used) * 2 < len(used):
         return None, [], []
     names = rows[-1]
@@ -222,6 +223,11 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
     return list(above)[len(rows) - 1], names, units
 
 
+def _is_unit(cell: str) -> bool:
+    """The unit of a time is its clock."""
+    return bool(unit_named(cell) or (not re.search(r"[ _]", cell) and clock_in(cell)))
+
+
 def _is_under_names(row: Row, upper: Row, anchor: int) -> bool:
     """True for a row of units or remarks between the names and the data."""
     cells = [cell for cell in row if cell]
@@ -230,7 +236,7 @@ def _is_under_names(row: Row, upper: Row, anchor: int) -> bool:
     if len(cells) == 1 and row[anchor]:
         return True
     names_time = [says(TIME, line[anchor]) or time_part(line[anchor]) for line in (upper, row)]
-    plain_units = sum(bool(unit_named(cell) or NOT_A_NAME.fullmatch(cell)) for cell in cells)
+    plain_units = sum(bool(_is_unit(cell) or NOT_A_NAME.fullmatch(cell)) for cell in cells)
     if any(map(_shape, upper)) and not all(map(_shape, upper[anchor + 1 : anchor + 3])):
         return False  # "Exported, 2024-01-31" names nothing
     if names_time[0] and not names_time[1] and (plain_units or row[anchor]):

@@ -21,6 +21,8 @@ def json_tables(origin: Origin, text: str, allowance: Allowance) -> list[Table]:
     """The single values beside a table are its metadata."""
     document = _parsed(origin, text)
     found = list(_tables(document, "value", []))
+    lengths = [len(next(iter(columns.values()))) for _, columns, _ in found]
+    found = [each for each, n in zip(found, lengths, strict=True) if n * 24 > max(lengths) or n > 6]
     tables = []
     for name, columns, parents in found:
         rows = len(next(iter(columns.values())))
@@ -73,6 +75,11 @@ def _columns(node: dict[str, Any] | list[Any], name: str, parent: dict[str, Any]
         longest = max(map(len, lists.values()), default=0)
         lists = {key: values for key, values in lists.items() if len(values) == longest}
         return lists if len(lists) > 1 else {}
+    if isinstance(index := parent.get("index"), list) and len(index) == len(node) and index != node:
+        node = [
+            [t, *row] if isinstance(row, list) else row for t, row in zip(index, node, strict=True)
+        ]
+        parent = {"columns": ["time", *parent.get("columns", ())]}
     if all(isinstance(row, list) and len(row) > 1 and _is_flat(row) for row in node):
         width = min(map(len, node))
         named = (v for v in parent.values() if isinstance(v, list) and len(v) == width)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
-from forecasting.data.clock import HOUR, offset_named, zone_at
+from forecasting.data.clock import zone_at
 from forecasting.data.reading.files.cells import Table
-from forecasting.data.reading.times.zone_names import clock_in
-from forecasting.data.reading.units import TEMPERATURE_UNITS, unit_in, unit_named, watts
+from forecasting.data.reading.times.zone_names import clock_in, offset_written
+from forecasting.data.reading.units import TEMPERATURE_UNITS, scale_in, unit_in, unit_named, watts
 from forecasting.data.reading.vocabulary import CLOCK, NOT_THE_STAMP, UNIT, says, words
 
 Row = Sequence[str]
@@ -38,6 +38,7 @@ def with_statements(table: Table, rows: Sequence[Row]) -> Table:
         zone=next((zone for zone in zones if "/" in zone), None),
         marks=_marks(phrases),
         load_unit=_only(unit for unit in units if watts(unit)),
+        load_scale=_load_scale(general),
         temperature_unit=_only(units & set(TEMPERATURE_UNITS)),
     )
     return replace(table, legend=legend | dict(table.legend), stated=stated)
@@ -85,6 +86,16 @@ def _unit_cells(rows: Iterable[Row]) -> Iterator[str]:
             yield from (unit_named(cell) for cell in row if len(cell) > 1)
 
 
+def _load_scale(phrases: Iterable[str]) -> float:
+    """From "Scale factor: 0.01" or "Values in thousands of kW"."""
+    for phrase in phrases:
+        if found := re.fullmatch(r"(?i)scal(?:e|ing)(?:[ _]factor)?[:= ]+(\d+(?:\.\d+)?)", phrase):
+            return float(found[1]) or 1
+        if watts(unit_in(phrase)) and scale_in(phrase) != 1:
+            return scale_in(phrase)
+    return 1
+
+
 def _only(found: Iterable[str]) -> str:
     distinct = set(found)
     return distinct.pop() if len(distinct) == 1 else ""
@@ -107,13 +118,8 @@ def _offset(phrase: str) -> str | None:
     found = re.fullmatch(r"(\D+?)[:= ]+([-+]?\d+(?:\.\d+)?|[-+]\d\d:\d\d)", phrase)
     if not found or not re.search(r"offset|zone\b|\btz", words(found[1])):
         return None
-    if ":" in found[2]:
-        seconds = offset_named(found[2])
-    else:
-        number = float(found[2])
-        seconds = number * (HOUR if abs(number) <= 14 else 60 if abs(number) <= 840 else 1)
-    is_real = seconds is not None and abs(seconds) <= 14 * HOUR and not seconds % 900
-    return zone_at(seconds or 0) if is_real else None
+    seconds = offset_written(found[2])
+    return None if seconds is None else zone_at(seconds)
 
 
 def _marks(phrases: Iterable[str]) -> Literal["start", "end"] | None:

@@ -252,7 +252,11 @@ class Assembly:
                 return labels > 10 * MOST_CATEGORIES
             if labels:
                 return not 1 < labels <= min(MOST_CATEGORIES, len(values) / 2)
-            is_code = self.meanings[name] == "other" and len(values) >= 2 * FEW and values[0] != 0
+            is_code = (
+                self.meanings[name] in ("other", "power")
+                and len(values) >= 2 * FEW
+                and values[0] != 0
+            )
             return bool(is_code and values[0] == values[-1] and (values == values[0]).all())
 
         idle = [name for name, track in tracks.items() if is_idle(name, track)]

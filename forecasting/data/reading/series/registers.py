@@ -9,9 +9,18 @@ import numpy as np
 import pandas as pd
 
 from forecasting.data.clock import DAY_SECONDS, HOUR
+from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.units import conversion, watts, without_unit
-from forecasting.data.reading.vocabulary import DIRECTIONS, TARIFF, direction, says, words
+from forecasting.data.reading.vocabulary import (
+    DIRECTIONS,
+    LOAD,
+    TARIFF,
+    direction,
+    find_name,
+    says,
+    words,
+)
 
 FLOWS = {
     "import": "What is drawn from the grid",
@@ -23,6 +32,29 @@ CODES = {"import": r"\b(E\d|A\+)(?!\w)", "export": r"\b(B\d|A-)(?!\w)"}
 Signs = dict[str, int]  # the registers that make up a flow, by their names as series
 
 
+def stacked(piece: Piece, options: ReadOptions) -> list[Piece]:
+    """Registers that stand side by side as series, where one column alone is not the load."""
+    names = [
+        n for n, c in piece.columns.items() if direction(n) and not (c.categories or c.is_empty)
+    ]
+    names = [name for name in names if not _is_reactive(name, piece, name)]
+    is_split = sum(direction(name) == "import" and says(TARIFF, name) for name in names) > 1
+    is_chosen = options.load and find_name(options.load, piece.columns)
+    has_load = any(c.meaning == "load" for n, c in piece.columns.items() if n not in names)
+    if piece.series or is_chosen or has_load or len(names) < 2:
+        return [piece]
+    if not (is_split or options.series in FLOWS):
+        return [piece]
+    rest = {name: column for name, column in piece.columns.items() if name not in names}
+    return [
+        *(
+            replace(piece, columns={"load": replace(piece.columns[n], meaning="load")}, series=n)
+            for n in names
+        ),
+        *[replace(piece, columns=rest)] * bool(rest),
+    ]
+
+
 def flows(pieces: Sequence[Piece], load: str) -> dict[str, Signs]:
     """Each site's import, export and net load; nothing unless the series are all registers."""
     held = {p.series: p for p in pieces if p.series is not None and load in p.columns}
@@ -30,6 +62,7 @@ def flows(pieces: Sequence[Piece], load: str) -> dict[str, Signs]:
     active = {name: p for name, p in held.items() if not _is_reactive(name, p, load)}
     ways = {name: direction(name) or _coded(name) for name in active}
     exports = [name for name in active if ways[name] == "export"]
+    ways |= {name: "import" for name in active if exports and not ways[name] and says(LOAD, name)}
     if len(active) < 2 or not all(ways[name] or says(TARIFF, name) for name in active):
         return {}
     if any(not direction(name) and not _rests_at_night(active[name], load) for name in exports):
@@ -43,7 +76,7 @@ def flows(pieces: Sequence[Piece], load: str) -> dict[str, Signs]:
         return {}
     found = {}
     for site, own in sites.items():
-        if len(own) == 2:
+        if len(own) == 2 and not any(_is_running(active[name], load) for name in own["import"]):
             own["net"] = own["import"] | dict.fromkeys(own["export"], -1)
         for flow in (flow for flow in FLOWS if flow in own):
             found[f"{site} {flow}" if len(sites) > 1 else flow] = own[flow]
@@ -91,6 +124,12 @@ def _is_reactive(name: str, piece: Piece, load: str) -> bool:
     )
 
 
+def _is_running(piece: Piece, load: str) -> bool:
+    """One running reading less another is no reading at all, so such a meter has no net."""
+    changes = np.diff(piece.columns[load].values[np.argsort(piece.stamps.wall)])
+    return bool((changes < 0).sum() < 0.02 * (changes > 0).sum())
+
+
 def _rests_at_night(piece: Piece, load: str) -> bool:
     """A code could as well name a building; the export of solar panels is nothing at night."""
     night = piece.columns[load].values[piece.stamps.wall % DAY_SECONDS < 4 * HOUR]
@@ -102,4 +141,4 @@ def _site(name: str) -> str:
     text = words(without_unit(re.sub("|".join([*CODES.values(), r"\bN\d\b"]), "", name)))
     for pattern in (*DIRECTIONS.values(), TARIFF):
         text = pattern.sub("", text)
-    return " ".join(text.split())
+    return " ".join(word for word in text.split() if not says(LOAD, word))

@@ -16,7 +16,8 @@ from forecasting.data.reading.series.tracks import Track, joined
 CELSIUS, FAHRENHEIT, KELVIN = "°C", "°F", "K"
 HOTTEST_CELSIUS = 50
 LEAP = 18  # degrees, as written; weather does not change so much from one reading to the next
-SUMMER = (5, 6, 7, 8, 9)  # no place that uses °F stays under 50 in these months
+# By month, from January: no city that uses °F has a mean below these.
+COLDEST_FAHRENHEIT = np.array([-25, -20, 5, 22, 42, 50, 50, 50, 40, 22, -5, -20])
 HALF_YEAR = 180 * DAY_SECONDS
 
 
@@ -123,11 +124,12 @@ def _in_degrees(name: str, track: Track, journal: Journal) -> Track:
 def _scale_of_a_season(name: str, track: Track, clues: Clues, journal: Journal) -> str:
     """Values under 50 are a winter in °F, or any season in °C. The place and the load may tell."""
     country, zone, values = journal.options.country, clues.zone, track.values
-    months = track.times.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12 + 1
+    months = track.times.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12
+    by_month = pd.Series(values - COLDEST_FAHRENHEIT[months]).groupby(months).mean()
     is_abroad = (country and place_named(country).country != "US") or (
         zone and not is_fixed(zone) and not zone.startswith(("America/", "US/"))
     )
-    if is_abroad or np.isin(months, SUMMER).mean() > 0.1 or np.ptp(track.times) < 3 * DAY_SECONDS:
+    if is_abroad or by_month.min() < 0 or np.ptp(track.times) < 3 * DAY_SECONDS:
         return CELSIUS
     low, high = np.quantile(values, (0.02, 0.98))
     response = _response(track, clues.load)
@@ -155,7 +157,7 @@ def _response(track: Track, load: Track | None) -> float:
     means = [pd.Series(t.values).groupby(t.times // DAY_SECONDS).mean() for t in (track, load)]
     days = pd.concat(means, axis=1, keys=["air", "load"]).dropna()
     days = days[(days["air"] > 20) & ((days.index + 3) % 7 < 5)]
-    is_telling = len(days) >= 5 and (days.std() > 0).all()
+    is_telling = len(days) >= 5 and (days.std() > 0.01 * days.abs().mean()).all()
     return float(days["air"].corr(days["load"])) if is_telling else 0.0
 
 

@@ -79,8 +79,11 @@ class ColumnReader:
         kind = meaning(name)
         if kind in ("other", "power") and (legend or unit):
             kind = meaning(f"{name} {legend} ({unit})")
-        if (scale := scale_in(legend) * scale_in(name)) != 1 and not column.categories:
-            self.journal.note(f"{quoted(name)} is stated to count in units of {scale:g}.")
+        scale = scale_in(legend) * scale_in(name)
+        if kind in (*ELECTRIC, "other") and scale == 1 and not unit:
+            scale = self.table.stated.load_scale
+        if scale != 1 and not column.categories:
+            self.journal.alert(f"{quoted(name)} is stated to count in units of {scale:g}.")
             column = replace(column, values=np.round(column.values * scale, 9))
         return replace(column, unit=unit or self._unit_of_table(kind), meaning=kind)
 

@@ -25,10 +25,12 @@ from forecasting.data.reading.units import conversion, unit_in, unit_named, watt
 from forecasting.data.reading.vocabulary import (
     ELECTRIC,
     IDENTIFIER,
+    PLACE,
     UNIT,
     direction,
     find_name,
     meaning,
+    says,
     words,
 )
 
@@ -126,8 +128,10 @@ def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Ite
     measured = [n for n, column in whole.columns.items() if not column.categories]
     # Rows named "load" and "temperature" beside one column of values are columns on their side.
     labels = [name.split(" / ") if len(keys) > 1 else [name] for name in names]
+    is_load = any(whole.columns[name].meaning == "load" for name in measured)
     quantity = next(
-        (at for at in range(len(keys)) if _are_quantities([x[at] for x in labels])), None
+        (at for at in range(len(keys)) if not is_load and _are_quantities({x[at] for x in labels})),
+        None,
     )
     if len(names) > 1:
         journal.note(f"{listed(keys)} tells {len(names):,} series apart.")
@@ -144,12 +148,11 @@ def _split(whole: Piece, table: Table, keys: list[str], journal: Journal) -> Ite
         yield piece
 
 
-def _are_quantities(labels: list[str]) -> bool:
-    """Not import and export, and not places such as "Wind Hill" among others that mean nothing."""
-    meanings = [meaning(label) for label in set(labels)]
-    if meanings.count("other") > max(len(meanings) / 4, 1) or any(map(direction, labels)):
+def _are_quantities(labels: set[str]) -> bool:
+    """Not import and export, and not places such as "Wind Hill"."""
+    if sum(says(PLACE, label) for label in labels) * 3 > len(labels) or any(map(direction, labels)):
         return False
-    kinds = set(meanings)
+    kinds = set(map(meaning, labels))
     return len(kinds) > 1 and bool(kinds & {*WEATHER_KINDS, "price", "rival", "unrelated"})
 
 
@@ -157,6 +160,8 @@ def _with_stated_unit(piece: Piece) -> Piece:
     """A column of units describes the values; so does a label such as "Active import (kW)"."""
     columns = dict(piece.columns)
     measured = [n for n, column in columns.items() if not column.categories and not column.unit]
+    if len(measured) > 1 and any(column.categories for column in columns.values()):
+        measured = [n for n in measured if (columns[n].values != columns[n].values[0]).any()]
     measured = [n for n in measured if len(measured) == 1 or columns[n].meaning in ELECTRIC]
     for name, stated in piece.columns.items():
         if not stated.categories or len(stated.categories) > 50:

@@ -13,7 +13,7 @@ from forecasting.data.reading.files.cells import Cells, Table, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
 from forecasting.data.reading.times.periods import numbers_in, whole_day
-from forecasting.data.reading.times.zone_names import clock_in
+from forecasting.data.reading.times.zone_names import clock_in, offset_written
 from forecasting.data.reading.vocabulary import (
     END,
     NOT_THE_STAMP,
@@ -240,7 +240,8 @@ def _holds_zones(cells: Cells, name: str) -> bool:
         return False
     if len(set(zones)) == 1 and "/" in zones[0]:
         return clock_in(zones[0]) == zones[0]
-    return bool(zones) and all(zone == "CST" or offset_named(zone) is not None for zone in zones)
+    offset = offset_written if re.search(r"(utc|gmt|tz) ?offset", words(name)) else offset_named
+    return bool(zones) and all(zone == "CST" or offset(zone) is not None for zone in zones)
 
 
 def _repeats_the_stamp(name: str, cells: Cells) -> bool:

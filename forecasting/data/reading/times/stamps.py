@@ -41,7 +41,7 @@ from forecasting.data.reading.times.dates import (
     read_dates,
     read_offsets,
 )
-from forecasting.data.reading.times.zone_names import LOCAL_STANDARD, clock_in
+from forecasting.data.reading.times.zone_names import LOCAL_STANDARD, clock_in, offset_written
 from forecasting.data.reading.vocabulary import END, START, says
 
 DAYS_TO_1904 = 1462
@@ -103,7 +103,7 @@ def read_stamps(
 
 
 def _dates(table: Table, found: TimeColumns, journal: Journal, context: Precedent) -> Moments:
-    numbers = ColumnReader(table, journal)
+    numbers = ColumnReader(replace(table, stated=Stated()), journal)
     if found.date and found.is_count:
         values = numbers.read(found.date).values
         counts = read_counts(
@@ -142,7 +142,9 @@ def _clocks(table: Table, name: str, journal: Journal) -> Moments:
         return read_dates(cells, journal, np.zeros(0))
     if not all(re.fullmatch(r"[\d.,e-]+", cell) for cell in sample(cells)):
         return read_clocks(cells)
-    numbers = ColumnReader(table, Journal(journal.options)).read(name).values
+    numbers = (
+        ColumnReader(replace(table, stated=Stated()), Journal(journal.options)).read(name).values
+    )
     if np.isnan(numbers).all() or any(re.search(r"\d-", cell) for cell in sample(cells)):
         return read_clocks(cells)
     highest = np.nanmax(numbers)
@@ -227,7 +229,11 @@ def _with_zone(stamps: Stamps, table: Table, found: TimeColumns) -> Stamps:
         codes, zones = encoded(as_text(table.columns[found.zone]))
         if "/" in zones[0]:
             return replace(stamps, zone=zones[0])
-        return replace(stamps, offsets=looked_up(codes, read_offsets(zones)))
+        named = read_offsets(zones)
+        written = np.array([offset_written(zone) for zone in zones], float)
+        return replace(
+            stamps, offsets=looked_up(codes, np.where(np.isnan(written), named, written))
+        )
     names = [name for name in (found.date, found.clock, found.hour) if name]
     clock = clock_in(" ".join([*names, *(table.legend.get(name, "") for name in names)]))
     if clock == LOCAL_STANDARD:

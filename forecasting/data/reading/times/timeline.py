@@ -68,6 +68,9 @@ def timeline_of(
         written, wall = wall, on_local_clock(stamps, wall, zone)
         if written is not wall and (written != wall).any():
             journal.note(f"Stamps were converted to the wall clock of {zone}.")
+    if not (holds_load or is_daily or stamps.marks):  # a report at 12:51 is that of 13:00
+        early = -wall % spans
+        wall = wall + early * (early <= np.minimum(spans / 4, HOUR / 4)) * (spans >= HOUR)
     if holds_load and not (is_daily or is_ending or stamps.marks or journal.options.stamps):
         journal.assume("Each stamp was taken for the start of its interval.", "stamps")
     return _ordered(piece, wall, spans, journal, is_labelled=is_ending or stamps.marks == "start")

@@ -3,7 +3,7 @@
 import re
 
 from forecasting.core.errors import SettingError
-from forecasting.data.clock import offset_named, zone_at, zone_named
+from forecasting.data.clock import HOUR, offset_named, zone_at, zone_named
 from forecasting.data.reading.vocabulary import words
 
 LOCAL_STANDARD = "local standard time"  # the local zone's clock, without its summer time
@@ -38,3 +38,12 @@ def clock_in(text: str) -> str | None:
     if len(offsets) == 1:
         return zone_at(offsets.pop())
     return LOCAL_STANDARD if re.search(r"\b(lst|local standard time)\b", words(text)) else None
+
+
+def offset_written(cell: str) -> float | None:
+    """Seconds ahead of UTC, from a name, or from a bare number of hours, minutes or seconds."""
+    if not re.fullmatch(r"[-+]?(0|[1-9]\d*)(\.\d+)?", cell):
+        return offset_named(cell)
+    number = float(cell)
+    seconds = number * (HOUR if abs(number) <= 14 else 60 if abs(number) <= 840 else 1)
+    return seconds if abs(seconds) <= 14 * HOUR and not seconds % 900 else None
