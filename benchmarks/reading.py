@@ -1,7 +1,8 @@
 """Published files, speed against pandas, and the limits: `python -m benchmarks.reading DATA`.
 
-DATA holds `formats/`, with `expected.json`. The large files need 1 GB of temporary space and
-2 GB of memory. Name parts after DATA (`formats`, `speed`, `limits`) to run only those.
+DATA holds folders of exports, each with an `expected.json`; several may be given. The large files
+need 1 GB of temporary space and 2 GB of memory. Name parts after DATA (`formats`, `speed`,
+`limits`) to run only those.
 """
 
 import json
@@ -12,6 +13,7 @@ import tempfile
 import time
 import timeit
 import zipfile
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -22,9 +24,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.report import Measurement, show
-from forecasting.data.reading import read
+from forecasting.core.errors import DataError
+from forecasting.data.dataset import Dataset
+from forecasting.data.read_options import FILE_OPTIONS
+from forecasting.data.reading import Question, read, tidy
+from forecasting.shell.files import add_file_options, read_options
 
 YEAR = 365 * 288  # rows at 5 minutes
+PARTS = ("formats", "speed", "limits")
 REFUSAL_SECONDS = 5
 # Run through a small parent, since a child's peak memory starts at its parent's.
 LAUNCHER = """
@@ -53,30 +60,60 @@ def inspect(*words: str | Path) -> Inspection:
     return Inspection(done.returncode, done.stderr.strip(), seconds, megabytes)
 
 
-def mismatches(case: dict[str, Any], out: Path) -> list[str]:
-    table = pd.read_csv(out, index_col="timestamp", parse_dates=True)
-    load = table["load"].dropna()
-    holds = {
-        "first": load.index[0] == pd.Timestamp(case["first"]),
-        "last": load.index[-1] == pd.Timestamp(case["last"]),
-        "step": (np.diff(table.index) == pd.Timedelta(minutes=case["step_minutes"])).all(),
-        "mean": np.isclose(load.mean(), case["mean"], rtol=0.005),
-        "factors": len(table.columns) - 1 >= case.get("factors", 0),
-        **{at: abs(load.get(at, np.nan) - value) < 1e-3 for at, value in case["values"].items()},
+def mismatches(case: dict[str, Any], data: Dataset) -> list[str]:
+    """The facts of a case that the reading does not bear out. A case states any of them."""
+    table = tidy(data).set_index("timestamp")
+    load, tolerance = table["load"].dropna(), case.get("tolerance", 1e-3)
+    air = next(
+        (table[n] for n, f in data.factors.items() if f.kind == "temperature"), load * np.nan
+    )
+    facts = {
+        "first": f"{load.index[0]:%Y-%m-%d %H:%M}",
+        "last": f"{load.index[-1]:%Y-%m-%d %H:%M}",
+        "step_minutes": data.step.total_seconds() / 60,
+        "rows": len(table[load.index[0] : load.index[-1]]),
+        "unit": data.unit,
     }
+    holds = {name: case.get(name, fact) == fact for name, fact in facts.items()}
+    holds["mean"] = np.isclose(load.mean(), case.get("mean", load.mean()), rtol=0.005)
+    holds["factors"] = len(table.columns) - 1 >= case.get("factors", 0)
+    for key, column in (("values", load), ("points", load), ("temperature_points", air)):
+        for at, value in case.get(key, {}).items():
+            found, expected = column.get(at, np.nan), np.nan if value is None else value
+            holds[f"{key} at {at}"] = np.isclose(found, expected, 0, tolerance, equal_nan=True)
     return [name for name, held in holds.items() if not held]
 
 
-def formats(folder: Path, scratch: Path) -> Iterator[Measurement]:
-    cases, held = json.loads((folder / "expected.json").read_text()), 0
-    for case in cases:
-        out, files = scratch / "tidy.csv", [folder / name for name in case["files"]]
-        run = inspect(*files, *case["options"], "--out", out)
-        wrong = [run.message] if run.status else mismatches(case, out)
-        held += not wrong
-        verdict = f"**wrong**: {', '.join(wrong)}" if wrong else "as expected"
-        yield Measurement(case["name"], run.seconds, "s", detail=verdict)
-    yield Measurement("Published files read as expected", held, at_least=len(cases))
+def verdict(
+    case: dict[str, Any], folder: Path, words: list[str], may_ask: bool
+) -> tuple[bool, str]:
+    """Whether the case holds, at once or after one of the answers to one question."""
+    parser = ArgumentParser()
+    add_file_options(parser)
+    args = parser.parse_args([*(str(folder / name) for name in case["files"]), *words])
+    try:
+        wrong = mismatches(case, read(args.files, read_options(args)).dataset)
+    except Question as question:
+        for answer in question.answers if may_ask else ():
+            choice = f"{FILE_OPTIONS[question.option].flag}={answer}"
+            if verdict(case, folder, [*words, choice], may_ask=False)[0]:
+                return True, f"as expected, after one question: `{choice}`"
+        wrong = [str(question)]
+    except DataError as error:
+        wrong = [str(error)]
+    return not wrong, f"**wrong**: {', '.join(wrong)}" if wrong else "as expected"
+
+
+def formats(folders: list[Path]) -> Iterator[Measurement]:
+    for listing in sorted(path for folder in folders for path in folder.rglob("expected.json")):
+        cases, held, asked = json.loads(listing.read_text()), 0, 0
+        for case in cases:
+            started = time.process_time()
+            holds, detail = verdict(case, listing.parent, case["options"], may_ask=True)
+            held, asked = held + holds, asked + ("one question" in detail)
+            yield Measurement(case["name"], time.process_time() - started, "s", detail=detail)
+        name, detail = f"Read as expected in `{listing.parent.name}`", f"{asked} after a question"
+        yield Measurement(name, held, at_least=len(cases), detail=detail)
 
 
 def clean_csv(path: Path, rows: int, factors: int, decimals: int = 2) -> Path:
@@ -141,11 +178,11 @@ def limits(scratch: Path) -> Iterator[Measurement]:
     yield measured("a zip of 1 GB unpacked", packed, refused=True)
 
 
-def measure(data: Path, parts: list[str]) -> Iterator[Measurement]:
+def measure(folders: list[Path], parts: list[str]) -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         every = {
-            "formats": formats(data / "formats", scratch),
+            "formats": formats(folders),
             "speed": speed(scratch),
             "limits": limits(scratch),
         }
@@ -154,4 +191,5 @@ def measure(data: Path, parts: list[str]) -> Iterator[Measurement]:
 
 
 if __name__ == "__main__":
-    show(measure(Path(sys.argv[1]), sys.argv[2:]))
+    parts = [word for word in sys.argv[1:] if word in PARTS]
+    show(measure([Path(word) for word in sys.argv[1:] if word not in PARTS], parts))

@@ -210,9 +210,9 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
     names = rows[-1]
     if not any(names[position] for position in used if position != anchor):  # a title
         return None, [], []
-    last = max([*used, *(position for position, name in enumerate(names) if name)])
-    is_grouped = len(rows) > 1 and sum(map(bool, rows[-2])) > 1 and not any(rows[-2][last + 1 :])
-    groups = rows[-2] if is_grouped else [""] * len(names)
+    groups = rows[-2] if len(rows) > 1 and sum(map(bool, rows[-2])) > 1 else [""] * len(names)
+    idle = {position for position, name in enumerate(names) if not name} - set(used)
+    groups = ["" if position in idle else group for position, group in enumerate(groups)]
     repeats = Counter(filter(None, names))
     spread: Iterator[str] = accumulate(groups, lambda left, group: group or left)
     names = [

@@ -11,7 +11,7 @@ from forecasting.data.clock import (
     DAY_SECONDS,
     HOUR,
 )
-from forecasting.data.reading.journal import Journal, counted
+from forecasting.data.reading.journal import Journal, counted, moment
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.periods import CHANGE_MONTHS
 from forecasting.data.reading.times.spacing import FEW, duration, spans_between
@@ -72,8 +72,16 @@ def timeline_of(
         early = -wall % spans
         wall = wall + early * (early <= np.minimum(spans / 4, HOUR / 4)) * (spans >= HOUR)
     if holds_load and not (is_daily or is_ending or stamps.marks or journal.options.stamps):
-        journal.assume("Each stamp was taken for the start of its interval.", "stamps")
+        _assume_starts(stamps.wall, spans, journal, is_added=is_added)
     return _ordered(piece, wall, spans, journal, is_labelled=is_ending or stamps.marks == "start")
+
+
+def _assume_starts(wall: Indices, spans: Indices, journal: Journal, *, is_added: bool) -> None:
+    taken = "Each stamp was taken for the start of its interval"
+    first = wall.argmin()
+    if not is_added and len(wall) > FEW and wall[first] % DAY_SECONDS == spans[first] <= HOUR:
+        taken += f", though the first is {moment(wall[first])}, as in a file of ends"
+    journal.assume(f"{taken}.", "stamps")
 
 
 def _by_file(ranks: Indices) -> list[slice]:
