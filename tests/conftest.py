@@ -1,9 +1,23 @@
 import os
+from importlib.util import find_spec
 
+import pytest
 from hypothesis import settings
 
+from forecasting.core.errors import LoadscopeError
 from forecasting.core.workers import ONE_THREAD
 
 os.environ.update(ONE_THREAD)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """On a machine that has no torch, a test that stops for want of it is a skip."""
+    try:
+        return (yield)
+    except (LoadscopeError, ModuleNotFoundError) as error:
+        if not find_spec("torch") and "torch" in str(error):
+            pytest.skip("needs torch")
+        raise
