@@ -221,7 +221,9 @@ class Files:
 
     def each(self) -> Iterator[Series]:
         self._parse_all()
-        return every_series(self.pieces, self._named("known") or frozenset(), self.journal)
+        accounted = {*self.time, *self.aliases, *self.journal.options.ignore}
+        unread = [name for name in self.contents.columns if name not in accounted]
+        return every_series(self.pieces, self._named("known") or frozenset(), unread, self.journal)
 
     def dataset(self, series: Series, journal: Journal) -> Dataset:
         """With the options as given, and what was settled that holds for later files too."""

@@ -153,7 +153,8 @@ TIME_PARTS = {
     "minute": "minutes?|min|分钟?",
     "period": r"(\w+ ?)?(period[oe]?|interval|slot|block|half ?hour)( (id|no|number))?|sp|tp"
     "|时段|时点|点号|コマ|時刻コード",
-    "derived": r"(is )?week ?(day|end)?|day ?of ?(the )?week|dow|week of year|quarter|season"
+    "derived": r"(is )?week ?(day|end)?|day ?of ?(the )?week|(week ?)?day name|month name|"
+    r"dow|week of year|quarter|season"
     "|wochentag|星期几?|周|曜日|季节|(is )?dst( ?flag)?|repeated hour flag",
 }
 

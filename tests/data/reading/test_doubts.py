@@ -123,14 +123,31 @@ def test_a_month_that_could_be_in_either_scale_is_asked_about(frame):
     assert reading(frame, country="DE").dataset.factors["temperature"].unit == "°C"
 
 
+def test_a_later_file_that_states_its_scale_settles_the_earlier_one():
+    weather = air(series("2021-01-04", 10), 20, 4)
+    files = plain(weather[:192], column="temp"), plain(weather[192:], column="temp (°F)")
+    found = reading(plain(series("2021-01-04", 8)), *files)
+    assert_same(temperature_in(found), weather)
+    assert found.dataset.factors["temp"].unit == "°F"
+
+
+def test_later_rows_in_tenths_join_their_history():
+    weather = air(series("2021-03-01", 10), 6, 3)
+    tenths = (weather * 10).round().rename("temp")
+    data = reading(plain(series("2021-03-01", 9)), tenths[:216]).dataset
+    merged = merge(data, read_rows(tenths[216:], data)[0])
+    np.testing.assert_allclose(merged.factors["temp"].values, weather)
+
+
 PLACES = ["Northgate", "Eastfield", "Wind Hill", "Rain Ford", "Holiday Park", "Solar Way"]
-PLACES += ["Price Road", "Mill Farm", "Sunshine", "Snow"]
+PLACES += ["Price Road", "Mill Farm", "Sunshine", "Snow", "East Block", "Index"]
+PLACES += ["Export Terminal", "Plan Street", "Quarter", "Event Arena", "Temp Depot"]
 
 
 def test_places_named_like_weather_are_series_and_every_column_is_accounted_for():
     loads = {name: series(seed=n) * (n + 1) / 100 for n, name in enumerate(PLACES)}
     weather = air(loads["Snow"])
-    frame = pd.DataFrame({**loads, "temperature": weather, "price": 80 - weather})
+    frame = pd.DataFrame({**loads, "temperature": weather, "price": 80 - weather, "id": 7})
     heard = []
     found = dict(read_each(frame, ReadOptions(), heard.append))
     assert list(found) == PLACES
@@ -138,8 +155,16 @@ def test_places_named_like_weather_are_series_and_every_column_is_accounted_for(
         np.testing.assert_allclose(data.load, loads[name])
         assert (list(data.factors), data.calendar.holidays) == (["temperature", "price"], {})
     assert any("'temperature', 'price'" in note.text for note in heard)
+    assert any("left out: 'id'" in note.text for note in heard)
     long = pd.DataFrame(loads).melt(ignore_index=False, var_name="feeder")
     assert list(dict(read_each(long))) == PLACES
+
+
+def test_weather_that_resembles_unknown_columns_stays_weather():
+    wind = (air(LOAD) / 3).round(1)
+    columns = {"wind": wind, "FX": wind * 1.5, "FH": wind + 0.1, "day name": LOAD.index.day_name()}
+    data = reading(pd.DataFrame({"load": LOAD, **columns})).dataset
+    assert [name for name, factor in data.factors.items() if factor.known_ahead] == ["wind"]
 
 
 def test_a_temperature_under_a_code_is_told_by_its_values():

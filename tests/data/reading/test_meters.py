@@ -117,8 +117,10 @@ def test_a_register_may_be_chosen_by_its_own_name_and_later_rows_follow_the_choi
 
 
 def test_day_and_night_registers_alone_need_no_question():
-    file = long_rows("time,Tariff,kWh", "{t},{name},{v}", ("Peak",) * 2, ("Off-peak",) * 2)
-    assert_same(table(file).load.round(6), (DRAWN + FED).round(6))
+    tariffs = pd.DataFrame({"T1": DRAWN * IS_DAY, "T2": DRAWN * ~IS_DAY})
+    assert_same(table(tariffs.melt(ignore_index=False, value_name="kWh")).load, DRAWN)
+    transformers = (tariffs + 1).melt(ignore_index=False, value_name="kWh")
+    assert list(dict(read_each(transformers))) == ["T1", "T2"]
 
 
 def test_registers_side_by_side_are_summed_too():
@@ -145,6 +147,12 @@ def test_a_heading_for_each_meter(heading):
     with pytest.raises(Question, match="'North', 'South'"):
         reading(file)
     assert_same(table(file, series="South").load, DRAWN * 2)
+
+
+def test_lines_of_text_among_the_rows_do_not_change_how_they_are_read():
+    rows = lines("Times are UTC\ntime,kW", "{t},{v}", DRAWN).content.decode().splitlines()
+    file = text("\n".join([*rows[:99], "Meter replaced", *rows[99:], "Summary", "Highest,5"]))
+    assert_same(table(file, timezone="Asia/Tokyo").load, DRAWN.shift(9, freq="h"))
 
 
 def test_a_heading_for_each_day_gives_its_date():
@@ -186,6 +194,7 @@ def test_a_log_of_two_sensors_and_of_a_running_meter():
     assert np.nanmean(temperature_in(found)) == pytest.approx(warm.mean(), abs=0.5)
 
 
-def test_many_missing_rows_are_not_a_log_of_changes():
-    load = series(minutes=15).sample(frac=0.5, random_state=0).sort_index()
-    assert_same(table(lines("time,load", "{t},{v}", load)).load, load)
+@pytest.mark.parametrize(("minutes", "share"), [(15, 0.5), (1, 0.7)])
+def test_many_missing_rows_are_not_a_log_of_changes(minutes, share):
+    load = series(days=60, minutes=minutes).sample(frac=share, random_state=0).sort_index()
+    assert_same(table(load).load, load)

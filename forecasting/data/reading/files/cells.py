@@ -1,5 +1,6 @@
 """Cells as they come out of a file. Columns are Arrow arrays, mostly of text; blanks are null."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
@@ -110,6 +111,11 @@ def sample(cells: Cells, size: int = 60) -> list[str]:
         spread = (np.arange(size * 2 // 3) * 0.6180339887 % 1 * len(filled)).astype(int)
         filled = filled.take(np.concatenate([np.arange(size // 3), spread]))
     return [cell for cell in as_text(filled).to_pylist() if cell]
+
+
+def is_measured(cells: Cells) -> bool:
+    """Fractions that vary, unlike a count of hours or an identifier, whatever the column's name."""
+    return len({cell for cell in sample(cells) if re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell)}) > 20
 
 
 def matches(text: Cells, pattern: str) -> Mask:

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -43,7 +45,12 @@ def tables_in(sheet: Sheet) -> list[Table]:
     anchor, shape, witnesses = _landmarks(sheet)
     start = _body_start(sheet, anchor, shape, witnesses)
     parts = sections(sheet, start) or [sheet]
-    return [table for part in parts for table in _tables(part, anchor, start)]
+    first, *rest = (table for part in parts for table in _tables(part, anchor, start))
+    # What the top of a file says of its clock holds all the way down.
+    clock: dict[str, Any] = {
+        n: v for n in ("clock", "zone", "marks") if (v := getattr(first.stated, n))
+    }
+    return [first, *(replace(table, stated=replace(table.stated, **clock)) for table in rest)]
 
 
 def _tables(sheet: Sheet, anchor: int, start: int) -> list[Table]:

@@ -23,7 +23,7 @@ from forecasting.data.reading.files.limits import check_grid
 from forecasting.data.reading.journal import Journal, listed, moment, quoted
 from forecasting.data.reading.series import days_off, meter, roles, states
 from forecasting.data.reading.series.load_track import Load, load_of, tell_conflicts
-from forecasting.data.reading.series.temperature import Clues, on_one_scale, on_stored_scale
+from forecasting.data.reading.series.temperature import Clues, on_one_scale
 from forecasting.data.reading.series.tracks import (
     Grid,
     Spread,
@@ -196,11 +196,13 @@ class Assembly:
         if self._kind(name) not in TEMPERATURES or any(t.categories for t in tracks):
             unit = stored.unit if stored else ""
             track = joined(meter.in_one_unit(tracks, self.journal, unit))
-        elif self.earlier and stored and stored.unit in ("°C", "°F"):
-            track = on_stored_scale(name, tracks, _as_track(self.earlier, stored), self.journal)
         else:
             beside = next((t.unit for t in others.values() if t.unit in ("°C", "°F")), None)
-            clues = Clues(load, load_end, beside, self.zone)
+            is_scaled = stored and stored.unit in ("°C", "°F")
+            before = (
+                _as_track(self.earlier, stored) if self.earlier and stored and is_scaled else None
+            )
+            clues = Clues(load, load_end, beside, self.zone, before)
             track = on_one_scale(name, tracks, clues, self.journal)
         if self._kind(name) in WEATHER_KINDS and (hours := self.journal.options.weather_shift):
             moved = round(hours * HOUR) * (track.spans < DAY_SECONDS)

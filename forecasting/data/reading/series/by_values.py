@@ -17,12 +17,11 @@ from forecasting.data.reading.journal import Journal, listed
 from forecasting.data.reading.series import days_off
 from forecasting.data.reading.tables.numbers import Column
 from forecasting.data.reading.tables.pieces import Piece
-from forecasting.data.reading.units import watts
-from forecasting.data.reading.vocabulary import ELECTRIC, PLACE, says, words
+from forecasting.data.reading.units import without_unit
+from forecasting.data.reading.vocabulary import ELECTRIC, PLACE, is_understood, says, words
 
 ROWS_JUDGED = 336
 MOST_PEERS = 12
-LOADS = (*ELECTRIC, "other")
 KNOWN_BY_NAME = (*WEATHER_KINDS, "calendar", *days_off.MEANINGS)
 FASTEST_USUAL_WIND = 60  # in any unit of speed
 
@@ -32,7 +31,8 @@ def judged(pieces: Sequence[Piece], fixed: Collection[str], journal: Journal) ->
     first = {name: piece for piece in reversed(pieces) for name in piece.columns}
     first = {name: first[name] for piece in pieces for name in piece.columns}
     names = [n for n, p in first.items() if n not in fixed and not p.columns[n].categories]
-    loads = [name for name in names if _is_load(name, first[name])]
+    peers = _loads_beside(pieces)
+    loads = [name for name in names if _is_load(name, first[name], peers.get(first[name], []))]
     if loads:
         journal.alert(f"Taken for loads, whatever their names suggest: {listed(loads)}.", "known")
     meanings = {name: piece.columns[name].meaning for name, piece in first.items()}
@@ -69,20 +69,43 @@ def _first_rows(name: str, piece: Piece) -> Indices:
     return rows[np.argsort(wall[rows], kind="stable")[:ROWS_JUDGED]]
 
 
-def _is_load(name: str, piece: Piece) -> bool:
+def _loads_beside(pieces: Sequence[Piece]) -> dict[Piece, list[Column]]:
+    """The columns that are named as loads; if there are none, the first file's unknown ones."""
+    for meanings in (ELECTRIC, ("other",)):
+        found = {
+            piece: loads
+            for piece in pieces
+            if (
+                loads := [
+                    c for c in piece.columns.values() if c.meaning in meanings and not c.categories
+                ]
+            )
+        }
+        if found:
+            return found if meanings == ELECTRIC else dict([next(iter(found.items()))])
+    return {}
+
+
+def _is_load(name: str, piece: Piece, peers: Sequence[Column]) -> bool:
     """A meter may be named "School", "Wind Hill" or "Price Road"."""
     column = piece.columns[name]
-    if column.meaning in (*LOADS, "rival"):
+    if column.meaning in (*ELECTRIC, "other"):
         return False
-    peers = [c for c in piece.columns.values() if c.meaning in LOADS and not c.categories]
-    among_places = sum(peer.meaning == "other" for peer in peers) > 1 and not _is_measure(column)
+    among_places = sum(p.meaning != "load" and p.unit == column.unit for p in peers) > 1
     if column.meaning not in KNOWN_BY_NAME and not (among_places and _is_proper(name)):
         return False
+    if column.meaning == "rival":  # it mirrors a load in any case
+        return says(PLACE, name)
     rows = _first_rows(name, piece)
     values = column.values[rows]
     if len(rows) and _cannot_be(column.meaning, values, piece.stamps.wall[rows], bool(peers)):
         return True
-    if among_places and says(PLACE, name) and column.meaning not in TEMPERATURES:
+    if (
+        among_places
+        and _is_proper(name)
+        and says(PLACE, name)
+        and column.meaning not in TEMPERATURES
+    ):
         return True
     if len(rows) < 24:
         return False
@@ -93,13 +116,11 @@ def _is_load(name: str, piece: Piece) -> bool:
     return any(are_twins(peer.values[rows], values, *likeness) for peer in peers[:MOST_PEERS])
 
 
-def _is_measure(column: Column) -> bool:
-    return bool(column.unit and not watts(column.unit))
-
-
 def _is_proper(name: str) -> bool:
-    """Written as the name of a place is: words with capitals, and no signs or abbreviations."""
-    return bool(says(PLACE, name) and re.fullmatch(r"[\w .'-]+", name) and " " in words(name))
+    """Capitalised words, one of which tells of no quantity: "Price Road", but not "Spot Price"."""
+    proper = without_unit(name)
+    is_foreign = any(not is_understood(word) or says(PLACE, word) for word in proper.split())
+    return is_foreign and " " in proper and (proper.istitle() or proper.isupper())
 
 
 def _cannot_be(meaning: str, values: Array, wall: Indices, has_peers: bool) -> bool:
@@ -108,12 +129,13 @@ def _cannot_be(meaning: str, values: Array, wall: Indices, has_peers: bool) -> b
         changes = (np.diff(values) != 0)[within_a_day]
         is_restless = len(changes) > 3 and changes.mean() > 0.5
         return bool(is_restless or np.mean(values % 0.5 > 0) > 0.5 or values.min() > 31)
-    if len(values) < 24 or not has_peers:
+    if len(values) < 24:
         return False
     never_rests = bool(values.min() > 0.1 * np.median(values) > 0)
     is_timed = len(np.unique(wall % DAY_SECONDS // HOUR)) > 20
     if meaning in ("rain", "solar"):
-        return bool(never_rests and is_timed and np.ptp(wall) > 3 * DAY_SECONDS and np.ptp(values))
+        is_long = np.ptp(wall) > 3 * DAY_SECONDS
+        return bool(has_peers and never_rests and is_timed and is_long and np.ptp(values))
     real = values[~np.isin(values, SENTINELS)]
     return bool(meaning == "wind" and len(real) and np.median(real) > FASTEST_USUAL_WIND)
 

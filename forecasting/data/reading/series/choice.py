@@ -96,9 +96,12 @@ def one_of_a_wide_table(series: Series, loads: Sequence[str]) -> Series:
 
 
 def every_series(
-    pieces: Sequence[Piece], known: frozenset[str], journal: Journal
+    pieces: Sequence[Piece], known: frozenset[str], unread: Sequence[str], journal: Journal
 ) -> Iterator[Series]:
-    """Those of a wide table, a column each; else those of a long one."""
+    """Those of a wide table, a column each; else those of a long one.
+
+    `unread` are the files' columns that neither gave the time nor became numbers.
+    """
     columns, asked = roles.columns_in(pieces), journal.options.load
     wide = roles.candidates(columns)
     named = {p.series for p in pieces if p.series and set(wide) & set(p.columns)}
@@ -112,6 +115,8 @@ def every_series(
         return
     if factors := [name for name in columns if name not in loads]:
         journal.alert(f"Not series of their own, but factors of each: {listed(factors, 12)}.")
+    if unread:
+        journal.alert(f"Not series, and left out: {listed(unread, 12)}.", "load")
     whole = LongTable(pieces, loads[0]).series(next(iter(named), None))
     for load in loads:
         yield one_of_a_wide_table(Series(load, load, whole.pieces), loads)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -67,7 +67,7 @@ def flows(pieces: Sequence[Piece], load: str) -> dict[str, Signs]:
         return {}
     if any(not direction(name) and not _rests_at_night(active[name], load) for name in exports):
         return {}
-    if not exports and all(map(_coded, active)):
+    if not any(map(direction, active)) and not exports and not _take_turns(active.values(), load):
         return {}
     sites: dict[str, dict[str, Signs]] = defaultdict(lambda: defaultdict(dict))
     for name in active:
@@ -122,6 +122,12 @@ def _is_reactive(name: str, piece: Piece, load: str) -> bool:
     return bool(
         (unit and not watts(unit)) or re.search(r"reacti|blind|varh|\b[qk] \d", words(name))
     )
+
+
+def _take_turns(pieces: Iterable[Piece], load: str) -> bool:
+    """Tariffs never count at once, as the transformers "T1" and "T2" do."""
+    counting = np.concatenate([p.stamps.wall[p.columns[load].values > 0] for p in pieces])
+    return len(np.unique(counting)) > 0.9 * len(counting)
 
 
 def _is_running(piece: Piece, load: str) -> bool:

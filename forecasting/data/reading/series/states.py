@@ -64,7 +64,7 @@ def _is_logged_on_change(gaps: Indices) -> bool:
         return False
     scattered = sliding_window_view(uneven, WINDOW).mean(axis=1) > 0.5
     spent = np.minimum(gaps[: len(scattered)], HOUR)[scattered].sum()
-    return bool(spent >= DAY_SECONDS / 2)
+    return bool(spent >= DAY_SECONDS / 2 and scattered.sum() > 0.3 * off_grid.sum())
 
 
 def _fitting_step(times: Indices) -> int:

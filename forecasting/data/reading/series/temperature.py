@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,16 @@ from forecasting.data.clock import DAY_SECONDS, HOUR, is_fixed
 from forecasting.data.countries import place_named
 from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, moment, quoted
 from forecasting.data.reading.series.tracks import Track, joined
+from forecasting.data.reading.units import TEMPERATURE_UNITS
 
-CELSIUS, FAHRENHEIT, KELVIN = "°C", "°F", "K"
+CELSIUS, FAHRENHEIT, KELVIN, TENTHS = "°C", "°F", "K", "tenths of a degree"
+Degrees = TypeVar("Degrees", float, Array)
+OTHER = {CELSIUS: FAHRENHEIT, FAHRENHEIT: CELSIUS}
 HOTTEST_CELSIUS = 50
 LEAP = 18  # degrees, as written; weather does not change so much from one reading to the next
 # By month, from January: no city that uses °F has a mean below these.
 COLDEST_FAHRENHEIT = np.array([-25, -20, 5, 22, 42, 50, 50, 50, 40, 22, -5, -20])
-HALF_YEAR = 180 * DAY_SECONDS
+ALL_SEASONS = 270 * DAY_SECONDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,107 +33,107 @@ class Clues:
     load_end: int
     beside: str | None  # the scale of an earlier temperature column, which a dew point shares
     zone: str | None
+    stored: Track | None  # the readings that these add to
 
 
 def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Journal) -> Track:
-    load_end = clues.load_end
-    tracks = [_in_degrees(name, track, journal) for track in tracks]
-    stated = tracks[0].unit if tracks[0].unit in (CELSIUS, FAHRENHEIT) else None
+    """Each file's readings, and any that run past the load, in the scale of the first."""
+    parts = [part for track in tracks for part in _by_file(track)]
+    unit = clues.stored.unit if clues.stored else _first_scale(name, parts, clues, journal)
     asked = journal.options.temperature_unit
-    track = joined(tracks)
-    own = np.concatenate([np.full(len(part.times), part.unit, "U2") for part in tracks])
-    values, files = track.values.copy(), track.files
-    history = (track.times < load_end) | (track.times.min() >= load_end)
-    unstated = ~np.isin(own, (CELSIUS, FAHRENHEIT, KELVIN))
-    for file in np.unique(files[unstated]) if files.min() < files.max() else files[:1]:
-        rows = unstated & (files == file)
-        scale = _evident_scale(values[rows & history], track.times[rows])
-        if scale and (scale == KELVIN or files.min() < files.max()):
-            own[rows] = scale
-    guess = _evident_scale(values[history & (own != KELVIN)], track.times[:1])
-    first = str(own[0]) if own[0] in (CELSIUS, FAHRENHEIT) else None
-    unit = stated or (f"°{asked}" if asked else first or guess or clues.beside)
-    if unit is None:
-        rows = history & (own == "") & _real(values)
-        unit = _scale_of_a_season(name, track.take(rows), clues, journal) if rows.any() else CELSIUS
-    if not (stated or asked):
-        journal.note(f"Temperatures without a unit were taken to be in {unit}.", "temperature_unit")
-    for scale in {CELSIUS, FAHRENHEIT, KELVIN} - {unit}:
-        rows = (own == scale) & ~(unstated & (files == files[0]) & (scale != KELVIN))
-        if rows.any():
-            values[rows] = _converted(values[rows], scale, unit)
-            journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
-    last_file = (files == files.max()) & (own == "")
-    for rows in (last_file, track.times >= load_end):
-        if _is_other_scale(values, track.times, rows, unit):
-            other = CELSIUS if unit == FAHRENHEIT else FAHRENHEIT
-            values[rows] = _converted(values[rows], other, unit)
+    unstated = f"°{asked}" if asked and clues.stored else unit
+    done = [clues.stored] if clues.stored else []
+    for part in parts:
+        is_first, is_latest = not done, clues.stored or part is parts[-1]
+        history, ahead = _split(part, clues.load_end)
+        scale = _evident_scale(history)
+        if part.unit in TEMPERATURE_UNITS and (scale, part.unit) != (TENTHS, unit):
+            scale = part.unit
+        if is_first and scale in OTHER:
+            scale = unit
+        elif is_first and scale and not part.unit:
+            unstated = scale
+        if done and is_latest and part.unit not in TEMPERATURE_UNITS:
+            scale = _joining_scale(joined(done), history, unit) or scale
+        if done and scale == OTHER[unit] and _carries_on(joined(done), history, unit):
+            scale = unit
             journal.alert(
-                f"From {moment(track.times[rows].min())}, {quoted(name)} fits {other} and not the "
-                f"{unit} before it, so it was converted. If that is wrong, give it in a file of "
-                f"its own, with ({unit}) after the column's name."
+                f"The later values of {quoted(name)} are in {OTHER[unit]}, and carry on from the "
+                f"earlier ones, which were taken for {unit}. Are all in {OTHER[unit]}?",
+                "temperature_unit",
             )
-            break
-    return replace(track, values=values, unit=unit)
+        scale = scale or unstated
+        done.append(_converted(name, history, scale, unit, journal))
+        if len(ahead.times):
+            typed = _joining_scale(joined(done), ahead, unit) if scale == unit else None
+            done.append(_converted(name, ahead, typed or scale, unit, journal))
+    return joined(done[1:] if clues.stored else done)
 
 
-def on_stored_scale(name: str, tracks: Sequence[Track], stored: Track, journal: Journal) -> Track:
-    """New readings in the scale of the `stored` ones, so that a column never holds two."""
-    unit, asked = stored.unit, journal.options.temperature_unit
-    other = CELSIUS if unit == FAHRENHEIT else FAHRENHEIT
-    parts = [stored]
-    for track in tracks:
-        for file in np.unique(track.files):
-            part = _in_degrees(name, track.take(track.files == file), journal)
-            said = part.unit if part.unit in (CELSIUS, FAHRENHEIT, KELVIN) else None
-            scale = said or _evident_scale(part.values, part.times[:1]) or f"°{asked or unit[1]}"
-            both = joined([*parts, part])
-            new = np.arange(len(both.times)) >= len(both.times) - len(part.times)
-            if scale == unit and not said and _is_other_scale(both.values, both.times, new, unit):
-                scale = other
-            elif scale == other and _carries_on(both.values, both.times, new, unit):
-                scale = unit
-                journal.alert(
-                    f"The new values of {quoted(name)} are in {other}, and carry on from the "
-                    f"earlier ones, which were taken for {unit}. If all are in {other}, change the "
-                    "study's temperature scale.",
-                    "temperature_unit",
-                )
-            if scale != unit:
-                part = replace(part, values=_converted(part.values, scale, unit))
-                journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
-            parts.append(replace(part, unit=unit))
-    return joined(parts[1:])
+def _by_file(track: Track) -> list[Track]:
+    order = np.argsort(track.files, kind="stable")
+    cuts = np.flatnonzero(np.diff(track.files[order])) + 1
+    return [track.take(rows) for rows in np.split(order, cuts)] if len(cuts) else [track]
 
 
-def _in_degrees(name: str, track: Track, journal: Journal) -> Track:
-    """Whole numbers that swing by more in a day than air does, in any scale, count tenths."""
-    real = track.values[~np.isin(track.values, SENTINELS) & (np.abs(track.values) < 999)]
-    if len(real) < 24 or (real % 1).any():
-        return track
-    days = (
-        pd.Series(track.values)
-        .where(np.abs(track.values) < 999)
-        .groupby(track.times // DAY_SECONDS)
-    )
-    low, median, high = np.quantile(real, (0.02, 0.5, 0.98))
-    is_kelvin = low > 215 and high < 330 and (days.max() - days.min()).median() < 22
-    if is_kelvin or not (high > 135 or high - low > 130 or (days.max() - days.min()).median() > 50):
-        return track
-    journal.alert(f"{quoted(name)}, at about {median:g}, was taken to count tenths of a degree.")
-    values = np.where(np.abs(track.values) < 999, track.values / 10, track.values)
-    return replace(track, values=values, unit=track.unit or CELSIUS)
+def _split(track: Track, load_end: int) -> tuple[Track, Track]:
+    """A forecast may have been typed under the history, in another scale."""
+    is_ahead = (track.times >= load_end) & (track.times[0] < load_end)
+    return track.take(~is_ahead), track.take(is_ahead)
+
+
+def _first_scale(name: str, parts: Sequence[Track], clues: Clues, journal: Journal) -> str:
+    if parts[0].unit in OTHER:
+        return parts[0].unit
+    if asked := journal.options.temperature_unit:
+        return f"°{asked}"
+    first = _split(parts[0], clues.load_end)[0]
+    if parts[0].unit == KELVIN or (unit := _evident_scale(first)) in (KELVIN, TENTHS):
+        return CELSIUS
+    stating = next((part for part in parts if part.unit in OTHER), None)
+    if not unit and stating and _carries_on(first, stating, OTHER[stating.unit]):
+        unit = stating.unit
+    if not unit:
+        alike = joined([part for part in parts if part.unit == parts[0].unit])
+        history = _split(alike, clues.load_end)[0]
+        history = history.take(_real(history.values))
+        unit = _evident_scale(history) if len(parts) > 1 else None
+        unit = (unit if unit in OTHER else None) or clues.beside
+        unit = unit or _scale_of_a_season(name, history, clues, journal)
+    journal.note(f"Temperatures without a unit were taken to be in {unit}.", "temperature_unit")
+    return unit
+
+
+def _evident_scale(track: Track) -> str | None:
+    """A cold month in °F looks like °C; a year does not. Tenths swing more than air can."""
+    track = track.take(_real(track.values))
+    if not len(track.times):
+        return None
+    low, high = np.quantile(track.values, (0.02, 0.98))
+    swing = 0.0
+    if is_whole := high - low > 20 and not (track.values % 1).any():
+        days = pd.Series(track.values).groupby(track.times // DAY_SECONDS)
+        swing = (days.max() - days.min()).median()
+    if low > 200 and high < 335 and swing < 22:
+        return KELVIN
+    if is_whole and (high > 135 or high - low > 130 or swing > 50):
+        return TENTHS
+    if high > HOTTEST_CELSIUS:
+        return FAHRENHEIT
+    return CELSIUS if np.ptp(track.times) > ALL_SEASONS else None
 
 
 def _scale_of_a_season(name: str, track: Track, clues: Clues, journal: Journal) -> str:
     """Values under 50 are a winter in °F, or any season in °C. The place and the load may tell."""
+    if not len(track.times) or np.ptp(track.times) < 3 * DAY_SECONDS:
+        return CELSIUS
     country, zone, values = journal.options.country, clues.zone, track.values
     months = track.times.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12
     by_month = pd.Series(values - COLDEST_FAHRENHEIT[months]).groupby(months).mean()
     is_abroad = (country and place_named(country).country != "US") or (
         zone and not is_fixed(zone) and not zone.startswith(("America/", "US/"))
     )
-    if is_abroad or by_month.min() < 0 or np.ptp(track.times) < 3 * DAY_SECONDS:
+    if is_abroad or by_month.min() < 0:
         return CELSIUS
     low, high = np.quantile(values, (0.02, 0.98))
     response = _response(track, clues.load)
@@ -161,58 +165,54 @@ def _response(track: Track, load: Track | None) -> float:
     return float(days["air"].corr(days["load"])) if is_telling else 0.0
 
 
-def _carries_on(values: Array, times: np.ndarray, rows: Mask, unit: str) -> bool:
-    """Whether these rows join the readings just before them as written, and not once converted."""
-    new, old = rows & _real(values), ~rows & _real(values)
-    if not new.any():
+def _seam(old: Track, new: Track) -> tuple[float, float] | None:
+    """The readings on each side of where the new ones begin: single ones, or a day's mean."""
+    old, new = old.take(_real(old.values)), new.take(_real(new.values))
+    if not len(new.times):
+        return None
+    start = new.times.min()
+    old = old.take((old.times <= start) & (old.times >= start - 14 * DAY_SECONDS))
+    if not len(old.times):
+        return None
+    end = old.times.max()
+    reach = 1 if start - end <= 3 * HOUR else DAY_SECONDS
+    return old.values[old.times > end - reach].mean(), new.values[new.times < start + reach].mean()
+
+
+def _joining_scale(old: Track, new: Track, unit: str) -> str | None:
+    """The scale that closes a leap from the old readings to the new, if there is one."""
+    seam = _seam(old, new)
+    if seam is None or (leap := abs(seam[1] - seam[0])) <= LEAP:
+        return None
+    scales = [OTHER[unit]] * bool(unit == CELSIUS or new.values.max() <= HOTTEST_CELSIUS)
+    scales += [TENTHS] * (unit == CELSIUS and not (new.values % 1).any())
+    gaps = {scale: abs(_in_unit(seam[1], scale, unit) - seam[0]) for scale in scales}
+    return min((s for s in gaps if gaps[s] < leap / 2), key=lambda s: gaps[s], default=None)
+
+
+def _carries_on(old: Track, new: Track, unit: str) -> bool:
+    """Whether the new readings join the old as written, and not once converted into `unit`."""
+    if (seam := _seam(old, new)) is None:
         return False
-    first = np.flatnonzero(new)[times[new].argmin()]
-    near = old & (np.abs(times - times[first]) <= 3 * HOUR)
-    if not near.any():
-        return False
-    before, after = values[near].mean(), values[first : first + 1]
-    converted = _converted(after, CELSIUS if unit == FAHRENHEIT else FAHRENHEIT, unit)
-    leap = abs(converted[0] - before)
-    return bool(leap > LEAP and abs(after[0] - before) < leap / 2)
+    leap = abs(_in_unit(seam[1], OTHER[unit], unit) - seam[0])
+    return bool(leap > LEAP and abs(seam[1] - seam[0]) < leap / 2)
+
+
+def _converted(name: str, track: Track, scale: str, unit: str, journal: Journal) -> Track:
+    values = track.values
+    if scale != unit:
+        values = np.where(_real(values), np.round(_in_unit(values, scale, unit), 6), values)
+        journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
+    return replace(track, values=values, unit=unit)
+
+
+def _in_unit(degrees: Degrees, scale: str, unit: str) -> Degrees:
+    if scale == TENTHS:
+        return degrees / 10
+    zero, size = {CELSIUS: (0, 1), FAHRENHEIT: (32, 1.8), KELVIN: (273.15, 1)}[scale]
+    celsius = (degrees - zero) / size
+    return celsius * 1.8 + 32 if unit == FAHRENHEIT else celsius
 
 
 def _real(values: Array) -> Mask:
-    return ~np.isin(values, SENTINELS) & (values > -90) & (values < 340)
-
-
-def _evident_scale(values: Array, times: np.ndarray) -> str | None:
-    """A cold month in °F looks like °C. Half a year does not."""
-    values = values[_real(values)]
-    if not len(values):
-        return None
-    median, high = np.quantile(values, (0.5, 0.98))
-    if median > 200:
-        return KELVIN
-    if high > HOTTEST_CELSIUS:
-        return FAHRENHEIT
-    return CELSIUS if np.ptp(times) > 1.5 * HALF_YEAR else None
-
-
-def _converted(values: Array, scale: str, into: str) -> Array:
-    celsius = {CELSIUS: values, FAHRENHEIT: (values - 32) / 1.8, KELVIN: values - 273.15}[scale]
-    result = celsius * 1.8 + 32 if into == FAHRENHEIT else celsius
-    return np.where(_real(values), np.round(result, 6), values)
-
-
-def _is_other_scale(values: Array, times: np.ndarray, rows: Mask, unit: str) -> bool:
-    """Whether these rows leap away from the readings before them, and conversion closes the gap."""
-    real = _real(values)
-    new, old = rows & real, ~rows & real
-    if not new.any():
-        return False
-    start = times[new].min()
-    old &= (times <= start) & (times >= start - 14 * DAY_SECONDS)
-    if not old.any() or (unit == FAHRENHEIT and values[new].max() > HOTTEST_CELSIUS):
-        return False
-    end = times[old].max()
-    reach = 1 if start - end <= 3 * HOUR else DAY_SECONDS
-    before = values[old & (times > end - reach)].mean()
-    after = values[new & (times < start + reach)].mean(keepdims=True)
-    converted = _converted(after, CELSIUS if unit == FAHRENHEIT else FAHRENHEIT, unit)
-    leap = abs(after[0] - before)
-    return bool(leap > LEAP and abs(converted[0] - before) < leap / 2)
+    return ~np.isin(values, SENTINELS) & (np.abs(values) < 600)

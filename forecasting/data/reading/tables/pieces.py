@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from forecasting.core.arrays import Indices, Mask
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.files.cells import Origin, Table, as_text, encoded
+from forecasting.data.reading.files.cells import Origin, Table, as_text, encoded, is_measured
 from forecasting.data.reading.journal import Journal, NoTable, listed
 from forecasting.data.reading.tables.layouts import dated_by_name, one_row_a_time
 from forecasting.data.reading.tables.numbers import Column, ColumnReader
@@ -81,6 +81,7 @@ def pieces_of(
     keys = series_keys(table, stamps.wall * (ranks.max() + 1) + ranks, journal.options.series or "")
     reader = ColumnReader(table, journal)
     idle = [n for n in names if IDENTIFIER.fullmatch(words(n)) or _counts_rows(n, table)]
+    idle = [name for name in idle if not is_measured(table.columns[name])]
     idle = [n for n in idle if n not in keys and n != find_name(journal.options.load or "", names)]
     whole = Piece(stamps, ranks, {n: reader.read(n) for n in names if n not in (*keys, *idle)})
     if idle:

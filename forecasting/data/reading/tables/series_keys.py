@@ -24,7 +24,12 @@ def series_keys(table: Table, moments: Indices, wanted: str) -> list[str]:
     if not is_long:
         # Series may also follow one another, or come one to a file.
         wordy = (n for n in named if meaning(n) == "other" or words(n).endswith(("zone", "area")))
-        return [n for n in wordy if _in_blocks(table.columns[n], n) or _takes_turns(table, n)][:1]
+        is_log = len(pd.unique(np.diff(moments[:200]))) > 50
+        return [
+            n
+            for n in wordy
+            if _in_blocks(table.columns[n], n) or (is_log and _takes_turns(table, n))
+        ][:1]
     others = [n for n in table.columns if n not in named and _may_label(table.columns[n], n)]
     instants = pd.factorize(moments)[0]
     most = 4 * np.bincount(instants).max()  # a column with more values than that measures

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.data.clock import offset_named
-from forecasting.data.reading.files.cells import Cells, Table, is_text, sample
+from forecasting.data.reading.files.cells import Cells, Table, is_measured, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
 from forecasting.data.reading.times.periods import numbers_in, whole_day
@@ -56,6 +56,7 @@ def find_time(table: Table, journal: Journal) -> TimeColumns:
     names = chosen or list(table.columns)
     shapes = {name: every[name] for name in names if name in every}
     parts = {p: name for name in reversed(names) if name not in every and (p := time_part(name))}
+    parts = {p: n for p, n in parts.items() if p == "hour" or not is_measured(table.columns[n])}
     found = _date(table, names, shapes, parts, journal, insist=bool(chosen))
     if not found.has_clock:
         _time_of_day(table, found, names, shapes, parts, journal, insist=bool(chosen))
@@ -247,4 +248,4 @@ def _holds_zones(cells: Cells, name: str) -> bool:
 def _repeats_the_stamp(name: str, cells: Cells) -> bool:
     if time_part(name) == "minute" and words(name) == "min":
         return all(re.fullmatch(r"[0-5]?[05]", cell) for cell in sample(cells))
-    return time_part(name) is not None and meaning(name) == "other"
+    return time_part(name) is not None and meaning(name) == "other" and not is_measured(cells)
