@@ -4,7 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from forecasting.dashboard import frame, scripts
-from forecasting.dashboard.server.gate import Gate, configured_access
+from forecasting.dashboard.server.access import configured_access
+from forecasting.dashboard.server.gate import Gate
 from forecasting.dashboard.server.start import lifespan
 
 PAGES = {

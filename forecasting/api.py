@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,8 +18,10 @@ from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
 from forecasting.outlook.scenario import Scenario
-from forecasting.study.briefing import Briefing
-from forecasting.study.study import Study, is_study
+from forecasting.study import morning
+from forecasting.study.changes import Choices
+from forecasting.study.file import is_study
+from forecasting.study.study import Study
 
 COMPARED = (DEFAULT, BASELINE)
 
@@ -84,7 +85,6 @@ def forecast(
     levels = tuple(quantiles)
     if not all(0.01 <= level <= 0.99 for level in levels):
         raise SettingError(f"Quantiles lie between 0.01 and 0.99, unlike {levels}.")
-    study = _study(source, options)
     asked = {
         "horizon": horizon,
         "issue_time": issue_time,
@@ -92,11 +92,15 @@ def forecast(
         "weather_error": weather_error,
         "seed": seed,
     }
-    request = study.request.changed({k: v for k, v in asked.items() if v is not None})
-    study = replace(study, request=request)
-    variants = choose(methods or [study.variant], settings)
-    outlooks, failures = study.outlooks(variants, open_backend(backend), progress)
-    briefing = Briefing(study, outlooks, tuple(scenarios), levels)
+    choices = Choices(
+        [methods] if isinstance(methods, str) else list(methods or ()),
+        settings or {},
+        {name: value for name, value in asked.items() if value is not None},
+        scenarios=tuple(scenarios),
+    )
+    study, runner = _study(source, options), open_backend(backend)
+    made = morning.forecast(study, choices, runner, levels=levels, progress=progress)
+    briefing, failures = made.briefing, made.failures
     for text in (*briefing.warnings, *(f"{name} failed: {why}" for name, why in failures.items())):
         warnings.warn(text, stacklevel=2)
     return briefing.forecasts
@@ -107,11 +111,12 @@ def _study(source: Source, options: Mapping[str, Any]) -> Study:
     if isinstance(source, str | Path) and is_study(source):
         source = Study.open(source)
     if not isinstance(source, Dataset | Study):
-        choices = reading.ReadOptions().changed(**options)
-        return Study(reading.read(source, choices).dataset, choices)
+        return Study(reading.read(source, reading.ReadOptions(**options)).dataset)
+    if isinstance(source, Study):
+        return source.read_with(options)
     if options:
         raise SettingError(f"These data are already read, so {', '.join(options)} cannot apply.")
-    return source if isinstance(source, Study) else Study(source)
+    return Study(source)
 
 
 def _day(day: date | str | None) -> date | None:

@@ -5,7 +5,7 @@ from datetime import time
 import streamlit as st
 
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.views.compare import editor, export, results
+from forecasting.dashboard.views.compare import editor, export, kept, results
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.plan import Plan
@@ -17,9 +17,10 @@ HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days",
 VIEWS = ("Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Variants", "Export")
 EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
-data, workspace = state.dataset(), state.workspace()
+data, own = state.dataset(), state.study().own_variants
 display.header("Compare", "Every method forecasts the same days, knowing no load after its origin.")
 usual = usual_plan(data)
+kept.resume(HORIZONS)
 
 with st.sidebar:
     opening = [name for name, entry in METHODS.items() if entry.headline or name == BASELINE]
@@ -36,13 +37,13 @@ with st.sidebar:
     if data.rivals and widgets.toggle(
         "Forecasts published in the file", True, key="compare.rivals"
     ):
-        rivals = [name for name in data.rivals if name not in (*names, *workspace.variants)]
+        rivals = [name for name in data.rivals if name not in (*names, *(v.name for v in own))]
     else:
         rivals = []
 
     newest = data.first_day + (data.end // data.slots - 1) * DAY
     last = widgets.day("Last test day", data.first_day + DAY, newest, newest, key="compare.to")
-    lengths = sorted({len(usual.test_days(data)), *TEST_LENGTHS})
+    lengths = sorted({len(usual.test_days(data)), kept.days() or 1, *TEST_LENGTHS})
     room = (last - data.first_day).days
     days = widgets.steps("Test days", lengths, len(usual.test_days(data)), key="compare.days")
     with st.container(horizontal=True, wrap=False):
@@ -73,14 +74,13 @@ plan = Plan(
     issue_time=f"{time(hour):%H:%M}" if hour and horizon != "1step" else None,
 )
 state.note_first_test_day(data, plan.test_days(data).start)
-variants = choose([*names, *workspace.variants.values()])
+variants = choose([*names, *own])
 if renamed := EARLIER_NAMES.get(st.query_params.get("compare.view", "")):
     st.session_state["compare.view"] = renamed
 view = widgets.tabs(VIEWS, key="compare.view")
 repeats = backtests("compare", data, plan, variants, seeds=seeds, rivals=rivals)
 backtest = repeats[0]
-if backtest.finished:
-    workspace.results["backtest"] = backtest  # for a study to keep
+kept.keep(backtest, variants)
 lines = lines_for(backtest, variants)
 
 with st.container(key=f"view-{view}"):

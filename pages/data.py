@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from forecasting.core.text import to_csv
+from forecasting.core.text import csv_download
 from forecasting.dashboard import display, downloads, state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.views.data import controls, data_draft
+from forecasting.dashboard.views.data import controls, drafts, first_files, upload
 from forecasting.dashboard.views.data.controls import without_options
 from forecasting.data.quality import findings
 from forecasting.data.reading import summary, tidy
@@ -23,38 +23,35 @@ def bullets(lines: list[str]) -> None:
         st.caption(f"And {len(lines) - MOST_LINES:,} more.")
 
 
-def previews(draft: data_draft.Draft) -> None:
-    for name, table in draft.contents.previews.items():
+def previews() -> None:
+    for name, table in account.contents.previews.items():
         st.caption(display.plain(name))
         st.dataframe(summary.preview(table), hide_index=True, placeholder="", alt=name)
 
 
-draft, data = data_draft.current(), state.dataset()
+study, data, subject = state.study(), state.dataset(), first_files.subject()
+account = subject.account
 title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
 with title:
     display.header(
         "Data", "Bring your files as they are, see how they were read, and look at the load."
     )
 with drop:
-    label = "Your files: CSV, Excel, Parquet or zip, one or several"
-    controls.uploader(label, data_draft.start, key="data-upload")
+    upload.uploader()
+upload.outcome()
 
 with st.sidebar:
-    if draft:
-        controls.choices(draft)
+    controls.choices(subject)
 
-if draft and draft.problem:
-    controls.problem(draft)
-    previews(draft)
-    with st.expander("Files"):
-        controls.files(draft)
+if drafts.waiting():
+    previews()
 else:
-    reading, found = draft and draft.reading, shared(findings)(data)
-    for alert in reading.alerts[:3] if reading else ():
-        st.info(display.plain(without_options(str(alert))), icon=":material/edit_note:")
+    found = shared(findings)(data)
+    for alert in account.alerts[:3]:
+        st.info(display.plain(without_options(alert)), icon=":material/edit_note:")
     spans = summary.spans_to_see(data, found)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(display.plain(data.name), anchor=False)
+        st.subheader(display.plain(study.name), anchor=False)
         span = st.selectbox("Show", spans, key="data-span", label_visibility="collapsed", width=300)
     display.chart(*charts.series_chart(data, *spans[span]), key="series")
 
@@ -62,17 +59,11 @@ else:
     with read_as:
         st.subheader("How it was read", anchor=False)
         described = [f"{label}: {text}." for label, text in summary.facts(data).items()]
-        bullets(
-            [
-                *described,
-                *(map(str, reading.notes) if reading else ["These data came from a study."]),
-            ]
-        )
+        bullets([*described, *account.notes])
     with quality:
         st.subheader("Quality", anchor=False)
         bullets([finding.message for finding in found] or ["No faults were found."])
-        if draft:
-            controls.exclusions(draft, data)
+        controls.exclusions(subject, data)
 
     view = widgets.tabs([DAYS, SPREAD, "Columns", "Preview", "Holidays", "Files"], key="data.view")
     if view == DAYS and data.slots == 1:
@@ -94,19 +85,17 @@ else:
         sentence = "A past-only column is hidden from a method from the forecast's origin on."
         display.table(summary.column_table(data), sentence, key="columns")
     elif view == "Preview":
-        if draft:
-            previews(draft)
+        previews()
         st.caption("As read")
         st.dataframe(summary.first_rows(data), hide_index=True, placeholder="", alt="As read")
         name = f"{downloads.file_name('tidy')}.csv"
-        st.download_button("Tidy table", lambda: to_csv(tidy(data)), name, on_click="ignore")
+        st.download_button("Tidy table", lambda: csv_download(tidy(data)), name, on_click="ignore")
     elif view == "Holidays":
-        if draft:
-            controls.holidays(draft, data)
+        controls.holidays(subject, data)
         days = summary.calendar_table(data)
         display.table(days, f"{len(days):,} days differ from the usual week.", key="holidays")
-    elif draft:
-        controls.files(draft)
+    else:
+        controls.files(study)
 
     display.how_it_works(
         r"""

@@ -5,7 +5,8 @@ import streamlit as st
 from forecasting.dashboard import display, jobs, state
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.methods.registry import BASELINE, DEFAULT, choose
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.reports import style
 from forecasting.reports.forecast import comparison
 from forecasting.reports.forecast.outlook import outlook_sentence
 from forecasting.reports.style import quantity
@@ -25,10 +26,10 @@ WAYS_IN = {
     ),
 }
 
-data = state.dataset()
+study, data = state.study(), state.dataset()
 display.header(
     "Short-term load forecasting",
-    f"{data.name}: each day was forecast at the midnight before it, from the load up to then.",
+    f"{study.name}: each day was forecast at the midnight before it, from the load up to then.",
 )
 chart, progress = st.container(), st.container()
 for column, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(), strict=True):
@@ -40,7 +41,8 @@ variants, plan, ahead = choose([DEFAULT, BASELINE]), usual_plan(data), None
 with progress:
     (backtest,) = backtests("home", data, plan, variants)
     if DEFAULT in backtest.leaderboard.index:  # the same job as the Outlook page opens with
-        ahead = jobs.run("home-ahead", outlook, data, variants[0], Request(), (), label="Tomorrow")
+        question = (data, study.variant, study.request, study.starts_for(study.request))
+        ahead = jobs.run("home-ahead", outlook, *question, label="Tomorrow")
     for name, reason in backtest.failures.items():
         st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
 
@@ -49,7 +51,7 @@ if backtest.finished:
     days = 6 if data.slots > 1 else None
     figure, sentence = comparison.overlay(backtest, lines, days=days, height=320)
     if ahead:
-        comparison.add_outlook(figure, ahead, lines)
+        comparison.add_outlook(figure, ahead, {**style.method_lines([ahead.variant]), **lines})
         sentence = " ".join([sentence, outlook_sentence(ahead), *ahead.notices])
     with chart:
         display.chart(figure, sentence, key="home")

@@ -1,15 +1,12 @@
 """Tomorrow's curve, its peak and its risk."""
 
-from dataclasses import replace
-
-import pandas as pd
 import streamlit as st
 
-from forecasting.dashboard import display, outlook_state, widgets
-from forecasting.dashboard.views.outlook import parts
+from forecasting.dashboard import display, widgets
+from forecasting.dashboard.views.data import upload
+from forecasting.dashboard.views.outlook import choices, issuing, parts, weather
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day, energy_unit
-from forecasting.outlook.weather_table import weather_table, with_weather
 from forecasting.reports.forecast import outlook as charts
 from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread
 from forecasting.reports.style import quantity
@@ -24,8 +21,11 @@ def show_figures(day: Day) -> None:
         (f"Peak, {peak.time:%H:%M}", quantity(peak.value, unit), spread(peak)),
         (f"Minimum, {low.time:%H:%M}", quantity(low.value, unit), spread(low)),
         ("Energy", quantity(day.energy.value, energy_unit(unit)), spread(day.energy)),
-        ("Passing the limit", chance(day.chance_above(limit)), f"of {quantity(limit, unit)}"),
     ]
+    if limit is not None:
+        cards.append(
+            ("Chance of exceeding", chance(day.chance_above(limit)), quantity(limit, unit))
+        )
     if ramp:
         per_hour = signed(ramp.value, f"{unit}/h")
         cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp)))
@@ -34,72 +34,55 @@ def show_figures(day: Day) -> None:
         column.metric(label, value, detail, delta_color="off", delta_arrow="off", border=True)
 
 
-def edit_weather() -> None:
-    table = weather_table(study.data, request)
-    if table.columns.empty:
-        st.caption("These data have no known-ahead factors. Add a weather file with its history.")
-        return
-    if request.day:
-        st.caption("A past day keeps its observed weather. Try other weather on the What-if page.")
-        return
-    st.caption("Type or paste the weather forecast. Values are joined by straight lines.")
-    times = {"_index": st.column_config.DatetimeColumn("Time", format="ddd D MMM, HH:mm")}
-    key = f"weather-{study.data.digest}-{table.index[0]}-{len(table)}"
-    typed: pd.DataFrame = st.data_editor(
-        table, key=key, column_config=times, disabled=["_index"], placeholder="", height=320
-    )
-    if st.button("Use this weather", type="primary", disabled=typed.equals(table)):
-        whole = outlook_state.whole_study()
-        outlook_state.work_on(replace(whole, data=with_weather(study.data, typed)))
-        st.rerun()
-
-
 def show_forecast(result: Outlook) -> Day:
     st.caption(display.plain(f"{origin_sentence(result)} Ranges hold 80% of outcomes."))
     parts.notices(result.notices)
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
-    if len(days) > 1:
-        options = {"buttons": True, "label_visibility": "collapsed"}
-        label = widgets.choice("Day", list(days), label, key="outlook.shown", **options)  # type: ignore[arg-type]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(days) > 1:
+            options = {"buttons": True, "label_visibility": "collapsed"}
+            label = widgets.choice("Day", list(days), label, key="outlook.shown", **options)  # type: ignore[arg-type]
+        issuing.show(study, result)
     show_figures(days[label])
     display.chart(
-        charts.outlook_figure(result, limit, study.bulletins),
-        charts.outlook_sentence(result, study.bulletins),
+        charts.outlook_figure(result, limit, study.issued),
+        charts.outlook_sentence(result, study.issued),
         key="outlook",
         data=result.table,
     )
     return days[label]
 
 
-study, variants = outlook_state.study(), outlook_state.variants()
+study = choices.as_linked()
 display.header("Outlook", "The coming days' load, its peak and its risk.")
 with st.sidebar:
-    method = widgets.choice("Method", list(variants), study.variant.name, key="outlook.method")
-    request = parts.request(study, parts.past_day(study))
-    limit = parts.limit(study)
-    widgets.reset()
-outlook_state.note_choices(variants[method], request, limit)
+    choices.method(study)
+    study, limit = choices.on_day(study), study.limit
+    choices.request(study)
+    choices.limit(study)
 
-ready = outlook_state.outlooks("outlook", [variants[method]], request)
+ready = [
+    issuing.as_issued(study, made) for made in parts.outlooks("outlook", study, [study.variant])
+]
 with st.container():
     if ready:
-        outlook_state.keep(study := study.with_outlook(ready[0]))
         day = show_forecast(ready[0])
-briefing = Briefing(outlook_state.whole_study(), ready)
+briefing = Briefing(study, ready)
 
 view = widgets.tabs([RISK, WHY, EVERY_DAY, NEW_DATA], key="outlook.view")
 left, right = st.columns(2, gap="medium") if view != EVERY_DAY else (st.container(), st.container())
 if view == NEW_DATA:
     with left:
-        edit_weather()
+        weather.show(study)
     with right:
-        parts.new_rows()
+        upload.uploader()
+        upload.outcome()
 elif ready and view == RISK:
     with left:
         display.chart(*charts.peak_hour_chart(day), key="peak-hour", title="When the peak comes")
     with right:
-        display.chart(*charts.limit_chart(day, limit), key="limit", title="Passing a limit")
+        display.chart(*charts.limit_chart(day, limit), key="limit", title="Exceeding a limit")
 elif ready and view == WHY:
     with left:
         chart = charts.waterfall_chart(ready[0], day)
@@ -123,7 +106,7 @@ display.how_it_works(
     $$L_k(t) = f(w + \delta_k)(t) + e_k(t), \qquad
     \operatorname{sd}\,\delta(t) = 1.2\,(1 + 0.2\,t)\ \text{°C}, \quad t \text{ in days ahead.}$$
 
-    Peak, ramp, energy and the chance of passing a limit are read off each of 1,000 such paths,
+    Peak, ramp, energy and the chance of exceeding a limit are read off each of 1,000 such paths,
     because a day that runs high at 17:00 runs high at 18:00 as well.
 
     A **normal day** is the mean of all days within three weeks of this date, in every year. The

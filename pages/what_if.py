@@ -1,14 +1,13 @@
 """Scenarios side by side against the base forecast."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from forecasting.core.errors import SettingError
-from forecasting.dashboard import display, outlook_state, widgets
+from forecasting.dashboard import display, widgets
 from forecasting.dashboard.cache import RESULTS, fingerprint
-from forecasting.dashboard.views.outlook import parts
+from forecasting.dashboard.views.outlook import choices, parts
 from forecasting.dashboard.views.what_if import scenario_controls
 from forecasting.outlook.what_if import check_scenario, response
 from forecasting.reports.forecast import what_if as charts
@@ -17,19 +16,19 @@ from forecasting.study.briefing import Briefing
 
 DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"
 
-study, variants = outlook_state.whole_study(), outlook_state.variants()
-usual = outlook_state.study()
+study = choices.as_linked()
+variants = choices.variants(study)
 display.header("What-if", "Change the weather, the day or the load, and see what the peak does.")
 with st.sidebar:
     current = scenario_controls.scenario(study.data)
-    day, limit = parts.past_day(usual, with_weather=True), parts.limit(usual)
+    study = choices.on_day(study, with_weather=True)
+    choices.limit(study)
     methods = widgets.choices(
         "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
     )
     with st.expander("Horizon and weather error"):
-        request = parts.request(usual, day)
+        choices.request(study)
     widgets.reset()
-outlook_state.note_choices(study.variant, request, limit)
 
 scenarios, unsuited = [], []
 for scenario in scenario_controls.shelf(current):
@@ -40,8 +39,8 @@ for scenario in scenario_controls.shelf(current):
         unsuited.append(str(error))
 
 chosen = [variants[name] for name in methods] or [study.variant]
-if ready := outlook_state.outlooks("what-if", chosen, request):
-    briefing = Briefing(replace(study, limit=limit), ready, scenarios)
+if ready := parts.outlooks("what-if", study, chosen):
+    briefing = Briefing(study, ready, scenarios)
     display.chart(
         *charts.scenarios_chart(briefing), key="scenarios", data=lambda: briefing.forecasts
     )

@@ -1,4 +1,5 @@
 import os
+import tempfile
 from importlib.util import find_spec
 
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import settings
 from forecasting.core.errors import LoadscopeError
 from forecasting.core.workers import ONE_THREAD
 
-os.environ.update(ONE_THREAD)
+STUDIES = tempfile.TemporaryDirectory()  # so that no test touches a user's own
+os.environ.update(ONE_THREAD, LOADSCOPE_STUDIES=STUDIES.name)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from forecasting.core.errors import LoadscopeError
 
 
-def write_atomically(path: str | Path, content: str | bytes) -> None:
+def write_atomically(path: str | Path, content: str | bytes, mode: int | None = None) -> None:
+    """A file that is replaced keeps its permissions, unless a `mode` is given."""
     target = Path(path)
     data = content.encode() if isinstance(content, str) else content
     try:
@@ -18,8 +19,8 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("wb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
+                if mode or target.exists():
+                    draft.chmod(mode or target.stat().st_mode)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

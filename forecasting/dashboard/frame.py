@@ -1,4 +1,4 @@
-"""What surrounds every page: the logo, the choice of data, and plain errors."""
+"""What surrounds every page: the logo, the choice of study, and plain errors."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -7,14 +7,10 @@ from typing import Any
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError, explain
-from forecasting.dashboard import jobs, state
+from forecasting.dashboard import jobs, state, study_picker
 from forecasting.dashboard.display import ASSETS, plain
 from forecasting.dashboard.server import warm_up
-from forecasting.dashboard.workspace import FIRST_SAMPLE, Workspace
-from forecasting.data.dataset import Dataset
-from forecasting.data.samples import SAMPLES
-
-OWN = "own"
+from forecasting.dashboard.workspace import Workspace
 
 
 def show(groups: Mapping[str, Sequence[Any]]) -> None:
@@ -27,19 +23,21 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     if "page" not in st.session_state:
         _resume(workspace, page.url_path)
     st.session_state["page"] = page.url_path
+    study_picker.refresh()
+    _show_messages()
     jobs.shared_scheduler().greet(state.user(), state.session())
     st.logo(_asset("logo.svg"), size="large")
     st.html(f"<style>{_asset('frame.css')}</style>")
     with st.sidebar:
         with st.container(key="frame-script"):
             st.html(f"<script>{_asset('export.js')}</script>", unsafe_allow_javascript=True)
-        _choose_data(workspace)
-    described = workspace.dataset
+        study_picker.show()
+    shown = state.study_id(), state.study().revision
     try:
         page.run()
     except LoadscopeError as error:
         st.warning(plain(error), icon=":material/info:")
-    if workspace.dataset.digest != described.digest:  # the sidebar and the URL must follow
+    if (state.study_id(), state.study().revision) != shown:  # the sidebar and the URL must follow
         st.rerun()
     warm_up.start(jobs.shared_scheduler().pool, jobs.shared_scheduler().is_idle)
 
@@ -55,32 +53,13 @@ def _resume(workspace: Workspace, landing: str) -> None:
     for page, moved in list(workspace.controls.items()):
         if page != landing:
             st.session_state.update({k: v for k, v in moved.items() if k not in st.query_params})
-    if st.query_params.get("sample") in SAMPLES:
-        workspace.sample = st.query_params["sample"]
+    state.library().greet(state.visitor())
 
 
-def _choose_data(workspace: Workspace) -> None:
-    def switch() -> None:
-        chosen = st.session_state["source"]
-        workspace.sample = None if chosen == OWN else chosen
-
-    names = {name: f"Sample: {sample.title}" for name, sample in SAMPLES.items()}
-    if workspace.own:
-        names[OWN] = f"Yours: {workspace.own.name}"
-    st.session_state["source"] = workspace.sample or OWN
-    st.selectbox("Data", names, format_func=names.__getitem__, key="source", on_change=switch)
-    st.caption(plain(_describe(workspace.dataset)))
-    linked = None if workspace.sample == FIRST_SAMPLE else workspace.sample
-    if linked is None and "sample" in st.query_params:
-        del st.query_params["sample"]
-    elif linked and st.query_params.get("sample") != linked:
-        st.query_params["sample"] = linked
-
-
-def _describe(data: Dataset) -> str:
-    minutes = 1440 // data.slots
-    step = {60: "hourly", 1440: "daily"}.get(minutes, f"every {minutes} min")
-    return f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y}, {step}"
+def _show_messages() -> None:
+    for text, is_error in st.session_state.pop("messages", ()):
+        icon = ":material/error:" if is_error else ":material/check:"
+        st.toast(plain(text), icon=icon, duration="infinite" if is_error else "long")
 
 
 @cache

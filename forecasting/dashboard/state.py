@@ -1,17 +1,33 @@
-"""Whose page this is, and what they are working on."""
+"""Whose page this is, and which study it shows. Pages change a study only through here."""
 
 import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from forecasting.dashboard.server.gate import user_of
+from forecasting.core.errors import LoadscopeError
+from forecasting.dashboard.server.access import configured_access
 from forecasting.dashboard.workspace import Workspace, Workspaces
 from forecasting.data.dataset import Dataset
+from forecasting.data.samples import SAMPLES
+from forecasting.study.file import StudyFile
+from forecasting.study.library import Library, Listed, Visitor, usual_folder
+from forecasting.study.samples import copy_of_sample, sample_study
+from forecasting.study.study import Study
 
 TEST_DAYS = 28  # the last whole days, which exploring leaves alone unless asked
+SAMPLE = "sample/"  # starts the id of a sample; no study in the folder can have such an id
+FIRST_SAMPLE = f"{SAMPLE}victoria"
 
 _WORKSPACES = Workspaces()
+
+
+@cache
+def library() -> Library:
+    return Library(usual_folder())
 
 
 def session() -> str:
@@ -20,11 +36,16 @@ def session() -> str:
     return context.session_id if context else ""
 
 
+def visitor() -> Visitor:
+    """This browser. A page run without the gate, as in a test, is a visitor of its own."""
+    if "visitor" not in st.session_state:
+        known = configured_access().visitor(st.context.cookies)
+        st.session_state["visitor"] = known or Visitor(secrets.token_hex(16))
+    return st.session_state["visitor"]
+
+
 def user() -> str:
-    """Names this browser. A page run without the gate, as in a test, is a user of its own."""
-    if "user" not in st.session_state:
-        st.session_state["user"] = user_of(st.context.cookies) or secrets.token_hex()
-    return st.session_state["user"]
+    return visitor().browser
 
 
 def open_workspace() -> Workspace:
@@ -37,22 +58,91 @@ def workspace() -> Workspace:
     return st.session_state.get("workspace") or open_workspace()
 
 
-def dataset() -> Dataset:
-    return workspace().dataset
-
-
 def page() -> str:
     """The path of the page that is showing; empty for Home."""
     return st.session_state.get("page", "")
+
+
+def studies() -> list[Listed]:
+    return library().studies(visitor())
+
+
+def study_id() -> str:
+    """Each tab has its own, so that a change goes to the study that the user is looking at."""
+    return st.session_state.get("study id", FIRST_SAMPLE)
+
+
+def sample() -> str | None:
+    """The name of the sample that is open, if it is one."""
+    return study_id().removeprefix(SAMPLE) if study_id().startswith(SAMPLE) else None
+
+
+def file() -> StudyFile:
+    return library().file(visitor(), study_id())
+
+
+def open_study(id: str) -> None:
+    """Show this study as it now is. If it cannot be opened, the one that was open stays."""
+    name = id.removeprefix(SAMPLE)
+    is_sample = id.startswith(SAMPLE) and name in SAMPLES
+    opened = sample_study(name) if is_sample else library().file(visitor(), id).read()
+    if id != st.session_state.get("study id"):
+        workspace().study = id
+    st.session_state.update({"study id": id, "study": opened})
+
+
+def study() -> Study:
+    """As it was when this run began, or when this tab last changed it."""
+    if "study" not in st.session_state:
+        open_study(study_id())
+    return st.session_state["study"]
+
+
+def dataset() -> Dataset:
+    return study().data
+
+
+def whole_study() -> Study:
+    """For a copy or a download: the study as it now is, or a sample with its file."""
+    return copy_of_sample(name) if (name := sample()) else file().read()
+
+
+def add(new: Study) -> None:
+    open_study(library().add(visitor(), new))
+
+
+def change(how: Callable[[Study], Study], action: str | None) -> None:
+    """Save a change to the open study at once. A sample is copied first."""
+    if sample():
+        copy = whole_study()
+        how(copy)  # a change that is refused makes no copy
+        add(copy)
+        tell(f"A sample never changes, so this is now your study “{study().name}”.")
+    st.session_state["study"] = file().update(how, action).study
+
+
+def tell(text: str, *, is_error: bool = False) -> None:
+    """A message for the top of the page's next run."""
+    st.session_state.setdefault("messages", []).append((text, is_error))
+
+
+@contextmanager
+def telling_errors() -> Iterator[None]:
+    """For a control's callback, which runs before there is a page to show an error on."""
+    try:
+        yield
+    except LoadscopeError as error:
+        tell(str(error), is_error=True)
 
 
 def first_test_day(data: Dataset) -> int:
     """The number of the day on which the test period starts: Compare's, if that is earlier."""
     whole_days = data.end // data.slots
     usual = whole_days - min(TEST_DAYS, whole_days // 4)
-    digest, compared = workspace().results.get("first test day", ("", usual))
-    return min(usual, compared) if digest == data.digest else usual
+    kept = study().comparison
+    start = st.session_state.get(f"first test day of {study_id()}", kept and kept.plan.start)
+    return min(usual, max((start - data.first_day).days, 1)) if start else usual
 
 
 def note_first_test_day(data: Dataset, day: int) -> None:
-    workspace().results["first test day"] = (data.digest, day)
+    st.session_state[f"first test day of {study_id()}"] = data.time(day * data.slots).date()

@@ -1,63 +1,46 @@
-"""Each user's work, kept on the server so that a refresh loses none of it."""
+"""Where each browser has got to, so that a refresh loses nothing. Its work is in its studies."""
 
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from forecasting.data.dataset import Dataset
-from forecasting.data.reading import ReadOptions, Upload
-from forecasting.data.samples import load_sample
-from forecasting.methods.registry import Variant
+from forecasting.core.errors import LoadscopeError
+from forecasting.data.reading import Upload
 
-if TYPE_CHECKING:
-    from forecasting.outlook.scenario import Scenario
-    from forecasting.study.study import Study
-
-FIRST_SAMPLE = "victoria"
-MOST_WORKSPACES = 200
+MOST_WORKSPACES = 1000
 MOST_BYTES = 2 * 2**30
 IDLE_SECONDS = 24 * 3600
 
 
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Files, or a new reading of a study, that wait for an answer. Nothing of them is stored."""
+
+    study: str  # the id of the study that was open
+    files: tuple[Upload, ...] = ()
+    adds: bool | None = None  # to that study, or else they start a new one; None if unclear
+    options: Mapping[str, Any] = field(default_factory=dict)
+    accept: tuple[str, ...] = ()
+    problem: LoadscopeError | None = None
+
+
 @dataclass(eq=False)
 class Workspace:
-    sample: str | None = FIRST_SAMPLE  # None while the user's own data is in use
-    own: Dataset | None = None  # kept while they look at a sample
-    files: tuple[Upload, ...] = ()
-    options: ReadOptions = field(default_factory=ReadOptions)
-    variants: dict[str, Variant] = field(default_factory=dict)
-    scenarios: dict[str, "Scenario"] = field(default_factory=dict)
-    study: dict[str, "Study"] = field(default_factory=dict)  # by the digest of their data
-    results: dict[str, Any] = field(default_factory=dict)  # whatever else a page keeps, by name
+    study: str | None = None  # the id of the one that a new tab opens
+    draft: Draft | None = None
     controls: dict[str, dict[str, Any]] = field(default_factory=dict)  # by page, then by key
-
-    @property
-    def dataset(self) -> Dataset:
-        if self.sample is None and self.own is not None:
-            return self.own
-        return load_sample(self.sample or FIRST_SAMPLE)
-
-    def use(self, dataset: Dataset) -> None:
-        """Work on the user's own data from here on."""
-        self.own, self.sample = dataset, None
-
-    @property
-    def holds_work(self) -> bool:
-        return bool(self.own or self.files or self.variants or self.scenarios)
+    cancelled: dict[str, set[str]] = field(default_factory=dict)  # keys of jobs, by their place
 
     @property
     def size(self) -> int:
-        """Bytes of files and data, which dwarf the rest. Cleaning about triples a column."""
-        held = {self.own, *(study.data for study in self.study.values())}
-        columns = sum(d.load.nbytes * (1 + len(d.factors) + len(d.rivals)) for d in held if d)
-        return 3 * columns + sum(len(file.content) for file in self.files)
+        return sum(len(file.content) for file in self.draft.files) if self.draft else 0
 
 
 class Workspaces:
-    """Bounded in number, bytes and idle time. Those that hold no work are dropped first."""
+    """Bounded in number, bytes and idle time. The longest unused goes first."""
 
     def __init__(
         self,
@@ -84,7 +67,7 @@ class Workspaces:
     def _make_room(self, room: int) -> None:
         kept = self._kept
         while len(kept) >= self._most:
-            del kept[min(kept, key=lambda user: kept[user][0].holds_work)]
+            kept.popitem(last=False)
         sizes = {user: size for user, (workspace, _) in kept.items() if (size := workspace.size)}
         while sizes and sum(sizes.values()) > room:
             oldest = next(iter(sizes))

@@ -57,7 +57,7 @@ def merge(data: Dataset, rows: Rows) -> Dataset:
         factors=factors,
         rivals={**wide.rivals, **rivals},
         calendar=rows.calendar or data.calendar,
-        timezone=rows.timezone or data.timezone,
+        timezone=data.timezone and (rows.timezone or data.timezone),
         meter_reading=max(filter(None, (data.meter_reading, rows.meter_reading)), default=None),
     )
 

@@ -38,6 +38,11 @@ class Variant:
         return METHODS[self.base]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it is the registered method as it comes."""
+        return self.name == self.base and not self.changes
+
+    @property
     def method(self) -> Method:
         return self.entry.method.changed(self.changes)
 

@@ -1,6 +1,7 @@
 """Spans of the day as people type them: `16-19`, `16:30-19:00`, or `22-6` across midnight."""
 
 import re
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Annotated
 
@@ -37,6 +38,12 @@ Hours = Annotated[str, AfterValidator(_checked)]
 def share(times: pd.DatetimeIndex, step: timedelta, start: float, length: float) -> Array:
     """How much of each step, from 0 to 1, lies in a span that comes round every day."""
     return np.diff(_elapsed(times, step, start, length), axis=0)[0] / (step / HOUR)
+
+
+def in_hours(amounts: Mapping[str, float], times: pd.DatetimeIndex, step: timedelta) -> Array:
+    """Each step's mean of steady loads, given by their hours."""
+    loads = (amount * share(times, step, *span(hours)) for hours, amount in amounts.items())
+    return sum(loads, np.zeros(len(times)))
 
 
 def arch(times: pd.DatetimeIndex, step: timedelta, start: float, length: float) -> Array:

@@ -1,9 +1,10 @@
 """The forecast that an operator acts on: from the last observed load to the coming days."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from forecasting.core.arrays import Array, Mask
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Settings, setting
-from forecasting.data.clock import to_zone
+from forecasting.data.clock import to_zone, zone_named
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context
@@ -26,6 +27,7 @@ from forecasting.outlook.coverage import (
     knowing_only,
     range_notices,
 )
+from forecasting.outlook.hours import in_hours
 from forecasting.outlook.risk import Day
 from forecasting.outlook.warm_start import WarmStart, run_to
 from forecasting.outlook.weather_error import TYPICAL_ERROR, load_errors
@@ -55,7 +57,7 @@ class DayGroup:
 
     steps: Mask  # of the outlook's horizon; the run's own ends with the last of them
     run: Run
-    memory: WarmStart
+    warm_start: WarmStart
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
     own_errors: Array
 
@@ -69,6 +71,8 @@ class Outlook:
     request: Request
     parts: tuple[DayGroup, ...]
     notices: tuple[str, ...]
+    lead_in: int = 0  # the steps up to the end of the day of issue
+    edit: Array | float = 0.0  # load that the operator adds to the model's forecast
 
     @property
     def origin(self) -> int:
@@ -83,8 +87,16 @@ class Outlook:
         return self.data.times(self.origin, self.origin + self.horizon)
 
     @cached_property
-    def forecast(self) -> Array:
+    def model(self) -> Array:
         return self.joined(part.run.forecast for part in self.parts)
+
+    @cached_property
+    def forecast(self) -> Array:
+        return self.model + self.edit
+
+    def edited(self, edit: Mapping[str, float]) -> Self:
+        """With load added in some hours of every day, as in `{"18-20": 50}`."""
+        return replace(self, edit=in_hours(edit, self.times, self.data.step))
 
     @cached_property
     def errors(self) -> Array:
@@ -103,20 +115,30 @@ class Outlook:
 
     @property
     def first_whole(self) -> int:
-        """The place in `days` of tomorrow: the first whole day, if there is one."""
-        return next((index for index, day in enumerate(self.days) if day.whole), 0)
+        """The place in `days` of tomorrow: the first whole day after the day of issue."""
+        tomorrow = self.origin + self.lead_in
+        return next(
+            (n for n, day in enumerate(self.days) if day.whole and day.start >= tomorrow), 0
+        )
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
-        return self.joined(widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
+        bands = (widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
+        return self.joined(bands) + self.edit
 
     def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
         """Columns timestamp, method, forecast, q10, q90 and any further quantiles."""
-        table = forecast_table(self, self.forecast, self.quantiles, levels)
+        return self.exported(forecast_table(self, self.forecast, self.quantiles, levels))
+
+    def exported(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table over its steps in the data's zone. A past day's also has `actual` and `error`."""
+        if self.request.day and not np.isnan(self.actual).all():
+            table = table.assign(actual=self.actual, error=table.forecast - self.actual)
         return to_zone(table, self.data.timezone)
 
     def age(self, now: pd.Timestamp | None = None) -> timedelta:
         """How long ago the last observed load ended, on the data's own clock."""
-        now = now or pd.Timestamp.now(self.data.timezone).tz_localize(None)
+        zone = zone_named(self.data.timezone) if self.data.timezone else None
+        now = now or pd.Timestamp.now(zone).tz_localize(None)
         return now - self.data.time(self.data.end)
 
     def run_at(self, position: int) -> Run:
@@ -144,11 +166,11 @@ def outlook(
     data: Dataset,
     variant: Variant | None = None,
     request: Request | None = None,
-    memories: Sequence[WarmStart] = (),
+    warm_starts: Sequence[WarmStart] = (),
     *,
     progress: Progress = silent,
 ) -> Outlook:
-    """Forecast with one method. `memories` of earlier outlooks spare it the tuning."""
+    """Forecast with one method. `warm_starts` of earlier outlooks spare it the tuning."""
     variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
     origin, schedule = origin_and_schedule(data, request)
     groups = cover(data, origin, schedule.horizon)
@@ -158,11 +180,14 @@ def outlook(
             request.seed, portion(progress, index / len(groups), (index + 1) / len(groups))
         )
         reach = Schedule(int(np.flatnonzero(steps)[-1]) + 1, schedule.stride, schedule.lead_in)
-        run, memory = run_to(origin, variant, knowing_only(data, names), reach, context, memories)
-        parts.append(DayGroup(steps, run, memory, *error_paths(run, request)))
+        run, warm_start = run_to(
+            origin, variant, knowing_only(data, names), reach, context, warm_starts
+        )
+        parts.append(DayGroup(steps, run, warm_start, *error_paths(run, request)))
     notices = cover_notices(data, origin, groups)
     notices += [text for part in parts for text in range_notices(part.run.view)]
-    return Outlook(data, variant, request, tuple(parts), tuple(dict.fromkeys(notices)))
+    texts = tuple(dict.fromkeys(notices))
+    return Outlook(data, variant, request, tuple(parts), texts, schedule.lead_in)
 
 
 def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]:
@@ -177,8 +202,16 @@ def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]
                 f"{request.day:%d %b %Y} cannot be forecast: the load runs from "
                 f"{data.first_day:%d %b %Y} to {data.time(data.end):%d %b %Y %H:%M}."
             )
+    elif slot is None:
+        origin = data.end
     else:
-        origin = data.end if slot is None else data.end - (data.end - slot) % data.slots
+        # The day of issue is the one on which that time of day is nearest to the end of the load.
+        late = (slot - data.end) % data.slots
+        if 0 < 2 * late < data.slots:
+            usual = schedule_for(data.step, request.horizon, slot)
+            lead_in = 0 if under_a_day else usual.lead_in + late
+            return data.end, Schedule(usual.horizon + late, usual.stride, lead_in)
+        origin = data.end - (data.end - slot) % data.slots
     if not under_a_day:
         slot = origin % data.slots
     return origin, schedule_for(data.step, request.horizon, slot)

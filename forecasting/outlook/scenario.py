@@ -1,7 +1,7 @@
 """A scenario is plain data: other weather or another kind of day, added load, a manual edit."""
 
 from datetime import date, timedelta
-from typing import Literal
+from typing import Any, Literal, Self
 
 import pandas as pd
 from pydantic import field_validator
@@ -85,6 +85,13 @@ class Scenario(Settings):
         if name in ("", BASE):
             raise ValueError(f"a scenario needs a name, and '{BASE}' is the forecast without one")
         return name
+
+    def scaled(self, factor: float) -> Self:
+        """For a load in another unit."""
+        sizes = ("block", "ev", "solar", "demand_response")
+        changes: dict[str, Any] = {f"{n}.size": getattr(self, n).size * factor for n in sizes}
+        edit = {hours: amount * factor for hours, amount in self.edit.items()}
+        return self.changed(changes | {"edit": edit})
 
     def added(self, model: Array, times: pd.DatetimeIndex, step: timedelta) -> dict[str, Array]:
         """Load that history has not seen, by name: arithmetic on top of the model's forecast."""

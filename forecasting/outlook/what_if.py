@@ -12,7 +12,7 @@ from forecasting.data.dataset import TEMPERATURES, Dataset, Factor
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.coverage import known, range_notices
-from forecasting.outlook.hours import share, span
+from forecasting.outlook.hours import in_hours, share, span
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day
 from forecasting.outlook.scenario import Scenario
@@ -40,8 +40,9 @@ class Outcome:
     @property
     def differences(self) -> dict[str, Array]:
         """Whatever moves it from the base, by cause. They add up to the whole difference."""
-        causes = {"Model's response": self.model - self.base.forecast, **self.added}
-        return {name: d for name, d in (causes | {"Manual edit": self.edit}).items() if d.any()}
+        causes = {"Model's response": self.model - self.base.model, **self.added}
+        causes["Manual edit"] = self.edit - self.base.edit
+        return {name: difference for name, difference in causes.items() if difference.any()}
 
     @cached_property
     def days(self) -> tuple[Day, ...]:
@@ -66,7 +67,7 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     check_scenario(base.data, scenario)
     runs, step = [part.run for part in base.parts], base.data.step
     views = [_changed_view(base, run.view, scenario) for run in runs]
-    model, notices = base.forecast, []
+    model, notices = base.model, []
     spread: Array = np.ones(base.horizon)
     if causes := dict(_causes(scenario)):
         pairs = list(zip(runs, views, strict=True))
@@ -76,9 +77,7 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
         )
         notices = [text for view in views for text in range_notices(view)]
         notices += _unanswered(base, causes, model)
-    edit = np.zeros(base.horizon)
-    for hours, amount in scenario.edit.items():
-        edit += amount * share(base.times, step, *span(hours))
+    edit = base.edit + in_hours(scenario.edit, base.times, step)
     added, spread = scenario.added(model, base.times, step), spread * (1 + scenario.growth / 100)
     fresh = tuple(text for text in dict.fromkeys(notices) if text not in base.notices)
     return Outcome(base, scenario, model, added, edit, spread, fresh)

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from forecasting.shell.files import add_file_options, read_files
+from forecasting.shell.files import add_accept_option, add_file_options, study_and_files
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
-from forecasting.shell.study import opened
 from forecasting.shell.table_files import FORMATS, table_file, write_table
 
 if TYPE_CHECKING:
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_options(parser)
+    add_accept_option(parser)
     add_run_options(parser)
     parser.add_argument("--days", type=int, help="how many days to forecast (default: the last 14)")
     for flag, name, which in (("--from", "start", "first"), ("--to", "stop", "last")):
@@ -46,15 +46,14 @@ def run(args: Namespace) -> None:
     from forecasting.methods.registry import DEFAULT
     from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar, say
-    from forecasting.study.study import is_study
 
     check_output(args.out, args.files)
     plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
     if args.series == "all":
         run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
         return
-    variants, (first, *others) = chosen_variants(args, api.COMPARED), args.files
-    data = opened(first, others, args)[0].data if is_study(first) else read_files(args).dataset
+    variants, (study, files) = chosen_variants(args, api.COMPARED), study_and_files(args)
+    data = files.seen_with(study)[0].data
     with progress_bar("Backtesting") as progress:
         result = api.backtest(
             data,

@@ -4,8 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from forecasting.core.errors import SettingError
+
 if TYPE_CHECKING:
-    from forecasting.data.reading import Reading, ReadOptions
+    from forecasting.data.reading import Reading, ReadOptions, Sources
+    from forecasting.study.changes import NewFiles
+    from forecasting.study.study import Study
 
 
 def add_file_options(parser: ArgumentParser, *, required: bool = True) -> None:
@@ -62,12 +66,55 @@ def read_options(args: Namespace) -> "ReadOptions":
     return ReadOptions(**{k: v for k, v in given.items() if v is not None})
 
 
+def add_accept_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept",
+        metavar="KIND,KIND",
+        help="add rows to a study though they were questioned: dates, scale or clock",
+    )
+
+
+def new_files(args: Namespace, paths: list[str]) -> "NewFiles":
+    from forecasting.data.reading.keeping import as_uploads
+    from forecasting.study.changes import NewFiles
+    from forecasting.study.file import is_study
+
+    if any(map(is_study, paths)):
+        raise SettingError("Give one study first, then the files to add to it.")
+    accept = kinds.split(",") if (kinds := vars(args).get("accept")) else ()
+    return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
+
+
+def study_and_files(args: Namespace) -> "tuple[Study, NewFiles]":
+    """The study that is named first and the files to add to it, or a new study of all the files."""
+    from forecasting.study.changes import NewFiles
+    from forecasting.study.file import is_study
+    from forecasting.study.study import Study
+
+    first, *others = args.files
+    if is_study(first):
+        return Study.open(first), new_files(args, others)
+    return Study(read_files(args).dataset), NewFiles()
+
+
+def new_study(files: "NewFiles") -> "Study":
+    from forecasting.study.study import Study
+
+    return Study.of_files(
+        files.uploads, files.options, _reported(files.uploads, files.options).dataset
+    )
+
+
 def read_files(args: Namespace) -> "Reading":
+    return _reported(new_files(args, args.files).uploads, read_options(args))
+
+
+def _reported(files: "Sources", options: "ReadOptions") -> "Reading":
     """Values that reading changed, dropped or overruled are reported on standard error."""
     from forecasting.core.text import printable
     from forecasting.data.reading import read
 
-    reading = read(args.files, read_options(args))
+    reading = read(files, options)
     for alert in reading.alerts:
         print(printable(f"Note: {alert}"), file=sys.stderr)
     return reading

@@ -1,14 +1,14 @@
 """`loadscope forecast`: the coming days, from files or from a study."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
-from forecasting.shell import study as study_command
-from forecasting.shell.files import add_file_options
+from forecasting.shell.choices import add_choices, typed_choices
+from forecasting.shell.files import add_accept_option, add_file_options, study_and_files
 from forecasting.shell.options import check_output, chosen_variants
+from forecasting.shell.table_files import FORMATS, table_file, write_table
 
 if TYPE_CHECKING:
     from forecasting.study.briefing import Briefing
@@ -16,15 +16,24 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "If the first FILE is a study, the other files are added to it, and the forecast is kept "
-        "in it to be scored later."
+        "If the first FILE is a study, the other files are added to it, and the forecast is "
+        "issued: kept in it, to be scored later. The options hold for this run alone."
     )
     add_file_options(parser)
-    study_command.add_choices(parser)
+    add_accept_option(parser)
+    add_choices(parser)
     add = parser.add_argument
     add("--day", metavar="YYYY-MM-DD", help="forecast a past day, from the data before it")
     add("--quantiles", metavar="5,95", help="further quantiles, in percent")
-    add("--out", metavar="FILE", help="write the forecast as CSV, or as a workbook if .xlsx")
+    add(
+        "--edit",
+        action="append",
+        default=[],
+        metavar="HOURS=LOAD",
+        help="add load to the forecast by hand, as in 18-20=50; may be repeated",
+    )
+    add("--reason", default="", help="why the forecast was edited; a study keeps it")
+    add("--out", type=table_file, metavar="FILE", help=f"write the forecast {FORMATS}")
     add("--report", metavar="FILE", help="write one HTML file with the charts, for use offline")
     add("--dry-run", action="store_true", help="leave the study as it was")
 
@@ -32,38 +41,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
     from forecasting.shell.output import progress_bar, say
-    from forecasting.study.briefing import Briefing
-    from forecasting.study.study import is_study
+    from forecasting.study.file import StudyFile, is_study
+    from forecasting.study.morning import forecast
 
     inputs = [*args.files, *filter(None, [args.scenario])]
     check_output(args.out, inputs)
-    check_output(args.report, inputs)
-    if args.out and args.out == args.report:
-        raise SettingError("--out and --report need two different files.")
+    check_output(args.report, inputs, beside=args.out)
     if args.series == "all":
         return _run_fleet(args)
-    levels, path = _levels(args.quantiles), args.files[0]
-    if any(is_study(file) for file in args.files[1:]):
-        raise SettingError("Give the study first, then the files to add to it.")
-    if is_study(path):
-        kept, addition = study_command.opened(path, args.files[1:], args)
-    else:
-        kept, addition = study_command.begun(args), None
-    study, variants, scenarios = study_command.with_choices(kept, args)
-    study = replace(study, request=study.request.changed({"day": args.day}))
+    levels, edit, path = _levels(args.quantiles), _edit(args.edit), args.files[0]
+    is_changed = is_study(path) and not args.dry_run and (args.files[1:] or not args.day)
+    if file := StudyFile(path) if is_changed else None:
+        file.check_writable()
+    if file and edit and not args.reason.strip():
+        raise SettingError("An edit is issued with its reason. Give --reason.")
+    (study, files), choices = study_and_files(args), typed_choices(args)
     with progress_bar("Forecasting") as progress:
-        outlooks, failures = study.outlooks(variants, open_backend(args.backend), progress)
-    briefing = Briefing(study, outlooks, scenarios, levels)
-    # A study's own scenarios are shown, but add no rows to a file that other programs may read.
-    shown = replace(briefing, scenarios=study.scenarios)
-    _ = shown.outcomes  # a scenario that does not suit the data stops before anything is written
-    _write(briefing, shown, args)
-    if is_study(path) and not args.dry_run and (addition or not args.day):
-        for issued in briefing.outlooks:
-            kept = kept.with_outlook(issued)
-        say(*study_command.keep(kept, path, addition))
+        backend = open_backend(args.backend)
+        morning = forecast(
+            study, choices, backend, files, edit=edit, levels=levels, progress=progress
+        )
+    shown = morning.with_kept_scenarios()
+    _write(morning.briefing, shown, args)
+    say(*morning.notes)
+    if file:
+        is_new = morning.issue(file, args.reason)
+        say(f"Updated {path}." if is_new else f"{path} holds all this already.", "")
     _report(shown)
-    return say(*(f"{name} failed: {why}" for name, why in failures.items()))
+    return say(*(f"{name} failed: {why}" for name, why in morning.failures.items()))
 
 
 def _run_fleet(args: Namespace) -> None:
@@ -72,10 +77,10 @@ def _run_fleet(args: Namespace) -> None:
     from forecasting.outlook.outlook import Request
     from forecasting.shell.fleet import run_all_series
 
-    for option in ("scenario", "limit", "report", "quantiles"):
-        if getattr(args, option) is not None:
+    for option in ("scenario", "limit", "report", "quantiles", "edit"):
+        if getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
-    request = study_command.typed_request(Request(), args).changed({"day": args.day})
+    request = Request().changed(typed_choices(args).request)
     run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
 
 
@@ -89,16 +94,27 @@ def _levels(typed: str | None) -> tuple[float, ...]:
     return tuple(percent / 100 for percent in percents)
 
 
+def _edit(typed: list[str]) -> dict[str, float]:
+    from forecasting.outlook.scenario import Scenario
+
+    pairs = (item.partition("=") for item in typed)
+    try:
+        return Scenario().changed({"edit": {hours: load for hours, _, load in pairs}}).edit
+    except SettingError:
+        raise SettingError(
+            f"--edit takes HOURS=LOAD, as in 18-20=50, not {' '.join(typed)}."
+        ) from None
+
+
 def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
     from forecasting.core.files import write_atomically
-    from forecasting.core.text import to_csv
 
     if args.out and Path(args.out).suffix.lower() == ".xlsx":
         from forecasting.reports.export.workbook import workbook
 
         write_atomically(args.out, workbook(shown))
     elif args.out:
-        write_atomically(args.out, to_csv(asked.forecasts))
+        write_table(args.out, asked.forecasts)
     if args.report:
         from forecasting.reports.export.html import html_report
 
@@ -115,13 +131,16 @@ def _report(briefing: "Briefing") -> None:
     from forecasting.study.track_record import previous
 
     first = briefing.outlooks[0]
-    say(f"{first.data.name}: {origin_sentence(first)}")
-    if earlier := previous(first, briefing.study.bulletins):
+    say(f"{briefing.study.name}: {origin_sentence(first)}")
+    if earlier := previous(first, briefing.study.issued):
         say(previous_sentence(earlier, first.data.unit))
     say("", "Low to high is the 80% range.")
     show_table(briefing.figures)
     say("")
     show_table(briefing.risks)
+    if not briefing.errors.empty:
+        say("", "Against what happened:")
+        show_table(briefing.errors)
     if briefing.scenarios:
         say("", comparison_sentence(first))
         show_table(briefing.comparison)

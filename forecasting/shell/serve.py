@@ -19,6 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="a name by which visitors reach this machine, or its proxy",
     )
+    group.add_argument(
+        "--studies", metavar="FOLDER", help="where studies are kept (default: your data folder)"
+    )
     entry = group.add_mutually_exclusive_group()
     entry.add_argument(
         "--passphrase", help="what visitors must type; beyond loopback, one is made up by default"
@@ -42,4 +45,5 @@ def run(args: Namespace) -> None:
         passphrase=args.passphrase,
         open_to_all=args.open,
         host_names=args.allow_host,
+        studies=args.studies,
     )

@@ -1,12 +1,12 @@
 """One morning's outlooks and scenarios as tables: what the shell prints and the exports hold."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from forecasting.data.clock import to_zone
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.outlook import Outlook, forecast_table
 from forecasting.outlook.risk import energy_unit
@@ -14,6 +14,7 @@ from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.scenario_file import scenario_lines
 from forecasting.outlook.what_if import Outcome, what_if
 from forecasting.study.study import Study
+from forecasting.study.track_record import MODEL_SCORES, IssuedForecast, scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +41,18 @@ class Briefing:
 
     @property
     def forecasts(self) -> pd.DataFrame:
-        """The forecast table. With scenarios, forecast = model + added + manual_edit."""
+        """The forecast table. With scenarios or an edit, forecast = model + added + manual_edit."""
         tables = []
         for base in self.outlooks:
             mine = [outcome for outcome in self.outcomes if outcome.base is base]
-            if not mine:
+            if not mine and not np.any(base.edit):
                 tables.append(base.table(self.levels))
                 continue
             for outcome in (what_if(base, Scenario.model_construct(name=BASE)), *mine):
                 table = forecast_table(base, outcome.forecast, outcome.quantiles, self.levels)
                 table["scenario"], table["model"] = outcome.scenario.name, outcome.model
                 table["added"], table["manual_edit"] = sum(outcome.added.values()), outcome.edit
-                tables.append(to_zone(table, base.data.timezone))
+                tables.append(base.exported(table))
         return pd.concat(tables, ignore_index=True)
 
     @property
@@ -90,6 +91,13 @@ class Briefing:
                 rows.append(row)
         return pd.DataFrame(rows)
 
+    @property
+    def errors(self) -> pd.DataFrame:
+        """For a past day: how each day's forecast turned out. Otherwise empty."""
+        replays = [IssuedForecast.of(base) for base in self.outlooks if base.request.day]
+        unseen = [replace(replay, load_until=replay.origin) for replay in replays]
+        return scores(self.study.data, unseen)[MODEL_SCORES]
+
     @cached_property
     def comparison(self) -> pd.DataFrame:
         """Peak, energy and risk of the first whole day: each method's base, then its scenarios."""
@@ -123,6 +131,7 @@ class Briefing:
     def _settings(self) -> Iterator[tuple[str, object]]:
         data, first = self.outlooks[0].data, self.outlooks[0]
         yield from {
+            "study": self.study.name,
             "data": data.name,
             "digest": data.digest,
             "load from": data.first_day,
@@ -132,7 +141,7 @@ class Briefing:
             "limit": self.study.limit,
         }.items()
         yield from first.request
-        for name, value in self.study.options.model_dump(exclude_defaults=True).items():
+        for name, value in self.study.data.options.model_dump(exclude_defaults=True).items():
             listed = ", ".join(map(str, value)) if isinstance(value, tuple) else value
             yield f"reading: {name}", listed
         for base in self.outlooks:

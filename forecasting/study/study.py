@@ -1,77 +1,107 @@
-"""A study: data, choices, scenarios and results, kept in one file from morning to morning."""
+"""A study: a user's data, choices and issued forecasts, and everything that changes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Self
+from functools import cached_property
+from math import isfinite
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pandas as pd
 
-from forecasting.core.backends import Backend
-from forecasting.core.errors import DataError, LoadscopeError, explain
-from forecasting.core.files import write_atomically
+from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
-from forecasting.data.dataset import DAY, Dataset
-from forecasting.data.reading import ReadOptions, Sources
-from forecasting.evaluation.backtest import Backtest, MethodResult
-from forecasting.evaluation.plan import Plan
+from forecasting.data.dataset import Dataset
+from forecasting.data.merge import Rows, merge
+from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading import Sources, Upload
+from forecasting.data.reading.keeping import as_uploads
+from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import DEFAULT, Variant
-from forecasting.outlook.outlook import Outlook, Request, outlook
+from forecasting.outlook.outlook import Outlook, Request, origin_and_schedule, outlook
 from forecasting.outlook.scenario import Scenario
-from forecasting.outlook.warm_start import WarmStart
-from forecasting.study import study_file, track_record
+from forecasting.outlook.warm_start import WarmStart, kept_with, latest_before
+from forecasting.study import track_record
+from forecasting.study.comparison import Comparison
 from forecasting.study.new_rows import Addition, add_rows
+from forecasting.study.relabelling import at_once
+from forecasting.study.rereading import Rereading
+from forecasting.study.sources import GivenFiles, Source, given, redirected, replay, split
 from forecasting.study.track_record import IssuedForecast
 
-KEPT_MEMORIES = 12
+if TYPE_CHECKING:
+    from forecasting.study.file import StudyFile
+
+LONGEST_NAME = 80
+AS_READ: Any = None
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Immutable: each `with_` method returns a new study, which `save` then keeps."""
+    """Immutable: each `with_` method returns a new study, which `save` or `update` then keeps."""
 
     data: Dataset
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = AS_READ  # what the user chose; `data.options` adds what was proposed
     variants: tuple[Variant, ...] = ()  # the first is the one that it forecasts with
     request: Request = field(default_factory=Request)
     limit: float | None = None
     scenarios: tuple[Scenario, ...] = ()
-    plan: Plan | None = None
-    results: tuple[MethodResult, ...] = ()  # of the backtest on that plan
-    bulletins: tuple[IssuedForecast, ...] = ()
-    memories: tuple[WarmStart, ...] = ()
+    comparison: Comparison | None = None
+    issued: tuple[IssuedForecast, ...] = ()
+    warm_starts: tuple[WarmStart, ...] = ()
+    sources: tuple[Source, ...] = ()  # what the data were made from, in order
+    name: str = ""
+    # The revision of each file that this study, or one made from it, last read or wrote.
+    revisions: dict[Path, str] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        usual = {"options": self.data.options, "sources": (self.data,), "name": self.data.name}
+        for name, value in usual.items():
+            if not getattr(self, name):
+                object.__setattr__(self, name, value)
 
     @classmethod
-    def open(cls, path: str | Path) -> Self:
-        try:
-            return cls.from_bytes(Path(path).read_bytes(), Path(path).name)
-        except OSError as error:
-            raise DataError(f"Cannot read {path}: {error.strerror}.") from None
+    def of_files(cls, uploads: Sequence[Upload], options: ReadOptions, data: Dataset) -> Self:
+        """A study that keeps the files which `data` were read from, named after the first."""
+        files = GivenFiles.of(uploads, split(given(options))[1])
+        name = PurePath(uploads[0].name).stem[:LONGEST_NAME]
+        return cls(data, options, sources=(files,), name=name)
 
-    @classmethod
-    def from_bytes(cls, content: bytes, name: str) -> Self:
-        return cls(**study_file.unpack(content, name))
+    @staticmethod
+    def open(path: str | Path) -> "Study":
+        return _file(path).read()
+
+    @staticmethod
+    def update(path: str | Path, change: Callable[["Study"], "Study"]) -> "Study":
+        """Change the study in a file as it now is. Other writers wait, so no change is lost."""
+        return _file(path).update(change, "Update from Python").study
 
     def save(self, path: str | Path) -> None:
-        write_atomically(path, self.to_bytes())
-
-    def to_bytes(self) -> bytes:
-        return study_file.pack(self)
+        """Refused if the study came from this file, and someone else has changed that since."""
+        _file(path).save(self)
 
     @property
     def variant(self) -> Variant:
         return self.variants[0] if self.variants else Variant(DEFAULT, DEFAULT)
 
     @property
+    def revision(self) -> str:
+        """Of the file that it was last read from or written to; empty if there is none."""
+        return next(reversed(self.revisions.values()), "")
+
+    @property
+    def own_variants(self) -> list[Variant]:
+        return [variant for variant in self.variants if not variant.is_plain]
+
+    @cached_property
     def backtest(self) -> Backtest | None:
-        return Backtest(self.data, self.plan, self.results) if self.plan else None
+        kept = self.comparison
+        return Backtest(self.data, kept.plan, kept.results) if kept else None
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """How the forecasts that it issued turned out, day by day."""
-        return track_record.scores(self.data, self.bulletins)
+        return track_record.scores(self.data, self.issued)
 
     def outlook(
         self,
@@ -80,73 +110,193 @@ class Study:
         *,
         progress: Progress = silent,
     ) -> Outlook:
+        """A forecast to look at. Only `with_outlook` issues it."""
         variant, request = variant or self.variant, request or self.request
-        return outlook(self.data, variant, request, self.memories, progress=progress)
+        return outlook(self.data, variant, request, self.starts_for(request), progress=progress)
 
-    def outlooks(
-        self, variants: Sequence[Variant], backend: Backend, progress: Progress = silent
-    ) -> tuple[list[Outlook], dict[str, str]]:
-        """An outlook by each method that gives one, and why each of the others did not."""
-        if len(variants) == 1:  # not worth starting a worker
-            return [self.outlook(variants[0], progress=progress)], {}
-        results = list(backend.watch(partial(_attempt, self), variants, progress))
-        failures = {v.name: r for v, r in zip(variants, results, strict=True) if isinstance(r, str)}
-        if len(failures) == len(variants):
-            raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in failures.items()))
-        return [result for result in results if isinstance(result, Outlook)], failures
+    def starts_for(self, request: Request) -> tuple[WarmStart, ...]:
+        return latest_before(origin_and_schedule(self.data, request)[0], self.warm_starts)
 
-    def with_rows(
-        self, sources: Sources, options: ReadOptions | None = None
-    ) -> tuple[Self, Addition]:
-        """Add new load or weather, read as the study's own files were unless `options` differ."""
-        options = self.options.changed(**options.model_dump(exclude_unset=True) if options else {})
-        addition = add_rows(self.data, sources, options)
-        return replace(self, data=addition.data, options=addition.options), addition
+    def last_issued(self, outlook: Outlook) -> IssuedForecast | None:
+        """The latest by the same method from the same origin."""
+        same = (outlook.variant.name, outlook.times[0])
+        return next((f for f in reversed(self.issued) if (f.method, f.origin) == same), None)
 
-    def with_outlook(self, issued: Outlook) -> Self:
-        """Keep a forecast to be scored later, and what makes the next one quick.
+    def with_name(self, name: str) -> Self:
+        name = " ".join(name.split())
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise SettingError(f"A study needs a name, of up to {LONGEST_NAME} letters.")
+        return replace(self, name=name)
 
-        A forecast is replaced by a later one from the same origin only until load arrives for it,
-        and the replay of a past day is not kept at all: hindsight never enters the scores.
-        """
-        if issued.request.day:
-            return self
-        new = IssuedForecast.of(issued)
-        same = [b for b in self.bulletins if (b.method, b.origin) == (new.method, new.origin)]
-        bulletins = self.bulletins
-        if not same or np.isnan(issued.actual).all():
-            # A shorter forecast leaves the later days of a longer one standing.
-            new = new.continued_by(same[0]) if same else new
-            bulletins = (*(bulletin for bulletin in bulletins if bulletin not in same), new)
-        fresh = {part.memory.key: part.memory for part in issued.parts}
-        memories = (*(m for m in self.memories if m.key not in fresh), *fresh.values())
-        return replace(self, bulletins=bulletins, memories=memories[-KEPT_MEMORIES:])
+    def with_limit(self, limit: float | None) -> Self:
+        if limit is not None and not isfinite(limit):
+            raise SettingError(f"The limit must be a number, not {limit}.")
+        return replace(self, limit=limit)
 
-    def with_variants(self, variants: list[Variant]) -> Self:
+    def with_request(self, changes: Mapping[str, Any]) -> Self:
+        request = self.request.changed(changes)
+        origin_and_schedule(self.data, request)
+        return replace(self, request=request)
+
+    def with_variants(self, variants: Sequence[Variant]) -> Self:
         """These come first, and take the place of any of the same name."""
         names = {variant.name for variant in variants}
         others = (variant for variant in self.variants if variant.name not in names)
         return replace(self, variants=(*variants, *others))
 
-    def with_scenarios(self, scenarios: tuple[Scenario, ...]) -> Self:
+    def with_method(self, variant: Variant) -> Self:
+        """Forecast with this one from now on. The one before is kept if it is the user's own."""
+        others = self.variants[1:] if self.variant.is_plain else self.variants
+        return replace(self, variants=others).with_variants([variant])
+
+    def with_new_variant(self, variant: Variant) -> Self:
+        """One more, under a name that is not in use. The study's own method stays as it is."""
+        _check_unused(variant.name, [each.name for each in self.variants], "variant")
+        return replace(self, variants=(*(self.variants or [self.variant]), variant))
+
+    def without_variant(self, name: str) -> Self:
+        kept = tuple(variant for variant in self.variants if variant.name != name)
+        study = replace(self, variants=kept)
+        # Another variant must not become the study's method unasked.
+        return (
+            study.with_variants([Variant(DEFAULT, DEFAULT)]) if name == self.variant.name else study
+        )
+
+    def with_scenarios(self, scenarios: Sequence[Scenario]) -> Self:
+        """These take the place of any of the same name."""
         by_name = {scenario.name: scenario for scenario in (*self.scenarios, *scenarios)}
         return replace(self, scenarios=tuple(by_name.values()))
 
-    def with_backtest(self, backtest: Backtest) -> Self:
-        """Its days are fixed by date, so that "the last 14" do not move as rows are added."""
-        days = backtest.plan.test_days(backtest.data)
-        start, stop = (backtest.data.first_day + day * DAY for day in (days[0], days[-1]))
-        plan = replace(backtest.plan, days=None, start=start, stop=stop)
-        return replace(self, plan=plan, results=tuple(backtest.results))
+    def with_new_scenario(self, scenario: Scenario) -> Self:
+        _check_unused(scenario.name, [each.name for each in self.scenarios], "scenario")
+        return self.with_scenarios([scenario])
+
+    def with_scenarios_beside(self, scenarios: Sequence[Scenario]) -> Self:
+        """Replacing none: one whose name is in use for something else gets a number."""
+        study = self
+        for scenario in (each for each in scenarios if each not in self.scenarios):
+            name = unused_name(scenario.name, [each.name for each in study.scenarios])
+            study = study.with_scenarios([scenario.changed({"name": name})])
+        return study
+
+    def without_scenario(self, name: str) -> Self:
+        return replace(self, scenarios=tuple(s for s in self.scenarios if s.name != name))
+
+    def with_backtest(self, backtest: Backtest, variants: Sequence[Variant]) -> Self:
+        return replace(self, comparison=Comparison.of(backtest, variants))
+
+    def with_rows(
+        self,
+        sources: Sources,
+        options: ReadOptions | None = None,
+        *,
+        once: bool = False,
+        accept: Collection[str] = (),
+    ) -> tuple[Self, Addition]:
+        """Add new load or weather, read as the study's own files were unless `options` differ.
+
+        The options become the study's own, unless they are for `once`. Rows that do not fit raise
+        Misfit, unless its kind is among those to `accept`.
+        """
+        typed = options.model_dump(exclude_unset=True) if options else {}
+        (describing, of_files), uploads = split(typed), as_uploads(sources)
+        own = split(given(self.options))[1] | of_files
+        if zone := not self.data.timezone and describing.get("timezone"):
+            own["timezone"] = zone
+        # The stored columns keep their roles, and a new one takes the role that its kind suggests.
+        usual = self.data.options.changed(known=None, **own)
+        wanted = (
+            {} if once else {n: describing[n] for n in describing.keys() & {"ignore", "exclude"}}
+        )
+        addition = add_rows(self.data, uploads, usual.changed(**wanted), accept)
+        study = self
+        if addition.changes:
+            files = replace(GivenFiles.of(uploads, own), new_columns=addition.new_columns)
+            study = replace(self, data=addition.data, sources=(*self.sources, files))
+            study = study._remembering(self._roles_with(addition))
+        return (study if once else study._remembering(of_files).read_with(describing)), addition
+
+    def with_weather(self, typed: Rows) -> Self:
+        return replace(self, data=merge(self.data, typed), sources=(*self.sources, typed))
+
+    def read_with(self, changes: Mapping[str, Any]) -> Self:
+        """The study with other file options, as if its files had been read so from the start."""
+        options = self.options.changed(**changes)
+        changes = {name: value for name, value in options if value != getattr(self.options, name)}
+        if not changes:
+            return self
+        sources = tuple(redirected(source, self.options, changes) for source in self.sources)
+        data = at_once(self.data, changes) or replay(sources, options)
+        return replace(self._on(data), sources=sources, options=options)
+
+    def without_file(self, source: int, file: int) -> Self:
+        """The study as if one of its files had never been given."""
+        sources, holder = list(self.sources), self.sources[source]
+        if isinstance(holder, GivenFiles) and len(holder.files) > 1:
+            sources[source] = replace(holder, files=holder.files[:file] + holder.files[file + 1 :])
+        elif source:
+            del sources[source]
+        else:
+            raise SettingError("A study cannot do without its first file.")
+        return replace(self._on(replay(sources, self.options)), sources=tuple(sources))
+
+    def with_outlook(self, outlook: Outlook, reason: str = "") -> Self:
+        """Issue a forecast: keep it to be scored, with the `reason` for its edit if it has one.
+
+        The replay of a past day is not kept, and nor is the same forecast a second time.
+        """
+        if outlook.request.day:
+            return self
+        new = Rereading(outlook.data, self.data).issued(IssuedForecast.of(outlook, reason.strip()))
+        if new.edit.any() and not new.reason:
+            raise SettingError("Give the reason for the manual edit.")
+        new = replace(new, load_until=max(new.load_until, self.data.time(self.data.end)))
+        if (earlier := self.last_issued(outlook)) and new.repeats(earlier):
+            return self
+        starts = kept_with(self.warm_starts, [part.warm_start for part in outlook.parts])
+        return replace(self, issued=(*self.issued, new), warm_starts=starts)
+
+    def _on(self, data: Dataset) -> Self:
+        """With the same data read in another way, and all that is measured in them to match."""
+        change = Rereading(self.data, data)
+        return replace(
+            self,
+            data=change.data,
+            limit=None if self.limit is None else self.limit * change.scale,
+            scenarios=tuple(scenario.scaled(change.scale) for scenario in self.scenarios),
+            issued=tuple(map(change.issued, self.issued)),
+            comparison=self.comparison if change.keeps_load else None,
+        )
+
+    def _roles_with(self, addition: Addition) -> dict[str, Any]:
+        """A list of the columns that are known ahead must take in the new ones that are."""
+        factors = addition.data.factors
+        new = [n for n in addition.new_columns if n in factors and factors[n].known_ahead]
+        return (
+            {"known": (*known, *new)} if new and (known := self.options.known) is not None else {}
+        )
+
+    def _remembering(self, changes: Mapping[str, Any]) -> Self:
+        """With options for the files to come. Those that it holds are read as they were."""
+        if not changes:
+            return self
+        data = replace(self.data, options=self.data.options.changed(**changes))
+        return replace(self, data=data, options=self.options.changed(**changes))
 
 
-def _attempt(study: Study, variant: Variant, progress: Progress = silent) -> Outlook | str:
-    try:
-        return study.outlook(variant, progress=progress)
-    except Exception as error:
-        return explain(error)
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """The name itself, or else with the first number after it that is free."""
+    folded = {each.casefold() for each in taken}
+    numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
+    return next(option for option in (name, *numbered) if option.casefold() not in folded)
 
 
-def is_study(source: object) -> bool:
-    """Whether a source is the path of a study, by its ending or, if renamed, by its content."""
-    return isinstance(source, str | Path) and study_file.recognises(Path(source))
+def _check_unused(name: str, taken: Collection[str], kind: str) -> None:
+    if (free := unused_name(name, taken)) != name:
+        raise SettingError(f"There is a {kind} called '{name}' already. Try '{free}'.")
+
+
+def _file(path: str | Path) -> "StudyFile":
+    from forecasting.study.file import StudyFile  # which makes studies, and so imports this
+
+    return StudyFile(path)

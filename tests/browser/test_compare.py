@@ -1,5 +1,6 @@
 import io
 import shlex
+from codecs import BOM_UTF8
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,9 @@ def test_an_uploaded_file_gives_the_shells_leaderboard_and_stays_private(
 ):
     monkeypatch.chdir(tmp_path)
     file = tmp_path / "my town.csv"
-    tidy(town(90)).to_csv(file, index=False)
+    names = {"load": "DEMAND", "temperature": "Temp, dry bulb"}
+    table = tidy(town(90)).rename(columns=names)
+    table.assign(timestamp=table.timestamp + pd.Timedelta(hours=1)).to_csv(file, index=False)
     app.open("data")
     app.upload(file)
     app.open(f"{QUICK}&compare.methods=ridge&compare.days=7")  # a new session, as after a refresh
@@ -35,14 +38,15 @@ def test_an_uploaded_file_gives_the_shells_leaderboard_and_stays_private(
 
     app.choose("compare.view", "Export")
     command, script = app.page.locator("pre code").all_inner_texts()
+    (tmp_path / "my-town.study").write_bytes(app.download("The study"))
     assert main([*shlex.split(command)[1:], "--out", "again.csv"]) == 0
-    assert app.download("All forecasts as CSV") == (tmp_path / "again.csv").read_bytes()
+    assert app.download("All forecasts as CSV") == BOM_UTF8 + (tmp_path / "again.csv").read_bytes()
     exec(script, names := {})
     np.testing.assert_allclose(names["result"].leaderboard.MAE, shown.MAE)
 
     stranger = new_user()
-    stranger.open(f"{QUICK}&sample=own")
-    assert "Yours" not in stranger.text
+    stranger.open(f"{QUICK}&study=my-town")
+    assert "my town" not in stranger.text
     assert "2014" in stranger.sentence("curves")
 
 
@@ -89,6 +93,8 @@ def test_a_comparison_can_be_cancelled_and_run_again(app):
     app.control("table-leaderboard").wait_for()
     app.click("Cancel")
     assert list(csv(app.download("CSV", "leaderboard")).index) == ["last-week"]
+    app.page.reload()
+    app.idle()
     app.click("Cancelled. Run again", jobs=False)
     app.page.get_by_text("1 of 10 done").wait_for()
     app.click("Cancel")

@@ -21,7 +21,7 @@ def test_an_upload_is_asked_about_read_and_read_again(app, tmp_path):
     (tmp_path / "empty.csv").touch()
 
     app.open("data")
-    app.upload(tmp_path / "zones.csv", key="data-upload")
+    app.upload(tmp_path / "zones.csv", key="upload")
     assert "More than one column could be the load." in app.text
     app.choose("data-answer", "**North**")
     assert "Load: **North**" in app.text
@@ -37,10 +37,10 @@ def test_an_upload_is_asked_about_read_and_read_again(app, tmp_path):
     app.choose("data-unit", "kW")
     assert "Load: **North**, in kW" in app.text
 
-    app.upload(tmp_path / "empty.csv", key="data-upload")
+    app.upload(tmp_path / "empty.csv", key="upload")
     (error,) = app.errors
     assert error.endswith("empty.csv is empty.")
-    app.click("Keep the data already in use")
+    app.click("Cancel")
     assert "Observed: 2021-01-25 00:00" in app.text
     assert not app.errors
 

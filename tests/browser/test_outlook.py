@@ -8,7 +8,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_the_outlook_opens_with_a_result_and_takes_typed_weather(app):
-    app.open("outlook?outlook.method=ridge&outlook.horizon=2&outlook.limit=100")
+    app.open("outlook?outlook.method=ridge&outlook.horizon=2d&outlook.limit=100")
     assert "No forecast of temperature for Thu 01 Jan" in app.text
     assert "over 99%" in app.sentence("limit")
     assert sum(app.traces("peak-hour")[0]["y"]) == pytest.approx(100)
@@ -22,7 +22,7 @@ def test_the_outlook_opens_with_a_result_and_takes_typed_weather(app):
     grid = app.page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
     grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 50})
-    for key in ["ArrowDown"] * 8 + ["Enter", "3", "8", "Enter"]:
+    for key in ["ArrowDown", "Enter", "2", "5", "Tab", "ArrowLeft", "Enter", "4", "0", "Enter"]:
         app.page.keyboard.press(key)
         app.page.wait_for_timeout(250)
     app.idle()

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from forecasting.dashboard.workspace import Workspace
 from forecasting.data.samples import APP_ROOT
 from forecasting.methods.registry import METHODS
+from forecasting.study.study import Study
 from tests.made_up import town
 
 pytestmark = pytest.mark.slow
@@ -28,7 +28,7 @@ AWKWARD = {
 
 def compare(data, **controls):
     app = AppTest.from_file(APP_ROOT / "pages" / "compare.py", default_timeout=60)
-    app.session_state["workspace"] = Workspace(sample=None, own=data)
+    app.session_state["study"] = Study(data)
     for name, value in ({"methods": ["last-week", "yesterday"]} | controls).items():
         app.session_state[f"compare.{name}"] = value
     return app.run()

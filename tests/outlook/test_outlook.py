@@ -33,7 +33,12 @@ def with_temperature(data, values, **changes):
         (10, {"horizon": "7d"}, "05-10 10", "05-17 23"),
         (10, {"horizon": "2h"}, "05-10 10", "05-10 11"),
         (10, {"issue_time": "08:00"}, "05-10 08", "05-11 23"),
-        (10, {"issue_time": "12:00"}, "05-09 12", "05-10 23"),
+        (5, {"issue_time": "06:00"}, "05-10 05", "05-11 23"),
+        (0, {"issue_time": "06:00"}, "05-10 00", "05-11 23"),
+        (23, {"issue_time": "06:00"}, "05-10 23", "05-12 23"),
+        (23, {"issue_time": "00:00"}, "05-10 23", "05-11 23"),
+        (5, {"issue_time": "06:00", "horizon": "2h"}, "05-10 05", "05-10 07"),
+        (0, {"issue_time": "22:00"}, "05-09 22", "05-10 23"),
         (10, {"day": "2021-05-01"}, "05-01 00", "05-01 23"),
         (10, {"day": "2021-05-01", "issue_time": "10:00"}, "04-30 10", "05-01 23"),
     ],
@@ -41,8 +46,15 @@ def with_temperature(data, values, **changes):
 def test_it_runs_from_the_origin_to_the_end_of_whole_days(hour, asked, first, last):
     table = outlook(morning(TOWN, 70, hour), LAST_WEEK, Request(**asked)).table([0.05, 0.5])
     assert list(table.timestamp) == list(pd.date_range(f"2021-{first}", f"2021-{last}", freq="h"))
-    assert list(table) == ["timestamp", "method", "forecast", "q10", "q90", "q05", "q50"]
+    columns = ["timestamp", "method", "forecast", "q10", "q90", "q05", "q50"]
+    assert list(table) == columns + ["actual", "error"] * ("day" in asked)
     assert (np.diff(table[["q05", "q10", "q50", "q90"]]) >= 0).all()
+
+
+@pytest.mark.parametrize("hour", [0, 5, 6, 9])
+def test_tomorrow_is_the_day_after_the_issue_wherever_the_load_ends(hour):
+    result = outlook(morning(TOWN, 70, hour), LAST_WEEK, Request(issue_time="06:00"))
+    assert result.days[result.first_whole].date == date(2021, 5, 11)
 
 
 def test_a_day_beyond_the_load_is_refused():
@@ -52,7 +64,7 @@ def test_a_day_beyond_the_load_is_refused():
 
 def test_with_certain_weather_a_past_day_is_its_backtest():
     day = date(2021, 5, 5)
-    mine = outlook(TOWN, EXACT, Request(day=day, weather_error=0)).table()
+    mine = outlook(TOWN, EXACT, Request(day=day, weather_error=0)).table().drop(columns="error")
     tested = backtest_method(TOWN, Plan(start=day, stop=day), EXACT).table
     pd.testing.assert_frame_equal(mine, tested[list(mine)])
 
@@ -61,7 +73,7 @@ def test_a_past_day_and_its_explanation_do_not_depend_on_what_followed():
     request = Request(day=date(2021, 5, 5), issue_time="10:00")
     honest = outlook(TOWN, EXACT, request)
     blind = outlook(scrambled(TOWN, honest.origin, honest.horizon), EXACT, request)
-    pd.testing.assert_frame_equal(honest.table(), blind.table())
+    pd.testing.assert_frame_equal(honest.table().iloc[:, :5], blind.table().iloc[:, :5])
     assert waterfall(honest, honest.days[1]) == waterfall(blind, blind.days[1])
 
 

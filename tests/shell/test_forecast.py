@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.cli import main
 from forecasting.data.reading import tidy
 from forecasting.study.study import Study
 from tests.made_up import town
@@ -18,15 +17,6 @@ def folder(tmp_path, monkeypatch):
     tidy(morning(TOWN, 75)).to_csv("town.csv", index=False)
     (tmp_path / "cases.ini").write_text("[Hot]\ntemperature = 3\nblock = 10\nedit.15-16 = 5")
     return tmp_path
-
-
-@pytest.fixture
-def shell(capsys):
-    def run(line, code=0):
-        assert main(line.split()) == code, capsys.readouterr().err
-        return "".join(capsys.readouterr())
-
-    return run
 
 
 def test_the_forecast_file(shell):
@@ -97,7 +87,7 @@ def test_a_week_of_mornings(shell):
     assert "Updated" not in said
 
 
-def test_a_study_is_left_alone_by_a_dry_run_and_a_failure_and_kept_when_load_is_replaced(
+def test_a_study_is_left_alone_by_a_dry_run_and_a_failure_and_replaced_load_comes_back(
     shell, folder
 ):
     shell("study t.study town.csv --method last-week --backtest 2 --backend serial")
@@ -107,6 +97,7 @@ def test_a_study_is_left_alone_by_a_dry_run_and_a_failure_and_kept_when_load_is_
     shell("forecast t.study revised.csv --method none-such", code=2)
     assert (folder / "t.study").read_bytes() == before
     assert "Replaced 24 load values" in shell("forecast t.study revised.csv --horizon 3d")
-    assert [copy.read_bytes() for copy in folder.glob("t.before-*.study")] == [before]
     study = Study.open("t.study")
-    assert (study.request.horizon, len(study.bulletins[0].forecast)) == ("1d", 72)
+    assert (study.request.horizon, len(study.issued[0].forecast)) == ("1d", 72)
+    shell("study t.study --undo")
+    np.testing.assert_allclose(Study.open("t.study").data.load[: 75 * 24], TOWN.load[: 75 * 24])

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit import runtime
 
 from forecasting.core.pool import Pool
-from forecasting.dashboard import display, state
+from forecasting.dashboard import display, live_chart, state
 from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.dashboard.jobs.scheduler import Holder, Scheduler, Work
 
@@ -50,7 +50,7 @@ def run_all(
 ) -> Outcomes[Result]:
     """Run several `call(progress=...)` under one progress bar. The page reruns as each one ends."""
     keys = {name: fingerprint(call) for name, call in calls.items()}
-    cancelled: set[str] = st.session_state.setdefault(f"cancelled-{slot}", set())
+    cancelled = state.workspace().cancelled.setdefault(slot, set())
     cancelled &= set(keys.values())
     for key in list(cancelled):
         if shared_scheduler().finished(key):
@@ -92,7 +92,8 @@ def _connected(session: str) -> bool:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None) -> None:
-    if any(work.done for work in unfinished.values()):
+    keys, cancelled = {work.key for work in unfinished.values()}, state.workspace().cancelled[slot]
+    if keys & cancelled or any(work.done for work in unfinished.values()):
         st.rerun()
     running = {name: work.status for name, work in unfinished.items() if work.job}
     finished = total - len(unfinished)
@@ -105,12 +106,12 @@ def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None
     text = " · ".join([f"{finished} of {total} done", *parts] if total > 1 else parts)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.progress(min(max(fraction, 0.0), 1.0), display.plain(text))
-        if st.button("Cancel", key=f"cancel-{slot}", icon=":material/stop_circle:"):
-            st.session_state[f"cancelled-{slot}"] |= {work.key for work in unfinished.values()}
-            st.rerun()
+        # A callback runs even if a job ends just then, and the page is drawn afresh.
+        icon = ":material/stop_circle:"
+        st.button("Cancel", key=f"cancel-{slot}", icon=icon, on_click=cancelled.update, args=[keys])
     so_far = next((p.partial for p in running.values() if p.partial is not None), None)
     if draw and so_far is not None and (figure := draw(so_far)):
-        st.plotly_chart(figure, key=f"so-far-{slot}", config={"staticPlot": True})
+        live_chart.plot(figure, key=f"so-far-{slot}", alt="The result so far")
 
 
 def _offer_again(slot: str, cancelled: set[str], failed: list[Work]) -> None:

@@ -1,74 +1,31 @@
 """Who may come in. Every request passes here: pages, the websocket, uploads and downloads."""
 
 import asyncio
-import hashlib
 import hmac
-import ipaddress
-import os
-import secrets
-import socket
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qs
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit import config
 
-PASSPHRASE_VARIABLE = "LOADSCOPE_PASSPHRASE"
-OPEN_VARIABLE = "LOADSCOPE_OPEN"
-HEALTH_PATH = "/_stcore/health"
-COOKIE_SECONDS = 7 * 24 * 3600
+from forecasting.dashboard.server.access import Access, Pass
+
+HEALTH_PATH = "_stcore/health"
+TOKEN = "token"
+COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; each visit starts it again
 LONGEST_FORM = 2048
 POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"  # no text can call another site
-PAUSE_SECONDS = 1.0  # after a wrong passphrase, for that address
-
-# Drawn at each start, so no cookie outlives the work that it leads to.
-_SECRET = secrets.token_bytes(32)
-
-
-@dataclass(frozen=True)
-class Access:
-    beyond_loopback: bool = False
-    names: tuple[str, ...] = ()  # host names to answer to, besides localhost
-    passphrase: str | None = None
-
-    def answers_to(self, host: str) -> bool:
-        """A foreign name may be a web page that has pointed its own name at this machine."""
-        if is_loopback(host) or host in self.names:
-            return True
-        return self.beyond_loopback and _address(host) is not None
-
-
-def configured_access() -> Access:
-    """Access as Streamlit's options and the environment have it. Prints a new passphrase."""
-    names = tuple(name.lower() for name in st.get_option("server.allowedHosts"))
-    address = st.get_option("server.address") or ""
-    beyond = not all(is_loopback(host) for host in (address, *names))
-    if beyond:
-        machine = socket.gethostname().lower()
-        names += (address.lower(), machine, f"{machine}.local")
-    passphrase = os.environ.get(PASSPHRASE_VARIABLE, "").strip() or None
-    if beyond and not passphrase and os.environ.get(OPEN_VARIABLE) != "1":
-        letters = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on a projector
-        passphrase = "-".join("".join(secrets.choice(letters) for _ in range(4)) for _ in range(3))
-        print(f"  Class passphrase: {passphrase}", flush=True)
-    return Access(beyond, names, passphrase)
-
-
-def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host == "localhost"
-
-
-def user_of(cookies: Mapping[str, str]) -> str | None:
-    """The user named by a cookie that this server issued."""
-    user, _, signature = str(cookies.get(_cookie_name())).partition(".")
-    return user if hmac.compare_digest(signature.encode(), _sign(user).encode()) else None
+# Wrong passphrases from one address, which a whole class may share.
+MOST_WRONG, WRONG_SECONDS = 60, 60.0
+# Browsers keep cookies by host name, so one of this machine's names must stand for all.
+OTHER_NAMES_OF_LOCALHOST = ("127.0.0.1", "::1")
 
 
 class Gate:
@@ -76,52 +33,98 @@ class Gate:
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
-        self._paused: set[str] = set()
+        self._wrong: Counter[str] = Counter()
+        # Streamlit's own check would refuse localhost as soon as any other name is allowed.
+        config.set_option("server.allowedHosts", [])
+        base = config.get_option("server.baseUrlPath").strip("/")
+        self._health_path = f"/{base}/{HEALTH_PATH}" if base else f"/{HEALTH_PATH}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self.app if scope["type"] == "lifespan" else self._route(HTTPConnection(scope))
         await app(scope, receive, _with_headers(send, {"content-security-policy": POLICY}))
 
     def _route(self, connection: HTTPConnection) -> ASGIApp:
-        websocket = connection.scope["type"] == "websocket"
-        if not self.access.answers_to(_host(connection)):
+        access, scope = self.access, connection.scope
+        host, shown = _host(connection.headers.get("host", "")), access.pass_in(connection.cookies)
+        is_admitted = access.admits(shown) if shown else access.passphrase is None
+        if scope["type"] == "websocket":
+            is_ours = access.answers_to(host) and self._is_same_site(connection)
+            return self._connect if is_ours and shown and is_admitted else WebSocketClose(1008)
+        if not access.answers_to(host):
             refusal = "Loadscope does not answer to this host name. See --allow-host."
-            return WebSocketClose(1008) if websocket else PlainTextResponse(refusal, 421)
-        if user_of(connection.cookies):
-            return self.app
-        if websocket:
-            return WebSocketClose(1008)
-        if self.access.passphrase is None:
-            return self._admit
-        return self.app if connection.scope["path"] == HEALTH_PATH else self._ask
+            return PlainTextResponse(refusal, 421)
+        is_page = scope["method"] == "GET" and "text/html" in connection.headers.get("accept", "")
+        if is_page and host in OTHER_NAMES_OF_LOCALHOST:
+            return _redirect(str(connection.url.replace(hostname="localhost")))
+        if TOKEN in connection.query_params:
+            return self._take_token(connection, shown or Pass())
+        if not is_admitted:
+            is_health = scope["path"] == self._health_path
+            return self.app if is_health else partial(self._ask, shown or Pass())
+        return self.app if shown and not is_page else partial(self._admit, shown or Pass())
 
-    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def _is_same_site(self, connection: HTTPConnection) -> bool:
+        """Cookies go to every port, so a page of another local server must not get a session."""
+        own = connection.headers.get("host", "").lower()
+        origin = connection.headers.get("origin", f"//{own}").partition("//")[2].lower()
+        # A proxy may have put the name of this server's container in place of the public one.
+        is_proxied = _host(origin) != _host(own) and self.access.is_public_name(_host(origin))
+        return origin == own or is_proxied
+
+    async def _connect(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Streamlit would judge the origin again, and ask an outside service for our address."""
+        headers = [(name, value) for name, value in scope["headers"] if name != b"origin"]
+        await self.app({**scope, "headers": headers}, receive, send)
+
+    def _take_token(self, connection: HTTPConnection, shown: Pass) -> Response:
+        """Right or wrong, the token leaves the address bar before any page is shown."""
+        typed, access = connection.query_params[TOKEN], self.access
+        is_right = hmac.compare_digest(
+            access.signature(typed), access.signature(access.owner_token)
+        )
+        response = _back(connection.url.remove_query_params(TOKEN).query)
+        if is_right:
+            response.headers["set-cookie"] = self._cookie(connection, replace(shown, is_owner=True))
+        return response
+
+    async def _admit(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy must not store the reply, and hand the same cookie to another.
-        headers = {"set-cookie": _new_cookie(scope), "cache-control": "no-store"}
+        cookie = self._cookie(HTTPConnection(scope), shown)
+        headers = {"set-cookie": cookie, "cache-control": "no-store"}
         await self.app(scope, receive, _with_headers(send, headers))
 
-    async def _ask(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _ask(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        response = await self._check(request) if request.method == "POST" else _form("", 401)
+        response = await self._check(request, shown) if request.method == "POST" else _form("", 401)
         await response(scope, receive, send)
 
-    async def _check(self, request: Request) -> Response:
+    async def _check(self, request: Request, shown: Pass) -> Response:
         body = b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > LONGEST_FORM:
                 return _form("", 401)
-        visitor = request.client.host if request.client else ""
-        if visitor in self._paused:
+        address = request.client.host if request.client else ""
+        if self._wrong[address] >= MOST_WRONG:
             return _form("Wait a moment, then try again.", 429)
         typed = parse_qs(body.decode(errors="replace")).get("passphrase", [""])[0].strip()
-        if hmac.compare_digest(_sign(typed), _sign(self.access.passphrase or "")):
-            # A reference with only a query returns to the same page, and cannot leave the site.
-            back = {"location": f"?{request.url.query}", "set-cookie": _new_cookie(request.scope)}
-            return Response(status_code=303, headers=back)
-        self._paused.add(visitor)
-        asyncio.get_running_loop().call_later(PAUSE_SECONDS, self._paused.discard, visitor)
+        entered = replace(shown, passphrase=self.access.signature(typed))
+        if self.access.admits(entered):
+            response = _back(request.url.query)
+            response.headers["set-cookie"] = self._cookie(request, entered)
+            return response
+        self._wrong[address] += 1
+        asyncio.get_running_loop().call_later(WRONG_SECONDS, self._forgive, address)
         return _form("That is not the passphrase.", 401)
+
+    def _forgive(self, address: str) -> None:
+        self._wrong -= Counter([address])
+
+    def _cookie(self, connection: HTTPConnection, issued: Pass) -> str:
+        schemes = (connection.url.scheme, connection.headers.get("x-forwarded-proto"))
+        rules = f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
+        secure = "; Secure" if "https" in schemes else ""
+        return f"{self.access.cookie_name}={self.access.signed(issued)}; {rules}{secure}"
 
 
 def _with_headers(send: Send, headers: dict[str, str]) -> Send:
@@ -134,34 +137,21 @@ def _with_headers(send: Send, headers: dict[str, str]) -> Send:
     return sending
 
 
+def _redirect(location: str) -> Response:
+    return Response(status_code=303, headers={"location": location, "cache-control": "no-store"})
+
+
+def _back(query: str) -> Response:
+    """A reference with only a query returns to the same page, and cannot leave the site."""
+    return _redirect(f"?{query}")
+
+
 def _form(message: str, status: int) -> Response:
     page = (Path(__file__).parents[1] / "assets" / "passphrase.html").read_text(encoding="utf-8")
     return HTMLResponse(page.replace("{message}", message), status, {"cache-control": "no-store"})
 
 
-def _new_cookie(scope: Scope) -> str:
-    user = secrets.token_urlsafe(24)
-    secure = "; Secure" if scope["scheme"] == "https" else ""
-    rules = f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"
-    return f"{_cookie_name()}={user}.{_sign(user)}; {rules}"
-
-
-def _cookie_name() -> str:
-    """Browsers share cookies between ports, so two servers on one machine need two names."""
-    return f"loadscope-{st.get_option('server.port')}"
-
-
-def _sign(text: str) -> str:
-    return hmac.new(_SECRET, text.encode(), hashlib.sha256).hexdigest()
-
-
-def _host(connection: HTTPConnection) -> str:
-    host = connection.headers.get("host", "").lower()
-    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-
-
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
+def _host(place: str) -> str:
+    """A host's name, without its port."""
+    place = place.lower()
+    return place[1:].partition("]")[0] if place.startswith("[") else place.partition(":")[0]

@@ -1,5 +1,6 @@
 """The server's start and end."""
 
+import asyncio
 import os
 import threading
 import webbrowser
@@ -10,9 +11,19 @@ import streamlit as st
 from streamlit import net_util
 from streamlit.web import cli
 
-from forecasting.dashboard import jobs
-from forecasting.dashboard.server.gate import OPEN_VARIABLE, PASSPHRASE_VARIABLE
+from forecasting.core.errors import LoadscopeError
+from forecasting.dashboard import jobs, state
+from forecasting.dashboard.server.access import (
+    OPEN_VARIABLE,
+    PASSPHRASE_VARIABLE,
+    configured_access,
+    private_file,
+)
+from forecasting.dashboard.server.gate import OTHER_NAMES_OF_LOCALHOST, TOKEN
 from forecasting.data.samples import APP_ROOT
+from forecasting.study.library import FOLDER_VARIABLE
+
+EXPIRY_SECONDS = 3600
 
 
 def serve(
@@ -22,8 +33,11 @@ def serve(
     passphrase: str | None = None,
     open_to_all: bool = False,
     host_names: Sequence[str] = (),
+    studies: str | None = None,
 ) -> None:
     """Run the dashboard in this process, as `streamlit run app.py` would."""
+    if studies:
+        os.environ[FOLDER_VARIABLE] = studies
     if passphrase:
         os.environ[PASSPHRASE_VARIABLE] = passphrase
     if open_to_all:
@@ -40,14 +54,36 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     """Say where the dashboard is and open it. At the end, leave no worker behind."""
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")
-    url = _url("localhost" if everywhere else host)
+    url = _url("localhost" if everywhere or host in OTHER_NAMES_OF_LOCALHOST else host)
     print(f"  Loadscope is at {url}", flush=True)
     if everywhere and (address := net_util.get_internal_ip()):
         print(f"  Others reach it at {_url(address)}", flush=True)
+    tell_the_owner(url)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    expiry = asyncio.create_task(_expire_guests())
     yield
+    expiry.cancel()
     jobs.shared_scheduler().close()
+
+
+def tell_the_owner(url: str) -> None:
+    """A class may be looking at this screen, so then the link goes into a private file."""
+    access = configured_access()
+    link = f"{url}?{TOKEN}={access.owner_token}"
+    print(f"  Studies are kept in {state.library().folder}", flush=True)
+    try:
+        if access.beyond_loopback or access.passphrase:
+            link = f"the link in {private_file('owner-link.txt', link)}"
+        print(f"  To see them all, the shell's too, open {link}", flush=True)
+    except LoadscopeError as error:
+        print(f"  {error}", flush=True)
+
+
+async def _expire_guests() -> None:
+    while configured_access().beyond_loopback:
+        await asyncio.to_thread(state.library().expire)
+        await asyncio.sleep(EXPIRY_SECONDS)
 
 
 def _url(host: str) -> str:

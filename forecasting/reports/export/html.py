@@ -15,6 +15,7 @@ from forecasting.reports.forecast.wording import (
     comparison_sentence,
     origin_sentence,
     scores_sentence,
+    shown_scores,
 )
 from forecasting.reports.style import Shown, quantity
 from forecasting.study.briefing import Briefing
@@ -43,7 +44,7 @@ AXIS = {"gridcolor": "#e3e6eb", "zerolinecolor": "#c9ced6"}
 
 def html_report(briefing: Briefing) -> str:
     first = briefing.outlooks[0]
-    title = f"{first.data.name}: outlook for {first.days[first.first_whole].date:%a %d %b %Y}"
+    title = f"{briefing.study.name}: outlook for {first.days[first.first_whole].date:%a %d %b %Y}"
     body = "\n".join(_sections(briefing))
     return PAGE.format(title=escape(title), style=STYLE, plotly=get_plotlyjs(), body=body)
 
@@ -54,10 +55,12 @@ def _sections(briefing: Briefing) -> Iterator[str]:
     yield _text('p class="lead"', origin_sentence(first))
     yield from (_text('p class="notice"', notice) for notice in briefing.notices)
     for base in briefing.outlooks:
-        figure = charts.outlook_figure(base, study.limit, study.bulletins)
-        sentence = charts.outlook_sentence(base, study.bulletins)
+        figure = charts.outlook_figure(base, study.limit, study.issued)
+        sentence = charts.outlook_sentence(base, study.issued)
         yield _figure(f"Forecast by {base.variant.name}", (figure, sentence))
     yield _text("h2", "Peak, minimum, ramp and energy, with 80% ranges") + _table(briefing.figures)
+    if not briefing.errors.empty:
+        yield _text("h2", "Against what happened") + _table(briefing.errors)
     yield _text("h2", "Risk") + _table(briefing.risks)
     yield _pair(
         _figure(f"When the peak comes, {day.label}", charts.peak_hour_chart(day)),
@@ -76,7 +79,7 @@ def _sections(briefing: Briefing) -> Iterator[str]:
         yield _pair(*figures)
     if not study.scores.empty:
         yield _text("h2", "Earlier forecasts") + _text("p", scores_sentence(study))
-        yield _table(study.scores.tail(14))
+        yield _table(shown_scores(study).tail(14))
     if study.backtest and study.backtest.finished:
         yield from _comparison(study.backtest, study.variants)
     yield _text("h2", "Data and settings") + _table(briefing.settings)

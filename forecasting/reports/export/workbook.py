@@ -12,6 +12,7 @@ def workbook(briefing: Briefing) -> bytes:
         "Risk": briefing.risks,
         "Forecast": briefing.forecasts,
         "Scenarios": briefing.comparison if briefing.scenarios else pd.DataFrame(),
+        "Errors": briefing.errors,
         "Earlier forecasts": briefing.study.scores,
         "Notices": pd.DataFrame({"notice": briefing.notices}),
         "Settings": briefing.settings,

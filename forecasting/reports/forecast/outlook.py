@@ -1,10 +1,12 @@
 """An outlook's figures, each with the sentence that says what it shows."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
+from forecasting.core import metrics
 from forecasting.core.text import with_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
@@ -19,7 +21,7 @@ from forecasting.reports.forecast.wording import (
 )
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.study import Study
-from forecasting.study.track_record import IssuedForecast, previous
+from forecasting.study.track_record import IssuedForecast, previous, standing
 
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
@@ -30,7 +32,7 @@ def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
 
 
 def outlook_figure(
-    outlook: Outlook, limit: float | None = None, bulletins: Sequence[IssuedForecast] = ()
+    outlook: Outlook, limit: float | None = None, issued: Sequence[IssuedForecast] = ()
 ) -> go.Figure:
     """The latest load and its earlier forecast, then the forecast with its band."""
     data, line = outlook.data, style.method_lines([outlook.variant])[outlook.variant.name]
@@ -41,7 +43,7 @@ def outlook_figure(
     times = data.times(start, start + len(actual))
     low, high = outlook.quantiles()
     style.add_band(figure, outlook.times, low, high, line["color"], legendrank=3)
-    if earlier := previous(outlook, bulletins):
+    if earlier := previous(outlook, issued):
         dotted = {"color": style.GREY, "dash": "2px,3px", "width": 1.8}
         style.add_curve(figure, earlier.times, earlier.forecast, "Previous forecast", line=dotted)
     ink = {"color": style.INK, "width": 1.6}
@@ -50,20 +52,28 @@ def outlook_figure(
     style.add_curve(
         figure, outlook.times, outlook.forecast, name, line=bold, mode=mode, legendrank=2
     )
+    if np.any(outlook.edit):
+        thin = line | {"width": 1.2, "dash": "4px,3px"}
+        style.add_curve(figure, outlook.times, outlook.model, "Without the edit", line=thin)
     add_limit(figure, outlook, limit)
     return figure
 
 
-def outlook_sentence(outlook: Outlook, bulletins: Sequence[IssuedForecast] = ()) -> str:
-    unit, day = outlook.data.unit, max(outlook.days, key=lambda day: day.peak.value)
+def outlook_sentence(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> str:
+    days = outlook.days[outlook.first_whole :] if outlook.request.day else outlook.days
+    unit, day = outlook.data.unit, max(days, key=lambda day: day.peak.value)
     sentence = (
         f"{outlook.variant.name} expects the highest load, {quantity(day.peak.value, unit)}, on "
         f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
     )
-    if not np.isnan(outlook.actual).all():
-        highest = float(np.nanmax(outlook.actual))
-        return f"{sentence} The highest observed was {quantity(highest, unit)}."
-    earlier = previous(outlook, bulletins)
+    actual = outlook.actual[day.start - outlook.origin :][: len(day.forecast)]
+    if not np.isnan(actual).all():
+        return (
+            f"{sentence} The highest observed on {day.label} was "
+            f"{quantity(float(np.nanmax(actual)), unit)}, and the MAE "
+            f"{quantity(metrics.mae(actual, day.forecast), unit)}."
+        )
+    earlier = previous(outlook, issued)
     return f"{sentence} {previous_sentence(earlier, unit)}" if earlier else sentence
 
 
@@ -95,12 +105,17 @@ def limit_chart(day: Day, limit: float | None) -> Shown:
     )
     limits = np.quantile(day.paths.max(axis=1), 1 - shares)
     style.add_curve(figure, limits, 100 * shares, "Chance", line={"color": style.BLUE})
-    sentence = f"There is one chance in ten of passing {quantity(day.limit_passed_with(0.1), unit)}"
+    sentence = (
+        f"There is one chance in ten of exceeding {quantity(day.limit_passed_with(0.1), unit)}"
+    )
     if limit is None:
         return figure, f"{sentence}."
     share, marker = day.chance_above(limit), {"color": style.RED, "size": 11}
     figure.add_scatter(x=[limit], y=[100 * share], name="Your limit", mode="markers", marker=marker)
-    return figure, f"{sentence}; the chance of passing {quantity(limit, unit)} is {chance(share)}."
+    return (
+        figure,
+        f"{sentence}; the chance of exceeding {quantity(limit, unit)} is {chance(share)}.",
+    )
 
 
 def waterfall_chart(outlook: Outlook, day: Day) -> Shown:
@@ -161,19 +176,20 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Shown:
 def track_record_chart(study: Study, most: int = 14) -> Shown:
     """The latest issued forecasts, each up to the next one's origin, over the load that came."""
     data, figure = study.data, load_figure(study.data.unit, height=300)
-    shown = sorted(study.bulletins, key=lambda bulletin: bulletin.origin)[-most:]
-    start = data.position(shown[0].origin)
-    stop = max(data.position(bulletin.origin) + len(bulletin.forecast) for bulletin in shown)
-    curves: dict[str, np.ndarray] = {}
-    for bulletin in shown:
-        curve = curves.setdefault(bulletin.method, np.full(stop - start, np.nan))
-        curve[data.position(bulletin.origin) - start :][: len(bulletin.forecast)] = (
-            bulletin.forecast
-        )
-    actual = data.actual[start:stop]
-    times = data.times(start, stop)
+    counted = standing(data, study.issued)
+    shown = [each for each in counted if data.position(each.origin) >= 0][-most:]
+    start = min((data.position(each.origin) for each in shown), default=data.end)
+    stop = max((data.position(each.origin) + len(each.forecast) for each in shown), default=start)
+    curves: dict[str, np.ndarray] = defaultdict(lambda: np.full(stop - start, np.nan))
+    for each in shown:
+        drawn: dict[str, np.ndarray] = {f"{each.method}, as issued": each.forecast + each.edit}
+        drawn |= {f"{each.method}, without the edit": each.forecast} if each.edit.any() else {}
+        for name, values in drawn.items():
+            steps = curves[name][data.position(each.origin) - start :][: len(values)]
+            np.copyto(steps, values, where=~np.isnan(values))
+    actual, times = data.actual[start:stop], data.times(start, stop)
     style.add_curve(figure, times[: len(actual)], actual, "Actual", line={"color": style.INK})
-    for place, (method, curve) in enumerate(curves.items()):
+    for place, (name, curve) in enumerate(curves.items()):
         line = {"color": style.PALETTE[place % len(style.PALETTE)]}
-        style.add_curve(figure, times, curve, f"{method}, as issued", line=line)
+        style.add_curve(figure, times, curve, name, line=line)
     return figure, scores_sentence(study)

@@ -3,13 +3,15 @@
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 
+from forecasting.data.clock import zone_named
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Estimate, energy_unit
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
-from forecasting.study.track_record import Previous
+from forecasting.study.track_record import IssuedForecast, Previous
 
 
 def origin_sentence(outlook: Outlook) -> str:
@@ -22,6 +24,19 @@ def origin_sentence(outlook: Outlook) -> str:
     return f"{opening}, {ending}." + (f" The data are {duration(age)} old." * (age >= HOUR / 60))
 
 
+def issue_sentence(issued: IssuedForecast | None, outlook: Outlook) -> str:
+    if issued is None:
+        return "Not issued yet."
+    when = ""
+    if issued.issued_at:
+        zone = zone_named(outlook.data.timezone) if outlook.data.timezone else None
+        when = f" on {issued.issued_at.astimezone(zone):%d %b %Y at %H:%M %Z}"
+    if not issued.has_model_of(outlook):
+        peak = quantity(float((issued.forecast + issued.edit).max()), outlook.data.unit)
+        return f"An earlier version, with a peak of {peak}, was issued{when}. This one differs."
+    return f"Issued{when}" + (f", with an edit: {issued.reason}" if issued.edit.any() else ".")
+
+
 def duration(length: timedelta) -> str:
     hours = length / HOUR
     for size, unit in ((24 * 365.25, "years"), (24, "days"), (1, "hours")):
@@ -31,10 +46,10 @@ def duration(length: timedelta) -> str:
 
 
 def previous_sentence(previous: Previous, unit: str) -> str:
-    source = "issued before" if previous.issued else "that the method would have issued before"
+    source = "the forecast issued before" if previous.issued else "that day's forecast, run again,"
     lean = "high" if previous.bias > 0 else "low"
     return (
-        f"On {previous.times[0]:%a %d %b}, the forecast {source} was off by "
+        f"On {previous.times[0]:%a %d %b}, {source} was off by "
         f"{quantity(previous.mae, unit)} on average, and ran {quantity(abs(previous.bias), unit)} "
         f"{lean}."
     )
@@ -60,13 +75,14 @@ def spread(estimate: Estimate) -> str:
 
 
 def study_facts(study: Study) -> dict[str, str]:
-    data = study.data
+    data, kept = study.data, study.comparison
     ahead = [
         f"{name} to {data.time(int(np.flatnonzero(~np.isnan(factor.values))[-1])):%d %b %Y %H:%M}"
         for name, factor in data.factors.items()
         if factor.known_ahead and not np.isnan(factor.values).all()
     ]
     facts = {
+        "Name": study.name,
         "Data": data.name + " (synthetic)" * data.synthetic,
         "Load": f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y %H:%M}",
         "Known ahead": ", ".join(ahead) or "nothing",
@@ -75,8 +91,8 @@ def study_facts(study: Study) -> dict[str, str]:
         "Issue time": study.request.issue_time,
         "Limit": None if study.limit is None else quantity(study.limit, data.unit),
         "Scenarios": ", ".join(scenario.name for scenario in study.scenarios),
-        "Comparison": study.plan and f"{study.plan.start} to {study.plan.stop}",
-        "Forecasts issued": str(len(study.bulletins)),
+        "Comparison": kept and f"{kept.plan.start} to {kept.plan.stop}",
+        "Forecasts issued": str(len(study.issued)),
         "Digest": data.digest,
     }
     return {name: str(fact) for name, fact in facts.items() if fact}
@@ -95,4 +111,18 @@ def scores_sentence(study: Study) -> str:
             f"{quantity(error, study.data.unit)} on average, and its 80% band held {inside:.0f}% "
             "of the load."
         )
+    if not (edited := scores.dropna(subset="edited MAE")).empty:
+        model, edit = np.average(edited[["MAE", "edited MAE"]], axis=0, weights=edited["hours"])
+        days, unit = edited["day"].nunique(), study.data.unit
+        sentences.append(
+            f"On the {days} edited day{'s' * (days > 1)}, the MAE was {quantity(edit, unit)} with "
+            f"the edit and {quantity(model, unit)} without."
+        )
     return " ".join(sentences)
+
+
+def shown_scores(study: Study) -> pd.DataFrame:
+    """Without the columns about edits, if there were none."""
+    scores = study.scores
+    unedited = scores["edited MAE"].isna().all()
+    return scores.drop(columns=["edited MAE", "edit reason"]) if unedited else scores

@@ -4,6 +4,7 @@ import streamlit as st
 
 from forecasting.core.settings import NO_PART, Settings
 from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard.widgets.variants import unused_variant_name
 from forecasting.methods.contract import Method
 from forecasting.methods.registry import METHODS
 from forecasting.reports.style import FAMILY_COLOURS
@@ -29,7 +30,7 @@ def show() -> None:
         with diagram:
             display.flow(["Load", *stages, "Forecast"], colour=FAMILY_COLOURS[METHODS[base].family])
     changes = method.changes_from(METHODS[base].method)
-    proposal = _unused("my mix" if mixing else f"my {base}")
+    proposal = unused_variant_name("my mix" if mixing else f"my {base}")
     name = bar.text_input("Name", proposal, max_chars=widgets.LONGEST_NAME, width=190)
     add = bar.button("Add to the comparison", type="primary", disabled=not changes)
     if add and widgets.save_variant(name, base, changes):
@@ -37,8 +38,7 @@ def show() -> None:
 
 
 def _saved() -> None:
-    variants = state.workspace().variants
-    for number, variant in enumerate(list(variants.values())):
+    for number, variant in enumerate(state.study().own_variants):
         changes = ", ".join(f"{path} = {value}" for path, value in variant.changes.items())
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{display.plain(variant.name)}**", width="content")
@@ -54,7 +54,8 @@ def _saved() -> None:
 
 
 def _remove(name: str) -> None:
-    state.workspace().variants.pop(name, None)
+    with state.telling_errors():
+        state.change(lambda study: study.without_variant(name), f"Remove the variant {name}")
 
 
 def _edited(method: Method, key: str) -> Method:
@@ -82,9 +83,3 @@ def _stages(method: Method) -> list[display.Box]:
     if optimizer and stages:
         stages[-1] = (stages[-1][0], f"tuned by {optimizer}")
     return stages
-
-
-def _unused(name: str) -> str:
-    taken = state.workspace().variants
-    numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
-    return next(option for option in (name, *numbered) if option not in taken)

@@ -1,13 +1,14 @@
 """Take a comparison away: its forecasts, and the command and the script that repeat it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
-from forecasting.core.text import to_csv
+from forecasting.core.text import csv_download
 from forecasting.dashboard import display, downloads, state
+from forecasting.dashboard.views.studies import actions
 from forecasting.data.clock import to_zone
-from forecasting.data.reading import tidy
+from forecasting.data.reading import ReadOptions
 from forecasting.data.samples import SAMPLES
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.reproduce import python_script, shell_command
@@ -15,30 +16,29 @@ from forecasting.methods.registry import Variant
 
 
 def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals: bool) -> None:
-    workspace, plan = state.workspace(), backtest.plan
-    sample = SAMPLES.get(workspace.sample or "")
-    files = [sample.file] if sample else [file.name for file in workspace.files]
-    options = sample.options if sample else workspace.options
-    source: Callable[[], str | bytes] | None = sample.path.read_bytes if sample else None
-    if not files:  # a study holds the data, but not the files that it was read from
-        files, source = ["data.csv"], lambda: to_csv(tidy(backtest.data))
+    # A study holds the data just as they were read, so its command needs no file options.
+    sample, plan = SAMPLES.get(state.sample() or ""), backtest.plan
+    files = [sample.file if sample else actions.file_name()]
+    options = sample.options if sample else ReadOptions()
     with st.container(horizontal=True):
         st.download_button(
             "All forecasts as CSV",
-            lambda: to_csv(to_zone(backtest.table, backtest.data.timezone)),
+            lambda: csv_download(to_zone(backtest.table, backtest.data.timezone)),
             f"{downloads.file_name('backtest')}.csv",
             on_click="ignore",
             type="primary",
             icon=":material/download:",
         )
-        if source:
+        if sample:
             st.download_button(
                 f"The data, {files[0]}",
-                source,
+                sample.path.read_bytes,
                 files[0],
                 on_click="ignore",
                 icon=":material/download:",
             )
+        else:
+            actions.download(display.plain(f"The study, {files[0]}"))
     st.caption("The report that you can download on Outlook holds this comparison too.")
     hint = f"Run either in the folder that holds {', '.join(files)}."
     if seeds > 1:

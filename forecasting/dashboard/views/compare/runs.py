@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.core.errors import DataError
-from forecasting.dashboard import jobs
+from forecasting.dashboard import jobs, state
 from forecasting.dashboard.cache import shared
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import (
@@ -54,9 +54,16 @@ def backtests(
         for seeded in plans
         for variant in (*variants, LAST_WEEK)
     }
-    slow = {run.title: run.call for run in runs.values() if not run.quick}
+    kept = state.study().comparison
+    done = {
+        runs[variant.name, plan].title: result
+        for variant, result in (kept.results_for(data, plan) if kept else ())
+        if variant in variants
+    }
+    slow = {run.title: run.call for run in runs.values() if not (run.quick or run.title in done)}
     outcomes = jobs.run_all(slot, slow)
-    by_title = outcomes.results | {r.title: shared(r.call)() for r in runs.values() if r.quick}
+    by_title = done | outcomes.results
+    by_title |= {r.title: shared(r.call)() for r in runs.values() if r.quick}
     by_title |= {title: MethodResult(title, error=why) for title, why in outcomes.errors.items()}
     results = {key: by_title[run.title] for key, run in runs.items() if run.title in by_title}
     baseline = results.get((BASELINE, plan), MethodResult(BASELINE))

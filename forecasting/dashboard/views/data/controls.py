@@ -1,7 +1,7 @@
 """The Data page's controls. Each changes one file option, and the files are read again."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import Any
@@ -9,13 +9,17 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
+from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
-from forecasting.dashboard.views.data import data_draft
-from forecasting.dashboard.views.data.data_draft import Draft
+from forecasting.dashboard.views.data import drafts
+from forecasting.dashboard.views.data.first_files import Subject
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import LISTS
-from forecasting.data.reading import Question, Upload
+from forecasting.data.reading import Question
+from forecasting.study.sources import names_in
+from forecasting.study.study import Study
 
+MOST_FILES = 50
 ANSWERS: Mapping[str, Sequence[Any]] = {
     "unit": ("kW", "MW", "GW", "kWh", "MWh", "万kW"),
     "temperature_unit": ("C", "F"),
@@ -56,19 +60,6 @@ LABELS = {
 }
 
 
-def uploader(label: str, take: Callable[[list[Upload]], None], *, key: str) -> None:
-    """A place to drop files, which empties once `take` has had them."""
-    turn = st.session_state.setdefault(f"turn-{key}", 0)
-
-    def receive() -> None:
-        if files := st.session_state[f"{key}-{turn}"]:
-            st.session_state[f"turn-{key}"] += 1
-            take([Upload(file.name, file.getvalue()) for file in files])
-
-    with st.container(key=key):
-        st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=receive)
-
-
 def without_options(sentence: str) -> str:
     """A note for the page, where a control stands for each of the shell's options."""
 
@@ -79,74 +70,74 @@ def without_options(sentence: str) -> str:
     return re.sub(r"--([a-z-]+)", control, re.sub(r" \(--[a-z-]+\)", "", sentence))
 
 
-def problem(draft: Draft) -> None:
-    """Ask the question that stopped the reading, or say what is wrong."""
-    error = draft.problem
-    if isinstance(error, Question):
-        st.warning(plain(error.doubt), icon=":material/help:")
-        answers = error.answers or _answers(error.option)
-        _menu(error.option, answers, None, "Choose one", "data-answer")
-    else:
-        st.error(plain(without_options(str(error))), icon=":material/error:")
-    st.button("Keep the data already in use", on_click=data_draft.give_up, key="data-give-up")
+def question(asked: Question) -> None:
+    st.warning(plain(asked.doubt), icon=":material/help:")
+    _menu(asked.option, asked.answers or _answers(asked.option), None, "Choose one", "data-answer")
 
 
-def choices(draft: Draft) -> None:
+def choices(subject: Subject) -> None:
     """Every file option. One left as proposed shows what was made of it."""
-    contents, reading = draft.contents, draft.reading
-    data = reading.dataset if reading else None
+    contents, data = subject.account.contents, subject.data
     if len(contents.sheets) > 1:
-        _one(draft, "sheet", contents.sheets)
+        _one(subject, "sheet", contents.sheets)
     if len(contents.series) > 1:
-        _one(draft, "series", contents.series)
-    _one(draft, "load", contents.measured or contents.columns)
+        _one(subject, "series", contents.series)
+    if contents.previews:
+        _one(subject, "load", contents.measured or contents.columns)
     if data and (data.factors or data.rivals):
         known = [name for name, factor in data.factors.items() if factor.known_ahead]
         help = "Only these may be used on the day that is forecast."
         _several("known", [*data.factors, *data.rivals], known, help=help)
-    _one(draft, "unit")
+    _one(subject, "unit")
     if data and any(factor.unit in ("°C", "°F") for factor in data.factors.values()):
-        _one(draft, "temperature_unit")
-    _one(draft, "timezone")
-    _one(draft, "country")
-    stopped = not isinstance(draft.problem, Question | None)
+        _one(subject, "temperature_unit")
+    _one(subject, "timezone")
+    _one(subject, "country")
+    draft = drafts.waiting()
+    stopped = bool(draft) and not isinstance(draft and draft.problem, Question | None)
     with st.expander("More choices", expanded=stopped, key="data-more"):
-        time = draft.options.time or [
-            n for n in (reading.time if reading else ()) if n in contents.columns
-        ]
+        time = subject.options.time or [n for n in subject.account.time if n in contents.columns]
         _several("time", contents.columns, time)
         for option in MORE:
-            _one(draft, option)
-        _several("ignore", contents.columns, draft.options.ignore)
+            _one(subject, option)
+        _several("ignore", contents.columns, subject.options.ignore)
         if data:
             _several("rivals", [*data.factors, *data.rivals], [*data.rivals])
 
 
-def files(draft: Draft) -> None:
-    for position, file in enumerate(draft.files[:50]):
+def files(study: Study) -> None:
+    """All that the study's data were made from, the latest first."""
+
+    def remove(source: int, file: int, name: str) -> None:
+        with state.telling_errors():
+            state.change(lambda study: study.without_file(source, file), f"Remove {name}")
+
+    rows = [
+        (source, file, name)
+        for source, holder in enumerate(study.sources)
+        for file, name in enumerate(names_in(holder))
+    ]
+    for source, file, name in rows[::-1][:MOST_FILES]:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(file.name, width="stretch")
-            if len(draft.files) > 1:
-                key = f"data-remove-{position}"
-                st.button("Remove", key=key, on_click=data_draft.remove, args=(position,))
-    label = "Add weather or newer rows. Where files overlap, the later one wins."
-    uploader(label, data_draft.add, key="data-add")
+            st.text(name, width="stretch")
+            if source or len(names_in(study.sources[0])) > 1:
+                key = f"data-remove-{source}-{file}"
+                st.button("Remove", key=key, on_click=remove, args=(source, file, name))
+    st.caption("Where files overlap, the later one wins.")
 
 
-def exclusions(draft: Draft, data: Dataset) -> None:
-    spans = draft.options.exclude
+def exclusions(subject: Subject, data: Dataset) -> None:
+    spans = subject.options.exclude
     for span in spans:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{span[0]:%Y-%m-%d %H:%M} until {span[1]:%Y-%m-%d %H:%M}", width="stretch")
             rest = {"exclude": [other for other in spans if other != span]}
-            st.button(
-                "Restore", key=f"data-restore-{span}", on_click=data_draft.change, kwargs=rest
-            )
+            st.button("Restore", key=f"data-restore-{span}", on_click=drafts.change, kwargs=rest)
 
     def exclude() -> None:
         first, last = sorted(st.session_state[_day_key(data, end)] for end in ("from", "to"))
         span = datetime.combine(first, time()), datetime.combine(last + timedelta(1), time())
-        data_draft.change(exclude=list(dict.fromkeys([*spans, span])))
+        drafts.change(exclude=list(dict.fromkeys([*spans, span])))
 
     with st.form("data-exclude", border=False), _row():
         _day("First day", data, "from")
@@ -155,13 +146,13 @@ def exclusions(draft: Draft, data: Dataset) -> None:
     st.caption("Excluded load is filled for the methods and never scored. Its values are kept.")
 
 
-def holidays(draft: Draft, data: Dataset) -> None:
-    options = draft.options
+def holidays(subject: Subject, data: Dataset) -> None:
+    options = subject.options
 
     def mark(into: str) -> None:
         day = st.session_state[_day_key(data, "day")]
         edits = {name: set(getattr(options, name)) - {day} for name in ("holidays", "workdays")}
-        data_draft.change(
+        drafts.change(
             **{name: sorted(days | {day} if name == into else days) for name, days in edits.items()}
         )
 
@@ -171,7 +162,7 @@ def holidays(draft: Draft, data: Dataset) -> None:
         st.form_submit_button("Make a workday", on_click=mark, args=("workdays",))
     if options.holidays or options.workdays:
         undone = {"holidays": (), "workdays": ()}
-        st.button("Undo my changes", on_click=data_draft.change, kwargs=undone, type="tertiary")
+        st.button("Undo my changes", on_click=drafts.change, kwargs=undone, type="tertiary")
 
 
 def _row() -> Any:
@@ -193,9 +184,9 @@ def _answers(option: str) -> Sequence[Any]:
     return ANSWERS.get(option) or sorted(available_timezones())
 
 
-def _one(draft: Draft, option: str, answers: Sequence[Any] | None = None) -> None:
-    proposed = draft.reading and getattr(draft.reading.options, option)
-    chosen = getattr(draft.options, option)
+def _one(subject: Subject, option: str, answers: Sequence[Any] | None = None) -> None:
+    proposed = subject.data and getattr(subject.data.options, option)
+    chosen = getattr(subject.options, option)
     unset = "Not set" if option in ("unit", "country", "timezone") else "As proposed"
     unset = f"Proposed: {proposed}" if proposed and not chosen else unset
     _menu(option, _answers(option) if answers is None else answers, chosen, unset, f"data-{option}")
@@ -206,7 +197,7 @@ def _menu(option: str, answers: Sequence[Any], chosen: Any, unset: str, key: str
 
     def change() -> None:
         value = st.session_state[key] or None
-        data_draft.change(**{option: [value] if value and option in LISTS else value})
+        drafts.change(**{option: [value] if value and option in LISTS else value})
 
     st.session_state[key] = chosen or ""
     st.selectbox(
@@ -228,6 +219,6 @@ def _several(option: str, answers: Sequence[str], chosen: Sequence[str], **optio
         list(dict.fromkeys([*answers, *chosen])),
         key=key,
         placeholder="None",
-        on_change=lambda: data_draft.change(**{option: st.session_state[key]}),
+        on_change=lambda: drafts.change(**{option: st.session_state[key]}),
         **options,
     )

@@ -1,14 +1,15 @@
 """The What-if page's controls for one scenario, and its shelf of kept ones."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from forecasting.core.errors import SettingError
+from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.core.text import with_unit
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.views.outlook import parts
+from forecasting.dashboard.views.data import upload
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
 from forecasting.outlook.hours import ALL_DAY, span
@@ -18,6 +19,7 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import parse_scenarios, scenario_text
 from forecasting.outlook.what_if import adjustable
 from forecasting.reports.forecast.what_if import title_of
+from forecasting.study.study import Study, unused_name
 
 KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}
 NO_FACTOR = "(none)"
@@ -27,7 +29,7 @@ MOST_KEPT = 20
 def scenario(data: Dataset) -> Scenario:
     """The scenario that the sidebar now describes, named after what it changes."""
     warm = any(data.factors[name].kind == "temperature" for name in adjustable(data))
-    changes: dict[str, Any] = {"edit": state.workspace().results.get("edit", {})}
+    changes: dict[str, Any] = {"edit": _edit()}
     if warm:
         changes["temperature"] = widgets.slider(
             "Temperature (°C)", -10.0, 10.0, 3.0, key="what_if.temperature", step=0.5, format="%+g"
@@ -45,17 +47,20 @@ def scenario(data: Dataset) -> Scenario:
 
 def shelf(current: Scenario) -> list[Scenario]:
     """Keep the current scenario, or read and write a file. Returns those to show, current last."""
-    kept: dict[str, Scenario] = state.workspace().scenarios
+    kept = {scenario.name: scenario for scenario in state.study().scenarios}
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("Keep this scenario", icon=":material/bookmark_add:"):
-            name = st.text_input("Name", current.name, max_chars=80)
+            name = st.text_input("Name", unused_name(current.name, kept), max_chars=80)
             if st.button("Keep", type="primary"):
                 try:
-                    _keep([current.changed({"name": name})])
-                except SettingError as error:
+                    named = current.changed({"name": name})
+                    _keep(lambda study: study.with_new_scenario(named), f"Keep {named.name}")
+                except LoadscopeError as error:
                     st.error(display.plain(error))
+                else:
+                    st.rerun()
         with st.popover("Scenario file", icon=":material/description:"):
-            parts.uploader("Read scenarios", _read, key="scenario-file")
+            upload.drop_zone("Read scenarios", _read, key="scenario-file")
             text = scenario_text(kept.values() or [current])
             st.download_button("Download scenarios", text, "scenarios.ini", on_click="ignore")
         for place, name in enumerate(list(kept)):
@@ -79,38 +84,48 @@ def shelf(current: Scenario) -> list[Scenario]:
 
 def manual_edit(unit: str) -> None:
     """A row of hours to type into. It is kept apart from whatever the model says."""
-    results, hours = state.workspace().results, [f"{hour}-{hour + 1}" for hour in range(24)]
+    hours = [f"{hour}-{hour + 1}" for hour in range(24)]
     turn = st.session_state.setdefault("turn-edit", 0)
 
     def take(cleared: bool = False) -> None:
         typed = {} if cleared else st.session_state[f"edit-{turn}"]["edited_rows"].get(0, {})
-        edit = {} if cleared else results.get("edit", {}) | typed
-        results["edit"] = {when: float(amount) for when, amount in edit.items() if amount}
+        edit = {} if cleared else _edit() | typed
+        _edit().clear()
+        _edit().update({when: float(amount) for when, amount in edit.items() if amount})
         st.session_state["turn-edit"] += 1
 
     st.caption(
         display.plain(f"{with_unit('Load', unit)} to add in each hour; negative takes away.")
     )
-    row = pd.DataFrame([results.get("edit", {})], columns=hours, dtype=float)
+    row = pd.DataFrame([_edit()], columns=hours, dtype=float)
     st.data_editor(row, key=f"edit-{turn}", hide_index=True, placeholder="", on_change=take)
-    st.button("Clear the edit", on_click=take, args=(True,), disabled=not results.get("edit"))
+    st.button("Clear the edit", on_click=take, args=(True,), disabled=not _edit())
 
 
-def _keep(scenarios: list[Scenario]) -> None:
-    kept, new = state.workspace().scenarios, {scenario.name: scenario for scenario in scenarios}
-    if len(kept | new) > MOST_KEPT:
-        raise SettingError(f"The page shows at most {MOST_KEPT} scenarios. Drop some first.")
-    kept |= new
+def _edit() -> dict[str, float]:
+    """The hours typed so far. Like a slider's position, they are in no study until kept."""
+    return state.workspace().controls.setdefault("manual edit", {}).setdefault("what_if.edit", {})
+
+
+def _keep(how: Callable[[Study], Study], action: str) -> None:
+    def checked(study: Study) -> Study:
+        if len((study := how(study)).scenarios) > MOST_KEPT:
+            raise SettingError(f"The page shows at most {MOST_KEPT} scenarios. Drop some first.")
+        return study
+
+    state.change(checked, action)
 
 
 def _drop(name: str) -> None:
-    state.workspace().scenarios.pop(name, None)
+    with state.telling_errors():
+        state.change(lambda study: study.without_scenario(name), f"Drop the scenario {name}")
 
 
-def _read(files: list[Upload]) -> list[str]:
-    found = parse_scenarios(files[0].content, files[0].name)
-    _keep(list(found))
-    return [f"Read {', '.join(scenario.name for scenario in found)}."]
+def _read(files: list[Upload]) -> None:
+    with state.telling_errors():
+        found = [each for file in files for each in parse_scenarios(file.content, file.name)]
+        _keep(lambda study: study.with_scenarios_beside(found), "Read scenarios")
+        state.tell(f"Read {', '.join(scenario.name for scenario in found)}.")
 
 
 def _factors(data: Dataset) -> dict[str, Any]:

@@ -1,0 +1,120 @@
+"""From dropped files, or a changed file option, to a stored study, by way of any questions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from forecasting.core.errors import LoadscopeError, SettingError
+from forecasting.dashboard import state
+from forecasting.dashboard.workspace import Draft
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import ReadOptions, Upload, read
+from forecasting.study.arrival import adds_to, adds_to_sample
+from forecasting.study.changes import NewFiles
+from forecasting.study.file import from_bytes, holds_study
+from forecasting.study.sources import split
+from forecasting.study.study import Study
+
+
+def waiting() -> Draft | None:
+    """The draft that waits for an answer, if it is about the open study."""
+    draft = state.workspace().draft
+    return draft if draft and draft.study == state.study_id() else None
+
+
+def report() -> tuple[str, ...]:
+    """What the last upload did, for as long as nothing else has changed the study."""
+    revision, notes = st.session_state.get("upload report", (None, ()))
+    return notes if revision == (state.study_id(), state.study().revision) else ()
+
+
+def receive(files: Sequence[Upload]) -> None:
+    give_up()
+    studies = [file for file in files if holds_study(file.name, file.content)]
+    if not studies:
+        return _place(tuple(files))
+    try:
+        if len(studies) < len(files):
+            raise SettingError("Drop the study by itself, and then the files to add to it.")
+        for file in studies:
+            state.add(from_bytes(file.content, file.name))
+        _done([f"Opened {', '.join(file.name for file in studies)}."])
+    except LoadscopeError as error:
+        _wait(Draft(state.study_id(), adds=False), error)
+    return None
+
+
+def decide(*, adds: bool) -> None:
+    if draft := waiting():
+        _attempt(replace(draft, adds=adds))
+
+
+def accept(kind: str) -> None:
+    if draft := waiting():
+        _attempt(replace(draft, accept=(*draft.accept, kind)))
+
+
+def change(**options: Any) -> None:
+    """Set file options: for the files that wait, or else for the open study."""
+    draft = waiting() or Draft(state.study_id(), adds=True)
+    _attempt(replace(draft, options={**draft.options, **options}))
+
+
+def give_up() -> None:
+    state.workspace().draft = None
+
+
+def _place(files: tuple[Upload, ...]) -> None:
+    alone: Dataset | LoadscopeError
+    try:
+        alone = read(files).dataset
+    except LoadscopeError as error:
+        alone = error
+    adds = (adds_to_sample if state.sample() else adds_to)(state.dataset(), files, alone)
+    _attempt(Draft(state.study_id(), files, adds), alone if isinstance(alone, Dataset) else None)
+
+
+def _attempt(draft: Draft, alone: Dataset | None = None) -> None:
+    try:
+        if draft.adds is None:
+            _wait(draft, None)
+        elif draft.files and not draft.adds:
+            options = ReadOptions(**draft.options)
+            data = alone or read(draft.files, options).dataset
+            state.add(Study.of_files(draft.files, options, data))
+            _done([f"Started the study “{state.study().name}”."])
+        elif draft.files:
+            _add(draft)
+        else:
+            state.change(
+                lambda study: study.read_with(draft.options), "Change how the data are read"
+            )
+            give_up()
+    except LoadscopeError as error:
+        _wait(draft, error)
+
+
+def _add(draft: Draft) -> None:
+    """An answer that describes the data stays with the study. One about these files does not."""
+    files = NewFiles(draft.files, ReadOptions(**draft.options), draft.accept)
+    notes: list[str] = []
+
+    def add(study: Study) -> Study:
+        study, notes[:] = files.added_to(study, once=True)
+        return study.read_with(split(draft.options)[0])
+
+    state.change(add, files.action)
+    _done([f"“{state.study().name}”:", *notes])
+
+
+def _wait(draft: Draft, problem: LoadscopeError | None) -> None:
+    if problem:
+        problem.__context__ = problem.__traceback__ = None  # or the parsed files stay in memory
+    state.workspace().draft = replace(draft, study=state.study_id(), problem=problem)
+
+
+def _done(notes: Sequence[str]) -> None:
+    give_up()
+    st.session_state["upload report"] = ((state.study_id(), state.study().revision), tuple(notes))

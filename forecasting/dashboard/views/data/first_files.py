@@ -1,0 +1,72 @@
+"""What the Data page shows of the files behind a study, or of those that wait."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from forecasting.core.errors import LoadscopeError
+from forecasting.dashboard import state
+from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.data import drafts
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading import Reading, ReadOptions, Upload
+from forecasting.data.reading.keeping import unpacked
+from forecasting.data.reading.reader import Contents, Files
+from forecasting.data.samples import read_sample
+from forecasting.study.sources import GivenFiles, first_options
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """How some files were read, without their data."""
+
+    contents: Contents
+    time: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    alerts: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Account":
+        notes, alerts = (tuple(map(str, each)) for each in (reading.notes, reading.alerts))
+        return cls(reading.contents, reading.time, notes, alerts)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """What the page's controls are about."""
+
+    options: ReadOptions  # only what the user chose, so that the rest is proposed afresh
+    account: Account
+    data: Dataset | None  # None while a question waits
+
+
+def subject() -> Subject:
+    study, draft = state.study(), drafts.waiting()
+    try:
+        options = (ReadOptions() if draft and draft.files else study.options).changed(
+            **draft.options if draft else {}
+        )
+    except LoadscopeError:
+        options = study.options
+    if draft and draft.files:
+        return Subject(options, _account(draft.files, options, is_packed=False), None)
+    first, data = study.sources[0], None if draft else study.data
+    if name := state.sample():
+        return Subject(options, Account.of(read_sample(name)), data)
+    if isinstance(first, GivenFiles):
+        asked = first_options(study.sources, study.options).changed(
+            **draft.options if draft else {}
+        )
+        return Subject(options, _account(first.files, asked, is_packed=True), data)
+    assert isinstance(first, Dataset)
+    contents = Contents(columns=(*first.factors, *first.rivals))
+    return Subject(options, Account(contents, notes=("The study began without its files.",)), data)
+
+
+@shared
+def _account(files: Sequence[Upload], options: ReadOptions, *, is_packed: bool) -> Account:
+    opened = None
+    try:
+        opened = Files([unpacked(file) for file in files] if is_packed else files, options)
+        return Account.of(opened.reading())
+    except LoadscopeError:
+        return Account(opened.contents if opened else Contents())

@@ -1,0 +1,69 @@
+"""The one uploader, for history, weather, new rows or a study, and the questions that it asks."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from forecasting.dashboard import state
+from forecasting.dashboard.display import plain
+from forecasting.dashboard.views.data import controls, drafts
+from forecasting.dashboard.workspace import Draft
+from forecasting.data.reading import Question, Upload
+from forecasting.study.fit import Misfit
+
+LABEL = "Drop load history, new rows, weather or a study"
+
+
+def drop_zone(
+    label: str, take: Callable[[list[Upload]], None], *, key: str, **options: Any
+) -> None:
+    """A place to drop files, which empties once `take` has had them."""
+    turn = st.session_state.setdefault(f"turn-{key}", 0)
+
+    def receive() -> None:
+        if files := st.session_state[f"{key}-{turn}"]:
+            st.session_state[f"turn-{key}"] += 1
+            take([Upload(file.name, file.getvalue()) for file in files])
+
+    with st.container(key=key):
+        st.file_uploader(
+            label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=receive, **options
+        )
+
+
+def uploader() -> None:
+    help = "CSV, Excel, Parquet or zip, one or several. Where times overlap, the new value wins."
+    drop_zone(LABEL, drafts.receive, key="upload", help=help)
+
+
+def outcome() -> None:
+    """What the last upload did, or the question that holds it up."""
+    with st.container(key="upload-outcome"):
+        if draft := drafts.waiting():
+            _ask(draft)
+        elif notes := drafts.report():
+            st.success(plain(controls.without_options(" ".join(notes))))
+
+
+def _ask(draft: Draft) -> None:
+    problem, name = draft.problem, state.study().name
+    if problem is None:
+        files = ", ".join(file.name for file in draft.files[:5])
+        st.warning(plain(f"Add {files} to “{name}”, or start a new study?"), icon=":material/help:")
+    elif isinstance(problem, Misfit):
+        st.warning(plain(f"{problem.doubt} Nothing was added to “{name}”."), icon=":material/help:")
+    elif isinstance(problem, Question):
+        controls.question(problem)
+    else:
+        st.error(plain(controls.without_options(str(problem))), icon=":material/error:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if problem is None:
+            st.button("Add to this study", on_click=drafts.decide, kwargs={"adds": True})
+        if isinstance(problem, Misfit):
+            st.button("The rows are right: add them", on_click=drafts.accept, args=[problem.kind])
+        if draft.files and draft.adds is not False:
+            st.button("Start a new study", on_click=drafts.decide, kwargs={"adds": False})
+        st.button("Cancel", on_click=drafts.give_up, key="data-give-up")
+        if problem and draft.files and state.page() != "data":
+            st.page_link("pages/data.py", label="Change how they are read", icon=":material/tune:")

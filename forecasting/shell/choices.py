@@ -1,0 +1,40 @@
+"""The options that `study` keeps and `forecast` takes for one run."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from forecasting.shell.options import add_run_options, typed_settings
+
+if TYPE_CHECKING:
+    from forecasting.study.changes import Choices
+
+OF_THE_REQUEST = ("horizon", "issue_time", "weather_error", "seed", "day")
+
+
+def add_choices(parser: ArgumentParser) -> None:
+    """Whatever is not typed is None, and is left as it is."""
+    add_run_options(parser)
+    parser.set_defaults(horizon=None, seed=None)
+    add = parser.add_argument
+    add("--limit", type=float, metavar="LOAD", help="give the chance of exceeding this load")
+    add("--scenario", metavar="FILE", help="what-if scenarios to set against the forecast")
+    add(
+        "--weather-error",
+        type=float,
+        metavar="CELSIUS",
+        help="the temperature forecast's typical error (default 1.2; 0 takes it as certain)",
+    )
+
+
+def typed_choices(args: Namespace) -> "Choices":
+    from forecasting.outlook.scenario_file import read_scenarios
+    from forecasting.study.changes import Choices
+
+    request = {name: value for name, value in vars(args).items() if name in OF_THE_REQUEST}
+    return Choices(
+        tuple(args.method or ()),
+        typed_settings(args),
+        {name: value for name, value in request.items() if value is not None},
+        args.limit,
+        read_scenarios(args.scenario) if args.scenario else (),
+    )

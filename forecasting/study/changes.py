@@ -1,0 +1,70 @@
+"""What a user asks of a study in one go, in any interface: choices, and files to add."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading import Upload
+from forecasting.methods.registry import Variant, choose
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.what_if import check_scenario
+from forecasting.study.sources import split
+from forecasting.study.study import Study
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a user asked for. Whatever is left empty follows the study."""
+
+    methods: Sequence[str | Variant] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    request: Mapping[str, Any] = field(default_factory=dict)
+    limit: float | None = None
+    scenarios: Sequence[Scenario] = ()
+
+    def variants(self, study: Study) -> list[Variant]:
+        own = {variant.name: variant for variant in study.variants}
+        methods = [own.get(m, m) if isinstance(m, str) else m for m in self.methods]
+        return choose(methods or [study.variant], self.settings)
+
+    def applied_to(self, study: Study) -> Study:
+        for scenario in self.scenarios:
+            check_scenario(study.data, scenario)
+        if self.methods or self.settings:
+            study = study.with_variants(self.variants(study))
+        if self.limit is not None:
+            study = study.with_limit(self.limit)
+        return study.with_scenarios(self.scenarios).with_request(self.request)
+
+
+@dataclass(frozen=True)
+class NewFiles:
+    """Files to add, with file options and the misfits that the user accepts. Any may be empty."""
+
+    uploads: Sequence[Upload] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)
+    accept: Collection[str] = ()
+
+    @property
+    def action(self) -> str:
+        names = [upload.name for upload in self.uploads]
+        return f"Add {', '.join(names[:3])}" + f" and {len(names) - 3} more" * (len(names) > 3)
+
+    def added_to(self, study: Study, *, once: bool) -> tuple[Study, tuple[str, ...]]:
+        """The study with their rows, and notes. The options stay, unless they are for `once`."""
+        if self.uploads:
+            study, addition = study.with_rows(
+                self.uploads, self.options, once=once, accept=self.accept
+            )
+            return study, addition.notes
+        return (study if once else study.read_with(self._typed)), ()
+
+    def seen_with(self, study: Study) -> tuple[Study, tuple[str, ...]]:
+        """The study as one run sees it. Options about files touch only the new ones, if any."""
+        study, notes = self.added_to(study, once=True)
+        return study.read_with(split(self._typed)[0] if self.uploads else self._typed), notes
+
+    @property
+    def _typed(self) -> dict[str, Any]:
+        return self.options.model_dump(exclude_unset=True)

@@ -1,0 +1,43 @@
+"""The last comparison of methods, as a study keeps it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from forecasting.data.dataset import DAY, Dataset
+from forecasting.evaluation.backtest import Backtest, MethodResult
+from forecasting.evaluation.plan import Plan
+from forecasting.methods.registry import Variant
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    plan: Plan  # its days are fixed by date, so that "the last 14" do not move as rows are added
+    variants: tuple[Variant, ...]
+    results: tuple[MethodResult, ...]
+    digest: str  # of the data that it was run on
+
+    @classmethod
+    def of(cls, backtest: Backtest, variants: Sequence[Variant]) -> Self:
+        plan = _by_date(backtest.plan, backtest.data)
+        return cls(plan, tuple(variants), tuple(backtest.results), backtest.data.digest)
+
+    def results_for(self, data: Dataset, plan: Plan) -> list[tuple[Variant, MethodResult]]:
+        """The results that a new run on these data and this plan would only repeat."""
+        if (self.digest, self.plan) != (data.digest, _by_date(plan, data)):
+            return []
+        finished = {result.name: result for result in self.results if not result.error}
+        return [(v, finished[v.name]) for v in self.variants if v.name in finished]
+
+    def repeats(self, other: Self) -> bool:
+        def what(comparison: Self) -> object:
+            outcomes = [(result.name, result.error) for result in comparison.results]
+            return comparison.plan, comparison.variants, comparison.digest, outcomes
+
+        return what(self) == what(other)
+
+
+def _by_date(plan: Plan, data: Dataset) -> Plan:
+    days = plan.test_days(data)
+    start, stop = (data.first_day + day * DAY for day in (days[0], days[-1]))
+    return replace(plan, days=None, start=start, stop=stop)

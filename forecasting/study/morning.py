@@ -1,0 +1,98 @@
+"""The morning's run: add the files, forecast, and issue, as one change to the study."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from forecasting.core.backends import Backend
+from forecasting.core.errors import LoadscopeError, explain
+from forecasting.core.progress import Progress, silent
+from forecasting.data.dataset import Dataset
+from forecasting.methods.bands import LEVELS
+from forecasting.methods.registry import Variant
+from forecasting.outlook.outlook import Outlook, Request, outlook
+from forecasting.outlook.warm_start import WarmStart
+from forecasting.study.briefing import Briefing
+from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.file import StudyFile
+from forecasting.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Morning:
+    """A morning's forecasts, made but not yet issued."""
+
+    briefing: Briefing
+    failures: Mapping[str, str]
+    files: NewFiles
+    notes: tuple[str, ...]  # on what the files added
+
+    def with_kept_scenarios(self) -> Briefing:
+        """A study's own scenarios are shown, but add no rows to a file that programs may read."""
+        shown = replace(self.briefing, scenarios=self.briefing.study.scenarios)
+        _ = shown.outcomes  # one that does not suit the data stops before anything is written
+        return shown
+
+    def issue(self, file: StudyFile, reason: str = "") -> bool:
+        """Keep the rows and the forecasts, beside whatever others have saved meanwhile."""
+
+        def change(study: Study) -> Study:
+            study, _ = self.files.added_to(study, once=True)
+            for made in self.briefing.outlooks:
+                study = study.with_outlook(made, reason)
+            return study
+
+        first = self.briefing.outlooks[0]
+        steps = [self.files.action] if self.files.uploads else []
+        steps += [] if first.request.day else [issuing(first)]
+        return bool(steps) and file.update(change, "; ".join(steps)).changed
+
+
+def forecast(
+    study: Study,
+    choices: Choices,
+    backend: Backend,
+    files: NewFiles | None = None,
+    *,
+    edit: Mapping[str, float] | None = None,
+    levels: tuple[float, ...] = LEVELS,
+    progress: Progress = silent,
+) -> Morning:
+    """Add the files and forecast. The choices and the file options hold for this run alone."""
+    files = files or NewFiles()
+    study, notes = files.seen_with(study)
+    study = choices.applied_to(study)
+    outlooks, failures = _outlooks(study, choices.variants(study), backend, progress)
+    outlooks = [made.edited(edit) if edit else made for made in outlooks]
+    return Morning(Briefing(study, outlooks, choices.scenarios, levels), failures, files, notes)
+
+
+def issuing(made: Outlook) -> str:
+    return f"Issue the forecast from {made.times[0]:%d %b %Y %H:%M}"
+
+
+def _outlooks(
+    study: Study, variants: Sequence[Variant], backend: Backend, progress: Progress
+) -> tuple[list[Outlook], dict[str, str]]:
+    """An outlook by each method that gives one, and why each of the others did not."""
+    if len(variants) == 1:  # not worth starting a worker
+        return [study.outlook(variants[0], progress=progress)], {}
+    attempt = partial(_attempt, study.data, study.request, study.starts_for(study.request))
+    results = list(backend.watch(attempt, variants, progress))
+    failures = {v.name: r for v, r in zip(variants, results, strict=True) if isinstance(r, str)}
+    if len(failures) == len(variants):
+        raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in failures.items()))
+    return [result for result in results if isinstance(result, Outlook)], failures
+
+
+def _attempt(
+    data: Dataset,
+    request: Request,
+    starts: Sequence[WarmStart],
+    variant: Variant,
+    progress: Progress = silent,
+) -> Outlook | str:
+    try:
+        return outlook(data, variant, request, starts, progress=progress)
+    except Exception as error:
+        return explain(error)

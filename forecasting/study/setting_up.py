@@ -1,0 +1,76 @@
+"""Making a study, or making files and choices its own, as one change."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from forecasting.core.backends import Backend
+from forecasting.core.progress import Progress, silent
+from forecasting.evaluation.backtest import run_backtest
+from forecasting.evaluation.plan import Plan
+from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.file import StudyFile
+from forecasting.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    study: Study
+    notes: tuple[str, ...] = ()
+    outcome: Literal["Created", "Updated", ""] = ""
+
+
+@dataclass(frozen=True)
+class SetUp:
+    choices: Choices
+    files: NewFiles
+    name: str | None = None
+    test_days: int | None = None  # on which to compare the study's methods
+
+    def create(
+        self, file: StudyFile, study: Study, backend: Backend, progress: Progress = silent
+    ) -> Saved:
+        """`study` is the reading of the files. If another program came first, they are added."""
+        study = self.choices.applied_to(study.with_name(self.name or file.path.stem))
+        if file.create(self._compared(study, backend, progress)):
+            return Saved(file.read(), outcome="Created")
+        return self.update(file, backend, progress)
+
+    def update(self, file: StudyFile, backend: Backend, progress: Progress = silent) -> Saved:
+        if not (action := self.action):
+            return Saved(file.read())
+        file.check_writable()
+        notes: list[str] = []
+        comparison = None
+        if self.test_days is not None:  # it takes long, so other writers do not wait for it
+            comparison = self._compared(self._applied(file.read())[0], backend, progress).comparison
+
+        def change(study: Study) -> Study:
+            study, notes[:] = self._applied(study)
+            return replace(study, comparison=comparison or study.comparison)
+
+        study, changed = file.update(change, action)
+        return Saved(study, tuple(notes), "Updated" if changed else "")
+
+    @property
+    def action(self) -> str:
+        steps = {
+            self.files.action: self.files.uploads,
+            "Change how the data are read": self.files.options.model_fields_set,
+            "Change the choices": self.choices != Choices(),
+            "Rename": self.name is not None,
+            "Compare methods": self.test_days is not None,
+        }
+        return "; ".join(step for step, is_asked in steps.items() if is_asked)
+
+    def _applied(self, study: Study) -> tuple[Study, tuple[str, ...]]:
+        study, notes = self.files.added_to(study, once=False)
+        study = study if self.name is None else study.with_name(self.name)
+        return self.choices.applied_to(study), notes
+
+    def _compared(self, study: Study, backend: Backend, progress: Progress) -> Study:
+        if self.test_days is None:
+            return study
+        request, variants = study.request, study.variants or (study.variant,)
+        plan = Plan(self.test_days, None, None, request.horizon, request.issue_time, request.seed)
+        backtest = run_backtest(study.data, plan, variants, backend, progress)
+        return study.with_backtest(backtest, variants)

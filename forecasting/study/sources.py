@@ -1,0 +1,118 @@
+"""What a study's data were made from, kept so that they can be read again in another way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, Self, TypeAlias
+
+from forecasting.data.dataset import Dataset
+from forecasting.data.merge import Rows, merge
+from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading import Upload, read, read_rows
+from forecasting.data.reading.keeping import packed, unpacked
+from forecasting.data.reading.vocabulary import find_name
+from forecasting.outlook.coverage import has_history
+from forecasting.study.relabelling import regridded, relabelled, without_columns
+
+# The options that describe a study's data as a whole. The others are about particular files.
+DESCRIBING = (
+    "known", "ignore", "rivals", "step", "timezone", "unit", "country", "holidays", "workdays",
+    "exclude",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class GivenFiles:
+    """Files that were given together, compressed, with the options that are about them."""
+
+    files: tuple[Upload, ...]
+    options: ReadOptions
+    added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    new_columns: tuple[str, ...] = ()  # those that the study did not have before
+
+    @classmethod
+    def of(cls, uploads: Sequence[Upload], options: Mapping[str, Any]) -> Self:
+        return cls(tuple(map(packed, uploads)), ReadOptions(**options))
+
+    @property
+    def uploads(self) -> list[Upload]:
+        return [unpacked(file) for file in self.files]
+
+
+# The first is files, or data that came without theirs. Later ones are files or typed weather.
+Source: TypeAlias = GivenFiles | Dataset | Rows
+
+
+def names_in(source: Source) -> list[str]:
+    if isinstance(source, GivenFiles):
+        return [file.name for file in source.files]
+    return [source.name if isinstance(source, Dataset) else f"Weather typed for {source.first_day}"]
+
+
+def given(options: ReadOptions) -> dict[str, Any]:
+    """The options that are set, as plain values."""
+    return options.model_dump(mode="json", exclude_defaults=True)
+
+
+def split(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that describe the data, and those that are about files."""
+    describing = {name: value for name, value in options.items() if name in DESCRIBING}
+    return describing, {name: value for name, value in options.items() if name not in DESCRIBING}
+
+
+def redirected(source: Source, old: ReadOptions, changes: Mapping[str, Any]) -> Source:
+    """A source that is to be read with changed options. Files keep any that were theirs alone."""
+    if isinstance(source, Dataset):
+        return relabelled(source, changes)
+    if isinstance(source, Rows):
+        return source
+    own = source.options
+    shared = {n: v for n, v in split(changes)[1].items() if getattr(own, n) == getattr(old, n)}
+    return replace(source, options=own.changed(**shared)) if shared else source
+
+
+def first_options(sources: Sequence[Source], chosen: ReadOptions) -> ReadOptions:
+    """The options for the first files, which cannot name a column that came only later."""
+    first, describing = sources[0], split(given(chosen))[0]
+    assert isinstance(first, GivenFiles)
+    later = [name for s in sources if isinstance(s, GivenFiles) for name in s.new_columns]
+    for option in describing.keys() & {"known", "ignore", "rivals"}:
+        describing[option] = [name for name in describing[option] if not find_name(name, later)]
+    return first.options.changed(**describing)
+
+
+def replay(sources: Sequence[Source], chosen: ReadOptions) -> Dataset:
+    """The data that the sources give, one after another."""
+    first, *later = sources
+    if isinstance(first, GivenFiles):
+        asked = first_options(sources, chosen)
+        data = read(first.uploads, asked).dataset
+        settled = {n: value for n, value in given(data.options).items() if n not in given(asked)}
+    else:
+        assert isinstance(first, Dataset)
+        data, settled = without_columns(first, chosen.ignore), {}
+    usual = ReadOptions(**settled | split(given(chosen))[0])
+    for source in later:
+        if isinstance(source, GivenFiles):
+            rows, _ = read_rows(source.uploads, data, usual.changed(**given(source.options)))
+        else:
+            assert isinstance(source, Rows)
+            rows = _on_grid(source, data)
+        data = with_usable(data, rows)
+    return replace(data, options=ReadOptions(**settled | given(chosen)))
+
+
+def with_usable(data: Dataset, rows: Rows) -> Dataset:
+    """The rows laid over the data, without any new column that has no history to learn from."""
+    merged = merge(data, rows)
+    new = merged.factors.keys() - data.factors.keys()
+    return without_columns(merged, [n for n in new if not has_history(merged, n, merged.end)])
+
+
+def _on_grid(typed: Rows, data: Dataset) -> Rows:
+    factors = {
+        name: replace(factor, values=regridded(factor.values, typed.step, data.step))
+        for name, factor in typed.factors.items()
+        if name in data.factors
+    }
+    return Rows(typed.first_day, data.step, regridded(typed.load, typed.step, data.step), factors)
