@@ -155,16 +155,6 @@ class ReadOptions(BaseModel):
                 words.append(f"{FILE_OPTIONS[name].flag}={joined}")
         return words
 
-    def for_tidy(self) -> Self:
-        """The options for reading back the tidy table of files that were read with these."""
-        spent = (
-            "time", "sheet", "series", "encoding", "dates", "decimal", "step",
-            "file_timezone", "weather_timezone", "weather_shift", "file_unit",
-        )  # fmt: skip
-        meter = "energy" if self.meter in ("energy", "cumulative") else "power"
-        kept = self.model_dump(exclude={*spent, "ignore"}, exclude_unset=True)
-        return type(self)(**kept | {"load": "load", "stamps": "start", "meter": meter})
-
 
 def _described(name: str, field: FieldInfo) -> FileOption:
     extra: Any = field.json_schema_extra

@@ -6,7 +6,7 @@ import pytest
 
 from forecasting.core.errors import DataError
 from forecasting.data.merge import merge
-from forecasting.data.reading import Question, read, read_rows, tidy
+from forecasting.data.reading import Question, ReadOptions, read, read_rows, tidy
 from forecasting.data.reading.vocabulary import meaning
 from tests.data.reading.look_alikes import (
     assert_same,
@@ -285,7 +285,7 @@ def test_a_tidy_table_reads_back_as_it_was():
     first = reading(
         frame.shift(1, freq="h").assign(weather=np.tile(["sun", "fog"], 336)), stamps="end"
     )
-    again = read(text(tidy(first.dataset).to_csv(index=False)), first.options.for_tidy())
+    again = read(text(tidy(first.dataset).to_csv(index=False)), ReadOptions(load="load", unit="MW"))
     assert again.dataset.digest == first.dataset.digest
 
 
