@@ -12,6 +12,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Mask, read_only
 from forecasting.core.errors import DataError
+from forecasting.data.archive import Archive
 from forecasting.data.calendar import Calendar, Dates
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
 from forecasting.data.read_options import ReadOptions
@@ -40,6 +41,7 @@ class Factor:
     kind: FactorKind = "other"
     unit: str = ""  # temperatures are in "°C" or "°F"
     categories: tuple[str, ...] = ()  # if any, the values are positions in this tuple
+    pace: int = 1  # steps between the readings that the values were interpolated or held from
 
     def __post_init__(self) -> None:
         read_only(self.values)
@@ -56,6 +58,9 @@ class Dataset:
     The grid is the wall clock, with the same slots every day; a stamp is the start of its
     interval. `load` keeps the original values, with NaN where none was observed, as in the
     trailing slots that hold only a weather forecast.
+
+    A factor or a published forecast may have an archive of issues. Where nothing was observed,
+    its own values are the last that were issued.
     """
 
     first_day: date
@@ -71,6 +76,7 @@ class Dataset:
     synthetic: bool = False
     options: ReadOptions = field(default_factory=ReadOptions)  # how rows that follow are read
     meter_reading: MeterReading | None = None  # a running meter's last, where the next gain starts
+    archives: Mapping[str, Archive] = field(default_factory=dict)  # by column
 
     def __post_init__(self) -> None:
         if DAY % self.step:
@@ -168,6 +174,10 @@ class Dataset:
             *self.rivals.values(),
         ):
             digest.update(np.ascontiguousarray(values, dtype=float).data)
+        for name, archive in self.archives.items():
+            for issue in archive:
+                digest.update(repr((name, issue.at, issue.start, issue.is_stated)).encode())
+                digest.update(np.ascontiguousarray(issue.values, dtype=float).data)
         return digest.hexdigest()[:16]
 
     def with_factors(self, factors: Mapping[str, Factor]) -> Self:

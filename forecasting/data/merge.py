@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import numpy as np
 
 from forecasting.core.arrays import Array
+from forecasting.data.archive import Archive, archive_of, last_words
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import DAY, Dataset, Factor, MeterReading
 
@@ -23,6 +24,7 @@ class Rows:
     calendar: Calendar | None = None  # the Dataset's own, with these rows' days off
     meter_reading: MeterReading | None = None
     timezone: str | None = None  # the rows may show what the earlier offsets left open
+    archives: Mapping[str, Archive] = field(default_factory=dict)  # of factors and rivals above
 
     @property
     def days(self) -> int:
@@ -47,11 +49,13 @@ def merge(data: Dataset, rows: Rows) -> Dataset:
         if old := factors.get(name):
             categories = tuple(dict.fromkeys((*old.categories, *new.categories)))
             values = laid_over(old.values, _coded_as(categories, new))
-            factors[name] = replace(old, values=values, categories=categories)
+            factors[name] = replace(
+                old, values=values, categories=categories, pace=max(old.pace, new.pace)
+            )
         else:
             factors[name] = replace(new, values=laid_over(None, new.values))
     rivals = {name: laid_over(wide.rivals.get(name), new) for name, new in rows.rivals.items()}
-    return replace(
+    merged = replace(
         wide,
         load=laid_over(wide.load, rows.load),
         factors=factors,
@@ -60,6 +64,29 @@ def merge(data: Dataset, rows: Rows) -> Dataset:
         timezone=data.timezone and (rows.timezone or data.timezone),
         meter_reading=max(filter(None, (data.meter_reading, rows.meter_reading)), default=None),
     )
+    return with_archives(merged, rows.archives)
+
+
+def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
+    """With more issues for some of its columns. Their last words stand in for observations."""
+    new = {name: archive for name, archive in new.items() if archive}
+    if not new:
+        return data
+    ends = (each.start + len(each.values) * data.step for own in new.values() for each in own)
+    data = data.between(0, max(data.days, -(-data.position(max(ends)) // data.slots)))
+    grid = datetime.combine(data.first_day, datetime.min.time()), len(data.load), data.step
+    archives, factors, rivals = dict(data.archives), dict(data.factors), dict(data.rivals)
+    for name, issues in new.items():
+        old = archives.get(name, ())
+        archives[name] = archive_of((*old, *issues), data.step)
+        values = factors[name].values if name in factors else rivals[name]
+        stands_in = np.isnan(values) | (values == last_words(old, *grid))
+        values = np.where(stands_in, last_words(archives[name], *grid), values)
+        if name in factors:
+            factors[name] = replace(factors[name], values=values)
+        else:
+            rivals[name] = values
+    return replace(data, factors=factors, rivals=rivals, archives=archives)
 
 
 def _coded_as(categories: tuple[str, ...], factor: Factor) -> Array:

@@ -1,12 +1,22 @@
 """A study's contents as JSON, with arrays and files beside it. Nothing in them can run."""
 
 from datetime import date, datetime, timedelta
+from itertools import starmap
 from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, ValidationInfo
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
 
+from forecasting.data.archive import Archive, Issue
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import Dataset, Factor, FactorKind, MeterReading
 from forecasting.data.merge import Rows
@@ -60,9 +70,33 @@ class FactorEntry(Entry):
     kind: FactorKind
     unit: str
     categories: tuple[str, ...]
+    pace: PositiveInt = 1
 
     def restored(self) -> Factor:
         return Factor(**dict(self))
+
+
+class ArchiveEntry(Entry):
+    """A column's issues, with their values end to end in one array."""
+
+    at: list[datetime]
+    start: list[datetime]
+    is_stated: list[bool]
+    lengths: list[PositiveInt]
+    values: Stored
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of_issues(cls, archive: Any) -> Any:
+        if not isinstance(archive, tuple):
+            return archive
+        lists = {name: [getattr(i, name) for i in archive] for name in ("at", "start", "is_stated")}
+        arrays = [issue.values for issue in archive]
+        return lists | {"lengths": list(map(len, arrays)), "values": np.concatenate(arrays)}
+
+    def restored(self) -> Archive:
+        arrays = np.split(self.values, np.cumsum(self.lengths)[:-1])
+        return tuple(starmap(Issue, zip(self.at, self.start, arrays, self.is_stated, strict=True)))
 
 
 class CalendarEntry(Entry):
@@ -102,12 +136,14 @@ class DataEntry(Entry):
     synthetic: bool
     options: Options = {}
     meter_reading: MeterReading | None = None
+    archives: dict[str, ArchiveEntry] = {}
 
     def restored(self) -> Dataset:
         parts: dict[str, Any] = {
             "factors": {name: factor.restored() for name, factor in self.factors.items()},
             "calendar": self.calendar.restored(),
             "options": ReadOptions(**self.options),
+            "archives": {name: archive.restored() for name, archive in self.archives.items()},
         }
         return Dataset(**dict(self) | parts)
 

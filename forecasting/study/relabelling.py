@@ -68,6 +68,7 @@ def without_columns(data: Dataset, names: Iterable[str]) -> Dataset:
         data,
         factors={name: factor for name, factor in data.factors.items() if name not in dropped},
         rivals={name: values for name, values in data.rivals.items() if name not in dropped},
+        archives={name: own for name, own in data.archives.items() if name not in dropped},
     )
 
 
