@@ -16,7 +16,7 @@ from forecasting.optimizers.fireflies import Fireflies
 from forecasting.optimizers.glowworms import Glowworms
 from forecasting.optimizers.search import Optimum
 from forecasting.papers import diagrams, material
-from forecasting.papers.claims import Claim, Measure, gain
+from forecasting.papers.claims import Claim, Lead, Measure, gain
 from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
 from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
 from forecasting.papers.scoring import FLAT_LINE, Forecasts
@@ -47,7 +47,7 @@ LOWER_RMSE = Claim(
     "FA-BP has a lower MSE and RMSE than BP", "RMSE by 29.43, about 22%", "RMSE below BP's (%)"
 )
 LOWER_ON_SCORES = Claim(
-    "It does so after PCA too", "stated, not shown", "RMSE below BP's, both on components (%)"
+    "FA-BP beats BP after PCA too", "stated, not shown", "RMSE below BP's, both on components (%)"
 )
 LEARNS_FASTER = Claim(
     "The swarm's start makes BP learn faster",
@@ -57,8 +57,8 @@ LEARNS_FASTER = Claim(
 BETTER_MINIMA = Claim(
     "The swarm keeps BP out of poor minima",
     "stated, not shown",
-    "Training MSE below BP's, both trained on (%)",
-    "Both are trained on by Adam, as the paper's 100 passes reach no minimum.",
+    "Training MSE below BP's, both converged (%)",
+    "Adam trains both to convergence, as the paper's 100 passes reach no minimum.",
 )
 TEMPERATURE_LEADS = Claim(
     "The highest temperature contributes most",
@@ -204,13 +204,17 @@ def _pair(task: Task, network: BP, start: Optimum, way: str, trial: Trial) -> di
 
 
 def _measures(forecasts: Forecasts, networks: dict[str, Trained]) -> dict[Claim, Measure]:
+    def in_training(way: str, passes: slice) -> Lead:
+        swarm, plain = (networks[name + way].losses[passes].mean() for name in (SYSTEM, PLAIN))
+        return Lead(gain(swarm, plain), forecasts.has_learnt(PLAIN + way))
+
     reduced = SYSTEM + ON_SCORES, PLAIN + ON_SCORES
     return {
         LOWER_MAE: forecasts.lead("MAE", SYSTEM, PLAIN),
         LOWER_RMSE: forecasts.lead("RMSE", SYSTEM, PLAIN),
         LOWER_ON_SCORES: forecasts.lead("RMSE", *reduced) if reduced[0] in networks else NO_FACTORS,
-        LEARNS_FASTER: gain(networks[SYSTEM].losses.mean(), networks[PLAIN].losses.mean()),
-        BETTER_MINIMA: gain(*(networks[name + CONVERGED].losses[-1] for name in (SYSTEM, PLAIN))),
+        LEARNS_FASTER: in_training("", slice(None)),
+        BETTER_MINIMA: in_training(CONVERGED, slice(-1, None)),
     }
 
 

@@ -49,13 +49,13 @@ LAGGED = Reading(
 )
 
 BEATS_LOAD_ONLY = Claim(
-    "Its RMSE is below that of the five load-only rivals",
+    "RFE-LSTM-attention has a lower RMSE than the five load-only rivals",
     "lowest; 14.283 below SVR's",
     "RMSE below the closest rival's (%)",
     superlative=True,
 )
 LOWEST_MAE = Claim(
-    "Its MAE is below that of the five load-only rivals",
+    "RFE-LSTM-attention has a lower MAE than they do",
     "lowest; 6.507 below SVR's",
     "MAE below the closest rival's (%)",
     superlative=True,

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from textwrap import wrap
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from forecasting.dashboard import display
@@ -11,6 +13,7 @@ from forecasting.papers.experiment import Paper, Reading, Report
 from forecasting.reports.forecast import papers as figures
 from forecasting.reports.forecast.diagrams import diagram_chart, diagram_table
 
+LETTER_PIXELS, LINE_PIXELS = 6, 19
 CLAIM_WIDTHS = {
     "Claim": 190,
     "Verdict": 110,
@@ -21,16 +24,16 @@ CLAIM_WIDTHS = {
 
 
 def claims(report: Report, reading: Reading) -> None:
-    shown = figures.claims_table(report.outcomes[reading].judgements)
+    frame, sentence = figures.claims_table(report.outcomes[reading].judgements)
     title = _title(report, reading, "Claims")
-    display.table(*shown, key="claims", title=title, **_wrapped(CLAIM_WIDTHS, 105))
+    display.table(frame, sentence, key="claims", title=title, **_wrapped(frame, CLAIM_WIDTHS))
 
 
 def readings(report: Report) -> None:
     frame, sentence = figures.verdicts_table(report)
     widths = dict.fromkeys(frame.columns, 200) | {"Claim": 300}
     title = f"Paper {report.paper.letter}: Verdicts by reading"
-    display.table(frame, sentence, key="verdicts", title=title, **_wrapped(widths, 50))
+    display.table(frame, sentence, key="verdicts", title=title, **_wrapped(frame, widths))
     for reading in report.outcomes:
         st.markdown(f"**{display.plain(reading.label)}.** {display.plain(reading.meaning)}")
 
@@ -69,6 +72,13 @@ def _key(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")
 
 
-def _wrapped(widths: Mapping[str, int], row_height: int) -> dict[str, Any]:
+def _wrapped(frame: pd.DataFrame, widths: Mapping[str, int]) -> dict[str, Any]:
+    """A grid's rows have one height, so it must suit the longest text."""
+    lines = max(
+        len(wrap(text, width // LETTER_PIXELS))
+        for name, width in widths.items()
+        for text in frame[name].dropna()
+    )
+    row_height = LINE_PIXELS * (lines + 1)
     columns = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
     return {"height": "content", "row_height": row_height, "column_config": columns}

@@ -54,7 +54,7 @@ def chart_figure(chart: Chart) -> go.Figure:
     if np.asarray(chart.x).dtype.kind == "M":
         figure.update_xaxes(style.TIME_AXIS)
     if chart.log_y:
-        figure.update_yaxes(type="log")
+        figure.update_yaxes(type="log", tickformat=".3~g")
     looks = zip(style.PALETTE, style.DASHES, strict=True)
     for row, (name, values) in enumerate(chart.series.items(), 1):
         colour, dash = (style.INK, "solid") if name == "Actual" else next(looks)
