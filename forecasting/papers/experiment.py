@@ -215,5 +215,7 @@ def summarise(
 
 
 def _run(run: Callable[[Dataset, Trial], Results], data: Dataset, trial: Trial) -> Results:
+    import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which is limited only once loaded)
+
     with threadpool_limits(1):  # results then repeat on any machine and any back end
         return run(data, trial)

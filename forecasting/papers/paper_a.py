@@ -171,7 +171,7 @@ def _run(data: Dataset, reading: Reading, trial: Trial) -> TrialResult:
 
     def by_month(measure: str, model: str, *rivals: str) -> Measure:
         return {
-            f"on {month.name}": min(
+            f"in {month.forecasts.times[-1]:%B %Y}": min(
                 month.forecasts.leads(measure, model, rivals).values(), key=lambda x: x.percent
             )
             for month in months
