@@ -6,7 +6,8 @@ from forecasting.analysis.factors import daily_factors
 from forecasting.analysis.pca import PcaSettings, pca
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.views.analysis_methods import as_stage
+from forecasting.dashboard.views import analysis_notes as notes
+from forecasting.dashboard.views.analysis_methods import as_inputs, as_stage
 from forecasting.reports.analysis import pca as report
 
 LAGS = (1, 7)
@@ -18,15 +19,23 @@ with st.sidebar:
     days = widgets.window(data, key="pca", days=365, least=14)
     chosen = widgets.settings(PcaSettings(), key="pca")
     factor_menu = st.container()
-    widgets.use_in_forecast(
-        ["bp", "fa-bp"], as_stage("reduce", chosen), name=f"pca {chosen.share:.0%}"
-    )
     widgets.reset()
 table = shared(daily_factors)(data, days, LAGS)
 with factor_menu:
     left_out = widgets.choices(
         "Factors to leave out", table.names, [], key="pca.without", placeholder="None"
     )
+    inputs, unmatched = as_inputs(data, table, left_out)
+    changes = as_stage("reduce", chosen)
+    name = f"pca {chosen.share:.0%}"
+    if inputs:
+        changes["reduce.without"] = "; ".join(inputs)
+        name += f" without {len(inputs)}"
+    widgets.use_in_forecast(["bp", "fa-bp"], changes, name=name)
+    if unmatched:
+        listed = display.plain("; ".join(unmatched))
+        st.caption(f"Left out on this page only, as the forecast's PCA has no such input: {listed}")
+notes.lack_of_factors(data, table)
 names = [name for name in table.names if name not in left_out]
 if not names:
     st.info("Keep at least one factor.", icon=":material/info:")
@@ -66,7 +75,9 @@ display.how_it_works(
 
     PCA never sees the load, so a large share of variance is not a large effect on it. The effect
     shown is the squared correlation with the day's mean load. **Use in forecast** carries the
-    share and the standardising; the method applies them to its own inputs.
+    share, the standardising and the factors left out; the method applies them to its own inputs.
+    It has one temperature, the mean of all, and gives the calendar to the learner beside the
+    components.
     """,
     source="Zhu, He and Tao, *Short-term power-system load forecasting with a firefly algorithm "
     "and BP network* (Paper B)",

@@ -10,6 +10,7 @@ from forecasting.analysis.rfe import Ranking, RfeSettings
 from forecasting.analysis.subset import SubsetSettings
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views import analysis_notes as notes
 from forecasting.dashboard.views.analysis_methods import as_stage, attention_weights
 from forecasting.reports.analysis import ranking as report
 
@@ -41,6 +42,7 @@ def ranked(table: FactorTable) -> Ranking | None:
 
 view = widgets.tabs(["Ranking", "Correlations", "Attention"], key="ranking.view")
 table = shared(drivers.candidates)(data, days, offered)
+notes.lack_of_factors(data, table)
 if view == "Attention":
     weights = jobs.run("attention", attention_weights, data, days, ranker, label="Training")
     if weights:
@@ -65,7 +67,9 @@ display.how_it_works(
     from every factor, so that nothing ranks high just for following the clock.
 
     **RFE** scales the factors to $[0, 1]$, fits a model, drops the factor with the least weight,
-    and repeats. Each count is then scored on the last quarter of the window.
+    and repeats. Each count is then scored on the last quarter of the window. A weight is a factor's
+    effect *given the others*, so the order among factors that overlap says little. **Overlap** is
+    the share of a factor's variance that the other kept factors reproduce.
 
     **Paper A's subset** $S$, of $m$ among $M$ factors, is found by a binary bee colony. With $c$
     the correlations with the load and $\Psi$ those among the factors, it minimises

@@ -45,6 +45,16 @@ class Drivers:
         return [self.table.names[c] for c in self.ranking.order if c in self.subset.selected]
 
     @property
+    def overlaps(self) -> Array:
+        """By column, the share of its variance that RFE's other kept columns reproduce (R²)."""
+        among, shares = self.correlations[1:, 1:], []
+        for column in range(len(among)):
+            others = np.setdiff1d(self.ranking.selected, column)
+            links = among[others, column]
+            shares.append(links @ np.linalg.pinv(among[np.ix_(others, others)]) @ links)
+        return np.clip(shares, 0, 1)
+
+    @property
     def redundant(self) -> list[tuple[str, str, float]]:
         """Pairs of factors that say the same thing, with their correlation, closest first."""
         names, among = self.table.names, self.correlations[1:, 1:]

@@ -11,7 +11,8 @@ from forecasting.analysis.pca import PcaSettings, pca
 from forecasting.analysis.rfe import RfeSettings, rfe
 from forecasting.analysis.subset import SubsetSettings, penalties
 from forecasting.core.arrays import Array, Mask
-from forecasting.core.settings import Settings
+from forecasting.core.errors import SettingError
+from forecasting.core.settings import Settings, setting
 from forecasting.learners.base import Examples, Inputs
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.relevance import effects, unexplained
@@ -39,15 +40,22 @@ class Pca(PcaSettings, Reduction):
     """Every step of every row is one observation of the factors."""
 
     kind: Literal["pca"] = "pca"
+    without: str = setting("", "Inputs to leave out, by name, with semicolons between.")
 
     def choose(self, examples: Examples, context: Context) -> Plain:
-        others = examples.inputs.series[:, 1:].swapaxes(1, 2)
+        names = np.array(examples.inputs.names[1:])
+        used = ~np.isin(names, [name.strip() for name in self.without.split(";")])
+        if not used.any():
+            raise SettingError("'without' leaves PCA no input. Keep at least one.")
+        others = examples.inputs.series[:, 1:][:, used].swapaxes(1, 2)
         found = pca(others.reshape(-1, others.shape[2]), self)
-        names = examples.inputs.names[1:]
+        components = np.zeros((found.kept, len(names)))
+        components[:, used] = found.loadings[: found.kept] / found.scales
+        parts = zip(names[used].tolist(), found.contributions.tolist(), strict=True)
         return {
             "shares": found.shares.tolist(),
-            "contributions": dict(zip(names, found.contributions.tolist(), strict=True)),
-            "components": (found.loadings[: found.kept] / found.scales).tolist(),
+            "contributions": dict(parts),
+            "components": components.tolist(),
         }
 
     @staticmethod

@@ -16,6 +16,8 @@ from forecasting.reports.analysis.heat import signed_matrix
 from forecasting.reports.style import Shown, quantity
 
 KEPT = "✓"
+OVERLAPPING = 0.5  # of a factor's variance, reproduced by the kept ones
+TELLING = 0.4  # |r| with the load, from which a dropped factor needs explaining
 
 
 def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
@@ -27,6 +29,7 @@ def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
             "RFE": [KEPT * (name in by_rfe) for name in found.ranked],
             "Subset": [KEPT * (name in by_subset) for name in found.ranked],
             "r with load": found.correlations[0, 1:][order].round(2),
+            "Overlap (%)": (100 * found.overlaps[order]).round().astype(int),
         }
     )
     shared = len(set(by_rfe) & set(by_subset))
@@ -44,7 +47,7 @@ def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
             f" RFE found {recovered} of the {len(PLANTED.drivers)} planted drivers, "
             f"and kept {others or 'no'} other factor{'s' * (others > 1)}."
         )
-    return table, sentence
+    return table, sentence + _overlap_notes(found)
 
 
 def error_curve(data: Dataset, errors: Array) -> go.Figure:
@@ -114,6 +117,23 @@ def attention_chart(weights: Mapping[str, float]) -> Shown:
         f"The network attends most to “{names[0]}” ({weights[names[0]]:.0%}); equal attention, the "
         f"dotted line, would be {equal:.0f}%. A weight shows where it looks, not what causes load."
     )
+
+
+def _overlap_notes(found: Drivers) -> str:
+    """Why a factor that goes with the load is dropped, and why one that does not ranks first."""
+    names, alone, overlaps = found.table.names, found.correlations[0, 1:], found.overlaps
+    order, notes = found.ranking.order, ""
+    strong = np.abs(alone) >= TELLING
+    covered = [c for c in order[found.ranking.count :] if strong[c] and overlaps[c] >= OVERLAPPING]
+    if covered:
+        named = _listed([f"“{names[c]}” (r = {alone[c]:.2f})" for c in covered], 3)
+        notes += f" Close to the load, but dropped for overlap with the kept factors: {named}."
+    if not strong[first := order[0]] and overlaps[first] >= OVERLAPPING:
+        notes += (
+            f" “{names[first]}” ranks first though it says little alone (r = {alone[first]:.2f}): "
+            "it corrects the kept factors that it overlaps."
+        )
+    return notes
 
 
 def _listed(items: Sequence[str], most: int) -> str:
