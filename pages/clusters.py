@@ -1,5 +1,7 @@
 """Cluster a window's days, or hours, by density peaks."""
 
+from functools import partial
+
 import streamlit as st
 
 from forecasting.analysis import day_types
@@ -9,7 +11,7 @@ from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.reports.analysis import clusters as report
 
-CENTRES, CLICKED = "clusters.centres", "clicked centres"
+CENTRES, CLICKED, LAST_COUNT = "clusters.centres", "clicked centres", "last count"
 STRAYS = 5  # a cluster this small is not worth counting, unless it was asked for
 
 data = state.dataset()
@@ -24,12 +26,21 @@ with st.sidebar:
     widgets.reset()
 members = shared(day_types.gather)(data, days, what)
 graphed = members.graphed
+# Centres and Count both say which clusters there are, so the one that was set last decides.
+if st.session_state.get(LAST_COUNT, chosen.count) != chosen.count:
+    st.session_state[CENTRES] = []
+st.session_state[LAST_COUNT] = chosen.count
 if CLICKED in st.session_state:
     st.session_state[CENTRES] = st.session_state.pop(CLICKED)
 with after_clustering:
     picked = widgets.choices(
         "Centres", list(graphed), [], key=CENTRES, placeholder="Chosen automatically"
-    )[:MOST_CLUSTERS]
+    )
+    if len(picked) > MOST_CLUSTERS:
+        st.caption(f":orange[Only the first {MOST_CLUSTERS} centres are used.]")
+    elif picked:
+        st.caption("These centres decide, until you move Count.")
+    picked = picked[:MOST_CLUSTERS]
 
 smallest = 1 if picked or chosen.count else STRAYS
 groups = shared(day_types.find_groups)(
@@ -48,10 +59,17 @@ if view == "Clusters":
         clicks = display.chart(*shown, key="decision", title="Decision graph", clickable=True)
     with right:
         display.chart(*report.shapes_chart(data, members, groups), key="shapes", title="Day shapes")
-    display.chart(*report.calendar_chart(data, members, groups), key="calendar", title="Calendar")
+    display.chart(
+        *report.calendar_chart(data, members, groups),
+        key="calendar",
+        title="Calendar",
+        data=partial(report.members_table, members, groups),
+    )
     if clicks:
-        centres = {members.names[row] for row in groups.clustering.centres}
-        st.session_state[CLICKED] = sorted(centres ^ {clicks[0]["customdata"][0]})
+        centres = [members.names[row] for row in groups.clustering.centres]
+        clicked = clicks[0]["customdata"][0]
+        others = [name for name in centres if name != clicked]
+        st.session_state[CLICKED] = others if clicked in centres else [*others, clicked]
         st.rerun()
 elif view == "Count and cut-off":
     left, right = st.columns(2)

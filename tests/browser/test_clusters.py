@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
@@ -38,3 +41,15 @@ def test_a_click_removes_a_centre_and_reset_brings_it_back(app):
     click_point(app, 2)
     assert clusters(app) == 2
     assert not app.errors
+
+
+def test_of_a_click_and_the_count_the_last_one_wins(app):
+    app.open("clusters?sample=synthetic&clusters.count=6")
+    click_point(app, 1)
+    assert clusters(app) == 5
+    app.slide("clusters.count", +1)
+    assert clusters(app) == 7
+    assert "clusters.centres" not in app.page.url
+    days = pd.read_csv(io.BytesIO(app.download("CSV", "calendar")))
+    assert days["Date"].nunique() == len(days) == 365
+    assert days["Cluster"].nunique() == 7

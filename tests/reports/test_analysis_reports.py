@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from forecasting.analysis import day_types, drivers, modes
 from forecasting.analysis.density_peaks import DensityPeaksSettings
-from forecasting.analysis.factors import daily_factors
+from forecasting.analysis.factors import FactorTable, daily_factors
 from forecasting.analysis.pca import PcaSettings, pca
-from forecasting.analysis.rfe import RfeSettings
+from forecasting.analysis.rfe import Ranking, RfeSettings
 from forecasting.analysis.subset import SubsetSettings
 from forecasting.analysis.vmd import VmdSettings
 from forecasting.core.errors import HistoryError
@@ -165,3 +165,31 @@ def test_attention_is_sorted_and_names_stay_text():
     figure, sentence = ranking.attention_chart({"load": 0.3, MARKUP: 0.7})
     check((figure, sentence))
     assert list(figure.data[0].x) == pytest.approx([70, 30])
+
+
+def test_every_cluster_is_described_and_every_day_has_its_own_date():
+    members = day_types.gather(TOWN, range(2, 40), day_types.MemberSettings())
+    groups = day_types.find_groups(members, DensityPeaksSettings(count=7, smallest=1))
+    assert "7 has" in clusters.calendar_chart(TOWN, members, groups)[1]
+    assert "7 at" in clusters.shapes_chart(TOWN, members, groups)[1]
+    assert "7 in" in clusters.traits_chart(groups)[1]
+    table = clusters.members_table(members, groups)
+    assert np.array_equal(table["Date"], TOWN.dates[2:])
+    assert np.array_equal(table["Cluster"], groups.clustering.labels + 1)
+
+
+def test_a_factor_dropped_for_overlap_is_explained():
+    """Cooling drives the load, and is exactly temperature plus heating: RFE needs only those."""
+    rng = np.random.default_rng(0)
+    temperature, noise = rng.normal(size=(2, 2000))
+    heating, cooling = np.maximum(0.3 - temperature, 0), np.maximum(temperature - 0.3, 0)
+    values = np.column_stack([heating, temperature, cooling, noise])
+    names, load = ("heating", "temperature", "cooling", "noise"), cooling + 0.4 * heating
+    table = FactorTable(names, values, load, np.arange(2000), {})
+    order = Ranking(np.arange(4), np.ones(4), 2)
+    found = drivers.find_drivers(table, order, RfeSettings(count=2), SubsetSettings())
+    frame, sentence = ranking.ranking_table(TOWN, found)
+    assert frame["Overlap (%)"].tolist()[2:] == [100, 0]
+    assert "dropped for overlap with the kept factors: “cooling” (r = " in sentence
+    assert "“heating” ranks first though it says little alone" in sentence
+    assert "“noise”" not in sentence

@@ -19,8 +19,7 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
-MOST_DESCRIBED = 4  # clusters in one sentence
-HEIGHT = 290
+HEIGHT = 235
 BESIDE = {"showarrow": False, "xshift": -16}
 LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": ",~r"}
 
@@ -53,7 +52,6 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
                 "size": np.where(is_centre, 15, 6),
                 "line": {"width": 0},
             },
-            unselected={"marker": {"opacity": 0.7}},
             hovertemplate="%{customdata[0]}<br>ρ %{x:.1f}, δ %{y:.3r}<extra></extra>",
         )
         (place,) = np.flatnonzero(found.graphed == centre)
@@ -92,7 +90,7 @@ def shapes_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     peaks = ", ".join(
         f"{label + 1} at {_clock(members.hours[np.nanargmax(middle)])} "
         f"({quantity(np.nanmax(middle), data.unit)})"
-        for label, middle in enumerate(groups.curves[:MOST_DESCRIBED, 1])
+        for label, middle in enumerate(groups.curves[:, 1])
     )
     return figure, f"The median load peaks in cluster {peaks}."
 
@@ -111,8 +109,9 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     cells = np.full((len(rows), column[-1] + 1), np.nan, np.float32)
     cells[row, column] = groups.clustering.labels + 1
     starts = np.datetime64(data.first_day) + day[0] + span * np.arange(cells.shape[1])
+    dates = np.datetime_as_string(starts + np.arange(span)[:, None])
     figure = style.figure(
-        height=260 if members.hourly else 170,
+        height=260 if members.hourly else 150,
         margin={"t": 4},
         yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
     )
@@ -136,14 +135,26 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         xgap=int(numbered),
         ygap=int(not members.hourly),
         hoverongaps=False,
-        hovertemplate=f"{'' if members.hourly else 'Week of '}%{{x|%-d %b %Y}}, %{{y}}: "
+        customdata=None if members.hourly else dates.tolist(),
+        hovertemplate=f"%{{{'x|%Y-%m-%d' if members.hourly else 'customdata'}}}, %{{y}}: "
         "cluster %{z}<extra></extra>",
     )
     described = "; ".join(
         f"{label + 1} has {kinds.sum():,} {members.noun}, {_mostly(kinds)}"
-        for label, kinds in enumerate(groups.kind_counts[:MOST_DESCRIBED])
+        for label, kinds in enumerate(groups.kind_counts)
     )
     return figure, f"Cluster {described}.{_against_planted(data, members, groups)}"
+
+
+def members_table(members: Members, groups: Groups) -> pd.DataFrame:
+    """Each day or hour under its own date, with its cluster."""
+    return pd.DataFrame(
+        {
+            "Time" if members.hourly else "Date": pd.to_datetime(members.names),
+            "Cluster": groups.clustering.labels + 1,
+            "Kind of day": np.array(DAY_KINDS)[members.kinds],
+        }
+    )
 
 
 def gamma_chart(groups: Groups) -> Shown:
@@ -203,7 +214,7 @@ def traits_chart(groups: Groups) -> Shown:
     )
     if len(names) == 1:
         return figure, "There is one cluster, so nothing sets it apart."
-    strongest = np.abs(groups.contrasts).argmax(axis=1)[:MOST_DESCRIBED]
+    strongest = np.abs(groups.contrasts).argmax(axis=1)
     described = "; ".join(
         f"{label + 1} in “{groups.traits[trait]}” ({groups.contrasts[label, trait]:+.1f})"
         for label, trait in enumerate(strongest)
