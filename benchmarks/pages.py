@@ -1,25 +1,31 @@
 """The pages' speed as a user meets it, in Chromium: start, first content, and every slider.
 
-    python -m benchmarks.pages [--pages vmd pca] [--data victoria]
+    python -m benchmarks.pages [--against CHECKOUT] [--pages vmd pca] [--data victoria]
 
-A slider is dragged with the mouse, and timed from its release until the script has ended and every
-chart is drawn. Each goes to three new positions; the median counts, and a page's worst is shown.
+A slider is timed from its release until the script has ended and every chart is drawn. Each goes to
+three new positions; the median counts, and a page's worst is shown. `--against` serves another
+checkout beside this one, and gives each slider the same moves there.
 """
 
 import argparse
+import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import Locator, sync_playwright
+from playwright.sync_api import sync_playwright
 
+from benchmarks import gestures
 from benchmarks.report import Measurement, show
 from forecasting.data.reading import tidy
 from forecasting.data.samples import load_sample
+from forecasting.papers.problems import TUNING
 from tests.browser.driver import Dashboard, launch_chromium
 from tests.browser.server import serving
 
@@ -38,124 +44,128 @@ TITLES = {
     "what_if": "What-if",
     "studies": "Studies",
 }
-WITH_SLIDERS = ("vmd", "clusters", "pca", "ranking", "phase_space", "what_if")
+WITH_SLIDERS = ("vmd", "clusters", "pca", "ranking", "phase_space", "optimizer_lab", "what_if")
+FOLLOWING = ("vmd", "clusters", "pca", "optimizer_lab", "what_if")  # must keep up with a drag
+TEST_FUNCTION = "lab.problem=Rastrigin function"
 TENFOLD = "tenfold"
-SLIDER_BUDGETS = {"victoria": 0.3, "synthetic": 0.3, TENFOLD: 1.0}
+SLIDER_BUDGETS = {"victoria": 0.15, "synthetic": 0.15, TENFOLD: 1.0}
 WARM_UP_SECONDS = 8  # a visitor's time on Home
-DRAGS = (0.1, 0.15, 0.2)  # of the track, from where the slider stood
-
-# Times the next release of the mouse. Jobs count as part of a slider's answer, not of a page's.
-STOPWATCH = """(jobs) => {
-  const app = document.querySelector('[data-testid="stApp"]');
-  const running = () => app.dataset.testScriptState !== "notRunning";
-  const undrawn = () => document.querySelector('[data-testid="stSkeleton"]')
-    || (jobs && document.querySelector('[class*="st-key-running-"]'))
-    || [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
-      .some((chart) => chart.offsetParent && !chart.querySelector(".main-svg"));
-  window.stopwatch = { ran: false, released: performance.now(), drawn: null };
-  const watch = window.stopwatch;
-  document.addEventListener("pointerup", () => { watch.released = performance.now(); }, true);
-  const observer = new MutationObserver(() => { watch.ran = true; });
-  observer.observe(app, { attributeFilter: ["data-test-script-state"] });
-  const frame = () => {
-    if (watch.ran && !running() && !undrawn()) watch.drawn = performance.now();
-    if (watch.drawn || window.stopwatch !== watch) observer.disconnect();
-    else requestAnimationFrame(frame);
-  };
-  frame();
-}"""
 
 
 def measure(
-    pages: Sequence[str] = tuple(TITLES), data: Sequence[str] = tuple(SLIDER_BUDGETS)
+    pages: Sequence[str] = tuple(TITLES),
+    data: Sequence[str] = tuple(SLIDER_BUDGETS),
+    against: Path | None = None,
 ) -> Iterator[Measurement]:
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+    with sync_playwright() as playwright, ExitStack() as stack:
         browser, started = launch_chromium(playwright), time.perf_counter()
-        with serving() as server:
-            app = Dashboard(browser, server.url)
-            app.page.goto(server.url)
-            app.page.locator(".main-svg").first.wait_for()
-            seconds = time.perf_counter() - started
-            yield Measurement("From start to the first chart", seconds, "s", at_most=5)
-            app.idle()
-            app.page.wait_for_timeout(1000 * WARM_UP_SECONDS)
-            for name in data:
-                if name == TENFOLD:
-                    app.open("data")
-                    app.upload(tenfold(Path(folder)))
-                app.open("studies" if name == TENFOLD else f"studies?sample={name}")
-                yield from _visit(app, pages, name)
+        app, other = Dashboard(browser, stack.enter_context(serving()).url), None
+        app.page.goto(app.url)
+        app.page.locator(".main-svg").first.wait_for()
+        seconds = time.perf_counter() - started
+        yield Measurement("From start to the first chart", seconds, "s", at_most=5)
+        if against:
+            command = (sys.executable, "-m", "streamlit", "run", "app.py")
+            env = os.environ | {"PYTHONPATH": str(against.resolve())}
+            other = Dashboard(
+                browser, stack.enter_context(serving(command, cwd=against, env=env)).url
+            )
+            other.open()
+        app.idle()
+        app.page.wait_for_timeout(1000 * WARM_UP_SECONDS)
+        for name in data:
+            if name == TENFOLD:
+                app.open("data")
+                app.upload(tenfold(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+            yield _first_content(app, pages, name)
+            for page in filter(WITH_SLIDERS.__contains__, pages):
+                yield from _sliders(app, None if name == TENFOLD else other, page, name)
+            if "optimizer_lab" in pages:
+                yield _lab(app, name)
 
 
-def _visit(app: Dashboard, pages: Sequence[str], data: str) -> Iterator[Measurement]:
+def _open(app: Dashboard, page: str, data: str, query: str = "") -> None:
+    app.open(f"{page}?{query}" + f"&sample={data}" * (data != TENFOLD))
+    if app.errors:
+        raise RuntimeError(f"{page} on {data}: {app.errors}")
+
+
+def _first_content(app: Dashboard, pages: Sequence[str], data: str) -> Measurement:
+    _open(app, "studies", data)
     opening = {}
     for page in pages:
-        app.page.evaluate(STOPWATCH, False)
+        gestures.start_stopwatch(app)
         app.go(TITLES[page], jobs=False)
-        opening[page] = _reading(app)
+        opening[page] = gestures.read_first_content(app)
         if page in WITH_SLIDERS:
             app.idle()
-            yield _sliders(app, page, data)
         elif (cancel := app.page.get_by_role("button", name="Cancel")).count():
             cancel.first.dispatch_event("click")  # its jobs would slow the next page
             app.idle(jobs=False)
-        if app.errors:
-            raise RuntimeError(f"{page} on {data}: {app.errors}")
-    slowest = sorted(opening.items(), key=lambda item: -item[1])
-    yield Measurement(
+    return Measurement(
         f"First content of the slowest page, {data}",
-        slowest[0][1],
+        max(opening.values()),
         "s",
         at_most=None if data == TENFOLD else 1.5,
-        detail=", ".join(f"{page} {seconds:.2f}" for page, seconds in slowest),
+        detail=_listed(opening),
     )
 
 
-def _sliders(app: Dashboard, page: str, data: str) -> Measurement:
-    sliders = app.page.get_by_test_id("stSlider").filter(visible=True)
-    names = [label.strip() for label in sliders.get_by_test_id("stWidgetLabel").all_inner_texts()]
+def _sliders(
+    app: Dashboard, other: Dashboard | None, page: str, data: str
+) -> Iterator[Measurement]:
+    query, work = TEST_FUNCTION * (page == "optimizer_lab"), f"{TITLES[page]}, {data}"
+    times = _flicked(app, page, data, query)
+    slowest = max(times.values())
+    yield Measurement(
+        f"Slowest slider of {work}", slowest, "s", SLIDER_BUDGETS[data], detail=_listed(times)
+    )
+    if other:
+        theirs = _flicked(other, page, data, query)
+        ratio = slowest / max(theirs.values())
+        yield Measurement("The same, over the other's", ratio, "x", 0.6, detail=_listed(theirs))
+    if page in FOLLOWING and data != TENFOLD:
+        rates = {}
+        for name, slider in gestures.sliders(app).items():
+            rates[name] = gestures.redraws_a_second(app, slider)
+            _restore(app, query)
+        yield Measurement(
+            f"Fewest redraws a second of {work}",
+            min(rates.values()),
+            at_least=4,
+            detail=_listed(rates),
+        )
+
+
+def _flicked(app: Dashboard, page: str, data: str, query: str) -> dict[str, float]:
+    _open(app, page, data, query)
     times = {}
-    for name in names:
-        slider = sliders.filter(has=app.page.get_by_text(name, exact=True)).first
-        if taken := list(_drags(app, slider)):
+    for name, slider in gestures.sliders(app).items():
+        if taken := list(gestures.flicks(app, slider)):
             times[name] = median(taken)
-        app.click("Reset")
-    return Measurement(
-        f"Slowest slider of {TITLES[page]}, {data}",
-        max(times.values()),
-        "s",
-        at_most=SLIDER_BUDGETS[data],
-        detail=", ".join(f"{name} {seconds:.2f}" for name, seconds in times.items()),
-    )
+        _restore(app, query)
+    return times
 
 
-def _drags(app: Dashboard, slider: Locator) -> Iterator[float]:
-    slider.scroll_into_view_if_needed()
-    thumb, track = (
-        slider.get_by_test_id("stSliderThumbValue").first.locator(".."),
-        slider.bounding_box(),
-    )
-    start = thumb.bounding_box()
-    assert track and start
-    towards = 1 if start["x"] < track["x"] + track["width"] / 2 else -1
-    for share in DRAGS:
-        before, box = slider.inner_text(), thumb.bounding_box()
-        assert box
-        height = box["y"] + box["height"] / 2
-        app.page.mouse.move(box["x"] + box["width"] / 2, height)
-        app.page.mouse.down()
-        app.page.mouse.move(start["x"] + towards * share * 2 * track["width"], height, steps=3)
-        app.page.wait_for_timeout(100)
-        app.page.evaluate(STOPWATCH, True)
-        app.page.mouse.up()
-        if slider.inner_text() != before:  # a coarse slider may not have moved
-            yield _reading(app)
-        app.idle()
+def _restore(app: Dashboard, query: str) -> None:
+    gestures.start_stopwatch(app)
+    app.page.get_by_role("button", name="Reset", exact=False).last.dispatch_event("click")
+    gestures.read_stopwatch(app)
+    if query:
+        app.choose("lab.problem", query.partition("=")[2])
 
 
-def _reading(app: Dashboard) -> float:
-    app.page.wait_for_function("window.stopwatch.drawn", polling=200)
-    return float(app.page.evaluate("(stopwatch.drawn - stopwatch.released) / 1000"))
+def _lab(app: Dashboard, data: str) -> Measurement:
+    times = {}
+    for name, tuning in TUNING.items():
+        _open(app, "optimizer_lab", data, f"lab.problem={tuning.title}")
+        times[name] = median(gestures.flicks(app, gestures.sliders(app)["Population"]))
+    work = f"The lab's slowest problem, from release to the new forecast, {data}"
+    return Measurement(work, max(times.values()), "s", at_most=2, detail=_listed(times))
+
+
+def _listed(values: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in values.items())
 
 
 def tenfold(folder: Path) -> Path:
@@ -172,4 +182,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time the pages in Chromium.")
     parser.add_argument("--pages", nargs="+", choices=TITLES, default=list(TITLES))
     parser.add_argument("--data", nargs="+", choices=SLIDER_BUDGETS, default=list(SLIDER_BUDGETS))
+    parser.add_argument("--against", type=Path, help="a checkout of another version")
     show(measure(**vars(parser.parse_args())))
