@@ -22,6 +22,7 @@ display.header("Compare", "Every method forecasts the same days, knowing no load
 usual = usual_plan(data)
 kept.resume(HORIZONS)
 
+widgets.send_on_release()
 with st.sidebar:
     opening = [name for name, entry in METHODS.items() if entry.headline or name == BASELINE]
     names = widgets.choices(

@@ -1,4 +1,4 @@
-"""Race the optimisers, replay one search, and read its rules."""
+"""Tune a model and see its forecast, race the optimisers, replay a search, and read its rules."""
 
 from functools import partial
 
@@ -6,49 +6,70 @@ import streamlit as st
 
 from forecasting.dashboard import display, jobs, state, widgets
 from forecasting.dashboard.cache import shared
+from forecasting.dashboard.views.lab import forecast
 from forecasting.dashboard.views.lab.lab_notes import NOTES
-from forecasting.dashboard.views.lab.variants import BUDGETS, changes_for
+from forecasting.dashboard.views.lab.variants import changes_for
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
 from forecasting.papers import lab, problems
 from forecasting.papers.diagrams import FLOWS
+from forecasting.papers.lab_forecast import BUDGETS, Effort, Setup
 from forecasting.reports.analysis import lab as figures
 from forecasting.reports.analysis.swarm import swarm_chart, swarm_table
 from forecasting.reports.forecast.diagrams import diagram_chart, diagram_table
 
 data = state.dataset()
-display.header(
-    "Optimiser lab", "Race the papers' optimisers on equal budgets, and watch one search."
-)
+display.header("Optimiser lab", "Tune a paper's model, and see what that does to its forecast.")
 bar = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-with bar:
-    view = widgets.tabs(["Race", "Swarm", "Rules"], key="lab.view")
 
 with st.sidebar:
+    first = problems.first_for(data)
     name = widgets.choice(
-        "Problem", list(problems.TITLES), key="lab.problem", format_func=problems.TITLES.__getitem__
+        "Problem",
+        list(problems.TITLES),
+        first,
+        key="lab.problem",
+        format_func=problems.TITLES.__getitem__,
     )
-    if name in problems.TUNING:
-        days = widgets.window(data, key="lab", days=28, least=problems.FEWEST_DAYS, most=91)
-        problem = problems.tuning_problem(name, data, days)
-    else:
-        problem = problems.Problem(
-            name, widgets.slider("Dimensions", 2, 30, 2, key="lab.dimensions")
-        )
-    budget = widgets.steps(
-        "Budget (evaluations)", BUDGETS, 1000, key="lab.budget", help="For a race and a forecast."
+on_load = name in problems.TUNING
+with bar:
+    view = widgets.tabs(["Forecast"] * on_load + ["Race", "Swarm", "Rules"], key="lab.view")
+    st.button(
+        "Test functions" if on_load else "Back to the load",
+        icon=":material/swap_horiz:",
+        type="tertiary",
+        on_click=st.session_state.update,
+        args=[{"lab.problem": "rastrigin" if on_load else first}],
+        key="lab-switch",
     )
+
+with st.sidebar:
     kind = widgets.choice(
         "Optimiser", list(OPTIMIZERS), "iabc", key="lab.optimizer", format_func=TITLES.__getitem__
     )
-    # In a race the budget decides how long each one runs.
-    unused = ("iterations",) if view == "Race" else ()
+    budget = widgets.steps(
+        "Budget (evaluations)", BUDGETS, 1000, key="lab.budget", help="For a race and a forecast."
+    )
+    unused = ("iterations",) if view in ("Forecast", "Race") else ()  # the budget ends these
     chosen = widgets.settings(OPTIMIZERS[kind](), key=f"lab.{kind}", skip=unused)
+    if view in ("Forecast", "Swarm"):
+        seed = widgets.slider("Seed", 0, 20, 0, key="lab.seed")
+    if on_load:
+        days = widgets.window(data, key="lab", days=56, least=problems.FEWEST_DAYS, most=91)
+    else:
+        dimensions = widgets.slider("Dimensions", 2, 30, 2, key="lab.dimensions")
     widgets.use_in_forecast(
-        problem.methods, changes_for(problem, chosen, budget), name=f"tuned by {kind}"
+        problems.methods_for(name), changes_for(name, chosen, budget), name=f"tuned by {kind}"
     )
     widgets.reset()
+if on_load:
+    widgets.send_on_release()
+    problem = shared(problems.tuning_problem)(name, data, days)
+else:
+    problem = problems.Problem(name, dimensions)
 
-if view == "Race":
+if view == "Forecast":
+    forecast.show(problem, Setup(kind, chosen, Effort(budget=budget, seed=seed)), bar)
+elif view == "Race":
     with bar:
         others = [each for each in OPTIMIZERS if each != "random"]
         rivals = widgets.choices(
@@ -75,9 +96,8 @@ if view == "Race":
         display.table(figures.race_table(curves), key="standings", column_config=formats)
 elif view == "Swarm":
     names, axes = shared(lab.dimension_names)(problem), (0, 1)
-    with bar:
-        seed = widgets.slider("Seed", 0, 20, 0, key="lab.seed", width=190)
-        if len(names) > 2 and name != "subset":
+    if len(names) > 2 and name != "subset":
+        with bar:
             across = widgets.choice("Across", names, key="lab.across", width=190)
             up = widgets.choice("Up", [n for n in names if n != across], key="lab.up", width=190)
             axes = names.index(across), names.index(up)
@@ -102,6 +122,8 @@ display.how_it_works(
     f"{equations}\n\nAll optimisers search a unit cube that is stretched onto the problem's "
     "bounds, and each point that one scores counts against its budget. The test functions have "
     "their minimum of 0 away from the centre. The tuning problems are the methods' own "
-    "objectives, on few enough rows to race live. Shading is faintest where the cost is least.",
+    "objectives, on few enough rows to watch, so the full methods on Compare score differently. "
+    "The window's last quarter, at most a week, is held out from every search and fit, and is "
+    "what is forecast. In the swarm, shading is faintest where the cost is least.",
     source=source,
 )

@@ -13,6 +13,7 @@ from forecasting.papers.experiment import run_paper
 data = state.dataset()
 display.header("Papers", "Each paper's experiment, run on your data, beside what it claims.")
 
+widgets.send_on_release()
 with st.sidebar:
     paper = PAPERS[widgets.choice("Paper", list(PAPERS), key="papers.paper", buttons=True)]
     st.caption(f"*{paper.title}*. {paper.authors}. It became the method `{paper.system}`.")

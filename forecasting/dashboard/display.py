@@ -58,7 +58,7 @@ def chart(
             st.subheader(plain(title), anchor=False)
         clicked = live_chart.plot(
             figure,
-            key=f"plot-{key}",
+            key=key,
             alt=title or sentence,
             subject=state.dataset().name,
             clickable=clickable,

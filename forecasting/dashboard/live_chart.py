@@ -28,7 +28,7 @@ def plot(
     """
     content = {"figure": figure.to_dict(), "alt": alt, "subject": subject, "clickable": clickable}
     events = _mount(
-        key=key.replace("__", "_-"),  # Streamlit keeps two underscores for itself
+        key=f"plot-{key}".replace("__", "_-"),  # Streamlit keeps two underscores for itself
         data=to_json_plotly(content).encode(),
         height=figure.layout.height or USUAL_HEIGHT,
         on_click_change=lambda: None,

@@ -159,10 +159,6 @@ def time_spark(data: Dataset, trial: Trial, cluster: Backend | None) -> TrialRes
     return TrialResult({SPARK: measure}, [PaperTable("Time of the bat search", columns, rows)])
 
 
-def load_task(data: Dataset) -> Task:
-    return whole_load(data).task
-
-
 def _run(data: Dataset, reading: Reading, trial: Trial) -> TrialResult:
     load, groups = whole_load(data), mode_groups(data, leaky=reading.looks_ahead)
     whole = _forests(load, reading, trial.during(0, 0.25))

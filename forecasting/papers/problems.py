@@ -1,29 +1,66 @@
-"""What the optimiser lab searches: test functions, and the papers' tuning problems made small."""
+"""What the optimiser lab searches: test functions, and the papers' tuning problems."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.analysis.phase_space.embedding import Shape
+from forecasting.core.arrays import Array
 from forecasting.core.errors import HistoryError
 from forecasting.data.dataset import Dataset
-from forecasting.data.view import view_at
-from forecasting.learners.base import Resources, mean_error, mean_squared_error
-from forecasting.learners.bp import BP
-from forecasting.learners.forest import Forest
-from forecasting.learners.lssvr import LSSVR
-from forecasting.methods.local.model import tuning_groups
-from forecasting.methods.local.states import Path
 from forecasting.optimizers.base import Objective
 from forecasting.optimizers.landscapes import FUNCTIONS, landscape
 from forecasting.optimizers.space import Space
-from forecasting.papers import material, paper_a, paper_a_searches, paper_b, paper_c
-from forecasting.papers.tasks import Task
+from forecasting.papers import material, tuning_cases
+from forecasting.papers.tuning_cases import Case, first_held_out_day
 
 FEWEST_DAYS = 14
-KERNEL_ROWS = 120  # with more, a race would no longer be watched but waited for
-MOST_TREES = 60
+
+
+@dataclass(frozen=True)
+class Tuning:
+    title: str
+    cost: str
+    methods: tuple[str, ...]  # that an optimiser tried here can be carried into
+    case: Callable[[Dataset], Case]
+    lead: str = "a day ahead"
+    daily: bool = False  # its rows are days, so any step will do
+
+
+TUNING = {
+    "subset": Tuning(
+        "Paper A: feature subset", "Subset cost", ("idpc-mkelm",), tuning_cases.features
+    ),
+    "mkelm": Tuning(
+        "Paper A: MKELM's kernel",
+        "Validation RMSE (scaled)",
+        ("idpc-mkelm", "mkelm"),
+        tuning_cases.kernel,
+    ),
+    "bp": Tuning(
+        "Paper B: starting weights",
+        "Training MSE (scaled)",
+        ("fa-bp",),
+        tuning_cases.weights,
+        daily=True,
+    ),
+    "forest": Tuning(
+        "Paper C: forest",
+        "Validation MAE (scaled)",
+        ("vmd-ba-rf", "ba-rf"),
+        tuning_cases.forest,
+        lead="one step ahead",
+    ),
+    "lssvr": Tuning(
+        "Paper D: LSSVR",
+        "Leave-one-out MAE (scaled)",
+        ("acpso-lssvr",),
+        tuning_cases.neighbourhoods,
+    ),
+}
+TITLES = {name: tuning.title for name, tuning in TUNING.items()} | {
+    name: f"{name.capitalize()} function" for name in FUNCTIONS
+}
 
 
 @dataclass(frozen=True)
@@ -32,22 +69,41 @@ class Problem:
 
     name: str
     dimensions: int = 2  # of a test function
-    data: Dataset | None = None  # of a tuning problem: just the days to tune on
+    data: Dataset | None = None  # of a tuning problem: just the window
 
     @property
     def cost_label(self) -> str:
         return TUNING[self.name].cost if self.data else "Cost"
 
-    @property
-    def methods(self) -> tuple[str, ...]:
-        """The methods that an optimiser tried here can be carried into."""
-        return TUNING[self.name].methods if self.data else ("vmd-ba-rf", "idpc-mkelm", "fa-bp")
-
     def build(self) -> tuple[Objective, Space]:
         if self.data is None:
             function = landscape(self.name, self.dimensions)
             return function, function.space
-        return TUNING[self.name].build(self.data)
+        case = self.case()
+        return case.objective, case.space
+
+    def case(self) -> Case:
+        assert self.data
+        return TUNING[self.name].case(self.data)
+
+    def held_out(self) -> tuple[np.ndarray, Array]:
+        """The times that a tuning problem forecasts, and the load that was observed at them."""
+        assert self.data
+        data, size = self.data, self.data.slots if TUNING[self.name].daily else 1
+        start = first_held_out_day(data) * data.slots
+        observed = np.ma.masked_invalid(data.actual[start:].reshape(-1, size))
+        enough = observed.count(axis=1) >= material.OBSERVED_SHARE * size
+        actual = np.where(enough, observed.mean(axis=1).filled(np.nan), np.nan)
+        return data.times(start, len(data.load)).to_numpy()[::size], actual
+
+
+def methods_for(name: str) -> tuple[str, ...]:
+    return TUNING[name].methods if name in TUNING else ("vmd-ba-rf", "idpc-mkelm", "fa-bp")
+
+
+def first_for(data: Dataset) -> str:
+    """The problem that the lab opens on."""
+    return "mkelm" if data.step <= material.HOUR else "bp"
 
 
 def tuning_problem(name: str, data: Dataset, days: range) -> Problem:
@@ -55,60 +111,9 @@ def tuning_problem(name: str, data: Dataset, days: range) -> Problem:
     if len(days) < FEWEST_DAYS or data.trusted[chosen].mean() < 0.5:
         raise HistoryError(f"Tuning needs a window of {FEWEST_DAYS} days, most of them observed.")
     window = data.between(days.start, days.stop)
-    if name != "bp":  # the network's rows are days, so any step will do
+    if not TUNING[name].daily:
         window = material.coarsened(window, material.HOUR)
-    return Problem(name, data=window)
-
-
-def _hours(data: Dataset) -> Task:
-    hours = np.arange(7 * data.slots, len(data.load))
-    rows = np.sort(np.random.default_rng(0).permutation(hours)[:KERNEL_ROWS])
-    return paper_a.task_for(data, rows, len(rows))
-
-
-def _weights(data: Dataset) -> tuple[Objective, Space]:
-    task = paper_b.task_for(data, np.arange(1, data.days), data.days - 1)
-    return task.problem(BP(), Resources(), mean_squared_error, validate=False)
-
-
-def _forest(data: Dataset) -> tuple[Objective, Space]:
-    task = paper_c.load_task(data)
-    return task.problem(Forest(most_trees=MOST_TREES), Resources(), mean_error)
-
-
-def _neighbourhoods(data: Dataset) -> tuple[Objective, Space]:
-    path = Path(view_at(data, len(data.load), data.slots), data.days)
-    groups = tuning_groups(path, Shape(max(data.slots // 4, 1), 4, 30))[:4]
-    return LSSVR().cross_validation(groups), LSSVR().space(groups[0])
-
-
-@dataclass(frozen=True)
-class Tuning:
-    title: str
-    cost: str
-    methods: tuple[str, ...]
-    build: Callable[[Dataset], tuple[Objective, Space]]
-
-
-TUNING = {
-    "subset": Tuning(
-        "Paper A: feature subset",
-        "Subset cost",
-        ("idpc-mkelm",),
-        lambda data: paper_a_searches.subset_problem(_hours(data)),
-    ),
-    "mkelm": Tuning(
-        "Paper A: MKELM's kernel",
-        "Validation RMSE (scaled)",
-        ("idpc-mkelm", "mkelm"),
-        lambda data: paper_a_searches.kernel_problem(_hours(data)),
-    ),
-    "bp": Tuning("Paper B: starting weights", "Training MSE (scaled)", ("fa-bp",), _weights),
-    "forest": Tuning("Paper C: forest", "Validation MAE (scaled)", ("vmd-ba-rf", "ba-rf"), _forest),
-    "lssvr": Tuning(
-        "Paper D: LSSVR", "Leave-one-out MAE (scaled)", ("acpso-lssvr",), _neighbourhoods
-    ),
-}
-TITLES = {name: f"{name.capitalize()} function" for name in FUNCTIONS} | {
-    name: tuning.title for name, tuning in TUNING.items()
-}
+    problem = Problem(name, data=window)
+    if np.isnan(problem.held_out()[1]).all():
+        raise HistoryError("This window's last days have no load to score. End it on another day.")
+    return problem

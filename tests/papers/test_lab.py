@@ -5,13 +5,14 @@ import pytest
 
 from forecasting.core.errors import HistoryError
 from forecasting.dashboard.views.lab.lab_notes import NOTES
-from forecasting.dashboard.views.lab.variants import BUDGETS, changes_for
+from forecasting.dashboard.views.lab.variants import changes_for
 from forecasting.methods.registry import Variant
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
 from forecasting.papers import lab
 from forecasting.papers.diagrams import FLOWS
-from forecasting.papers.problems import TUNING, Problem, tuning_problem
+from forecasting.papers.lab_forecast import BUDGETS
+from forecasting.papers.problems import TUNING, Problem, methods_for, tuning_problem
 from forecasting.reports.analysis.lab import bit_swap_chart, race_chart, race_table
 from forecasting.reports.analysis.swarm import swarm_chart, swarm_table
 from forecasting.reports.forecast.diagrams import diagram_chart
@@ -54,9 +55,9 @@ def test_a_tuning_problem_can_be_improved_on_and_carried_into_its_methods(name):
     problem = tuning_problem(name, town(20, 30), range(3, 17))
     (curve,) = lab.race(OPTIMIZERS["iabc"](population=8), problem, 100, 1)
     assert 0 < curve[-1] < curve[0] < 1e3
-    for method in problem.methods:
+    for method in methods_for(name):
         for budget in (BUDGETS[0], BUDGETS[-1]):
-            changes = changes_for(problem, Bats(population=4, walk=0.3), budget)
+            changes = changes_for(name, Bats(population=4, walk=0.3), budget)
             settings = Variant("mine", method, changes).method
             assert (settings.reduce if name == "subset" else settings).optimizer.walk == 0.3
 

@@ -16,6 +16,7 @@ export function template({ text, paper, border, accent, family }, own = {}) {
   const [faded, grid] = [`${text}c0`, `${text}18`];
   const axis = {
     automargin: true, gridcolor: grid, zerolinecolor: grid, tickcolor: grid,
+    ticklabeloverflow: "allow", // the margins make room, and measuring each label is slow
     title: { font: { size: 13 } },
   };
   const layout = {

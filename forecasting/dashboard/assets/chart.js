@@ -100,7 +100,7 @@ async function leaveEmptyZoom(plot) {
   const axis = plot._fullLayout?.xaxis;
   if (axis?.type !== "date" || axis.autorange) return;
   const [from, to] = axis.range.map((edge) => axis.r2l(edge));
-  const spans = Object.values(axis._extremes).filter(({ min, max }) => min.length && max.length);
+  const spans = plot._fullData.map((trace) => trace._extremes?.x).filter((span) => span?.min.length);
   if (spans.length && spans.every(({ min, max }) => max[0].val < from || min[0].val > to)) {
     const axes = Object.keys(plot.layout).filter((name) => /^[xy]axis\d*$/.test(name));
     const zoomed = axes.filter((name) => plot.layout[name].autorange === false);

@@ -20,7 +20,7 @@ let askedAt = -Infinity;
 
 // One request at a time: the steps that a busy server would queue are never sent.
 function busy() {
-  return running() || performance.now() - askedAt < PATIENCE_MS || document.querySelector(RUNNING_JOB);
+  return running() || Date.now() - askedAt < PATIENCE_MS || document.querySelector(RUNNING_JOB);
 }
 
 function send() {
@@ -35,7 +35,7 @@ function send() {
   act("pointerdown", middle(thumb) + drag.offset);
   act("pointermove", clientX);
   drag.sent = [position];
-  askedAt = performance.now();
+  askedAt = Date.now();
 }
 
 function follow(held) {
@@ -50,7 +50,7 @@ function listen(type, handle) {
 
 listen("pointerdown", (pointer) => {
   const slider = pointer.target.closest?.(SLIDER);
-  if (!slider) return;
+  if (!slider || getComputedStyle(slider).getPropertyValue("--sliders") === "on-release") return;
   const thumb = pointer.target.closest(":has(> * > input)");
   const offset = thumb ? pointer.clientX - middle(thumb) : 0;
   const sent = Array.from(slider.querySelectorAll("input"), (input) => input.value);

@@ -29,6 +29,7 @@ class Outcomes(Generic[Result]):
     results: dict[str, Result] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     pending: list[str] = field(default_factory=list)  # waiting, running or cancelled
+    unfinished: dict[str, Work] = field(default_factory=dict)  # for a page that watches them itself
 
 
 def run(
@@ -67,7 +68,9 @@ def run_all(
             outcomes.errors[name] = error
         else:
             outcomes.results[name] = works[name].result
-    unfinished = {name: works[name] for name in outcomes.pending if name in works}
+    outcomes.unfinished = unfinished = {
+        name: works[name] for name in outcomes.pending if name in works
+    }
     # Always one element, or what follows would be drawn afresh when the bar comes and goes.
     with st.empty():
         if unfinished:

@@ -6,6 +6,7 @@ from forecasting.dashboard.widgets.controls import (
     day,
     number,
     reset,
+    send_on_release,
     slider,
     steps,
     tabs,
@@ -16,6 +17,6 @@ from forecasting.dashboard.widgets.forms import settings
 from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, use_in_forecast
 
 __all__ = [
-    "LONGEST_NAME", "choice", "choices", "day", "number", "reset", "save_variant", "settings",
-    "slider", "steps", "tabs", "toggle", "use_in_forecast", "window",
+    "LONGEST_NAME", "choice", "choices", "day", "number", "reset", "save_variant",
+    "send_on_release", "settings", "slider", "steps", "tabs", "toggle", "use_in_forecast", "window",
 ]  # fmt: skip

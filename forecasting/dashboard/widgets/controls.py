@@ -32,6 +32,15 @@ def steps(
     return _kept(st.select_slider, key, default, label, values, default, **options)
 
 
+def send_on_release(key: str | None = None) -> None:
+    """Keep one slider, or all on this page, from sending while dragged.
+
+    For where each step would start a job, or be saved.
+    """
+    place = f".st-key-{key.replace('.', '-')}" if key else ":root"
+    st.html(f"<style>{place} {{ --sliders: on-release; }}</style>")
+
+
 def choice(
     label: str,
     values: Sequence[Option],

@@ -80,6 +80,7 @@ def request(study: Study) -> None:
     data, usual = study.data, study.request
     own = horizon_steps(usual.horizon, data.step) / data.slots
     horizons = {f"{days}d": days for days in range(1, 8) if days != own} | {usual.horizon: own}
+    widgets.send_on_release("outlook.horizon")
     _saved(
         st.select_slider,
         "outlook.horizon",
