@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.backends import Backend
-from forecasting.core.errors import SettingError
+from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation import significance
+from forecasting.evaluation.ablation import with_ablations
 from forecasting.evaluation.backtest import Backtest, run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.scores import daily_losses
@@ -43,7 +44,7 @@ class SeededBacktest(Backtest):
     def reference(self) -> str:
         """The method that the others are tested against: the full one, or else the best."""
         if self.ablated in self.failures:
-            raise SettingError(f"{self.ablated} failed: {self.failures[self.ablated]}")
+            raise LoadscopeError(f"{self.ablated} failed: {self.failures[self.ablated]}")
         return self.ablated or str(self.scores.MAE.groupby("method").mean().idxmin())
 
     @cached_property
@@ -114,18 +115,24 @@ def run_seeds(
     backend: Backend,
     progress: Progress = silent,
     *,
-    seeds: int,
+    seeds: int | None,
+    ablated: str | None,
     score_rivals: bool = False,
-) -> list[Backtest]:
-    """One backtest for each seed, from the plan's own on."""
+) -> Backtest:
+    """A backtest for each seed from the plan's own on; a plain one if nothing asks for seeds."""
+    run = partial(run_backtest, data, score_rivals=score_rivals)
+    if seeds is None and ablated is None:
+        return run(plan, variants, backend, progress)
+    seeds = ABLATION_SEEDS if seeds is None else seeds
     if not 1 <= seeds <= MOST_SEEDS:
         raise SettingError(f"The number of seeds must be between 1 and {MOST_SEEDS}, not {seeds}.")
     plans = [replace(plan, seed=plan.seed + offset) for offset in range(seeds)]
-    run = partial(run_backtest, data, score_rivals=score_rivals)
-    return [
+    variants = with_ablations(variants, ablated) if ablated else variants
+    runs = [
         run(seeded, variants, backend, portion(progress, done / seeds, (done + 1) / seeds))
         for done, seeded in enumerate(plans)
     ]
+    return SeededBacktest.of(runs, ablated)
 
 
 def _scores(run: Backtest) -> pd.DataFrame:

@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from forecasting.core.errors import SettingError
 from forecasting.shell.files import add_accept_option, add_file_options, study_and_files
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
 from forecasting.shell.table_files import FORMATS, table_file, write_table
@@ -28,6 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--score-rivals", action="store_true", help="also rank the file's forecasts"
     )
+    parser.add_argument("--ablate", metavar="M", help="also run M with each of its parts removed")
+    parser.add_argument(
+        "--seeds", type=int, metavar="N", help="repeat over N seeds (default with --ablate: 5)"
+    )
+    parser.add_argument("--latex", metavar="FILE", help="write the printed table as LaTeX")
     parser.add_argument(
         "--out", type=table_file, metavar="FILE", help=f"write every forecast {FORMATS}"
     )
@@ -39,7 +46,7 @@ def iso_date(text: str) -> date:
 
 def run(args: Namespace) -> None:
     from forecasting import api
-    from forecasting.data.clock import to_zone
+    from forecasting.evaluation.ablation import including
     from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
     from forecasting.fleet.runs import Backtesting
@@ -47,11 +54,13 @@ def run(args: Namespace) -> None:
     from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar, say
 
-    check_output(args.out, args.files)
+    _check(args)
     plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
     if args.series == "all":
         run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
         return
+    if args.ablate is not None:
+        args.ablate, args.method = including(args.ablate, args.method or ())
     variants, (study, files) = chosen_variants(args, api.COMPARED), study_and_files(args)
     data = files.seen_with(study)[0].data
     with progress_bar("Backtesting") as progress:
@@ -59,24 +68,66 @@ def run(args: Namespace) -> None:
             data,
             variants,
             score_rivals=args.score_rivals,
+            ablate=args.ablate,
+            seeds=args.seeds,
             backend=args.backend,
             progress=progress,
             **vars(plan),
         ).require_any()
-    if args.out:
-        write_table(args.out, to_zone(result.table, data.timezone))
+    _write(result, args)
     _report(result)
     if args.score_rivals and not data.rivals:
         say(f"{NO_RIVALS} Name its column with --rivals.")
 
 
-def _report(result: "Backtest") -> None:
+def _check(args: Namespace) -> None:
+    for path in (args.out, args.latex):
+        check_output(path, args.files)
+    if args.latex and Path(args.latex).suffix.lower() != ".tex":
+        raise SettingError(f"--latex writes a .tex file, unlike {args.latex}.")
+    for option in ("ablate", "seeds", "latex"):
+        if args.series == "all" and getattr(args, option) is not None:
+            raise SettingError(f"--{option} is for one series. Name one with --series.")
+
+
+def _write(result: "Backtest", args: Namespace) -> None:
+    from forecasting.core.files import write_atomically
+    from forecasting.data.clock import to_zone
+    from forecasting.evaluation.seeds import SeededBacktest
+
+    if args.out:
+        table = result.every_forecast if isinstance(result, SeededBacktest) else result.table
+        write_table(args.out, to_zone(table, result.data.timezone))
+    if args.latex:
+        from forecasting.reports.forecast.seeds import latex
+
+        write_atomically(args.latex, latex(result))
+
+
+def _show_scores(result: "Backtest") -> None:
+    from forecasting.evaluation.seeds import SeededBacktest
     from forecasting.shell.output import say, show_table
+
+    if not isinstance(result, SeededBacktest):
+        show_table(result.leaderboard)
+        return
+    from forecasting.reports.forecast.seeds import seed_table
+
+    table = seed_table(result)
+    starred = table.frame.copy()
+    for row, column in table.best:
+        starred.loc[row, column] = f"*{starred.loc[row, column]}"
+    show_table(starred)
+    say("", f"A star marks the best. {table.note}")
+
+
+def _report(result: "Backtest") -> None:
+    from forecasting.shell.output import say
 
     data, days = result.data, result.plan.test_days(result.data)
     unit = f", errors in {data.unit}" if data.unit else ""
     say(f"{data.name}: {len(days)} days, {data.dates[days[0]]} to {data.dates[days[-1]]}{unit}", "")
-    show_table(result.leaderboard)
+    _show_scores(result)
     say("", result.verdict, *result.notes)
     trained: dict[str, list[str]] = {}
     for method in result.finished:

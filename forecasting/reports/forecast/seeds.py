@@ -9,7 +9,8 @@ from forecasting.core.text import decimals, with_unit
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.seeds import IMPROVEMENT, SeededBacktest
 from forecasting.reports import style
-from forecasting.reports.export.latex import Cells, latex
+from forecasting.reports.export.latex import Cells
+from forecasting.reports.export.latex import latex as table_latex
 from forecasting.reports.forecast.comparison import Lines
 
 NOTHING = "–"
@@ -23,7 +24,7 @@ class SeedTable(NamedTuple):
 
     @property
     def latex(self) -> str:
-        return latex(self.frame, title=self.title, note=self.note, bold=self.best)
+        return table_latex(self.frame, title=self.title, note=self.note, bold=self.best)
 
 
 def seed_table(result: SeededBacktest) -> SeedTable:
@@ -49,12 +50,12 @@ def seed_table(result: SeededBacktest) -> SeedTable:
     return SeedTable(pd.DataFrame(columns), best, title, note)
 
 
-def backtest_latex(result: Backtest) -> str:
-    """The table over seeds if there is one, and otherwise the leaderboard."""
+def latex(result: Backtest) -> str:
+    """A backtest as LaTeX: the table over seeds if there is one, or else the leaderboard."""
     if isinstance(result, SeededBacktest):
         return seed_table(result).latex
     title = with_unit("Leaderboard", result.data.unit)
-    return latex(result.leaderboard.reset_index(), title=title, note=result.verdict)
+    return table_latex(result.leaderboard.reset_index(), title=title, note=result.verdict)
 
 
 def seed_bars(result: SeededBacktest, lines: Lines) -> style.Shown:
