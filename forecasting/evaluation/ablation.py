@@ -16,6 +16,7 @@ PART_NAMES = {
     "subset": "subset search",
     "cluster": "clustering",
     "optimizer": "optimiser",
+    "decompose.optimizer": "VMD tuning",
 }
 # Networks that are a plain LSTM with one more part.
 LSTM_PARTS = {"lstm-attention": "attention", "cnn-lstm": "convolution"}
@@ -58,7 +59,7 @@ def _removals(method: Method) -> Iterator[tuple[str, Mapping[str, Any]]]:
     controls = {control.path: control for control in method.controls()}
     for path, control in controls.items():
         value = str(control.value)
-        if NO_PART in control.choices and value != NO_PART and "." not in path:
+        if NO_PART in control.choices and value != NO_PART:
             yield PART_NAMES.get(value) or PART_NAMES.get(path, value), {path: NO_PART}
         elif path == "trace" and control.value:
             yield "tracking", {path: 0}

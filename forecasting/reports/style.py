@@ -1,9 +1,8 @@
 """One look for every figure. Each colour reads on a light page and on a dark one."""
 
 import html
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import cycle
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -126,17 +125,21 @@ def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]
     """A Plotly line for each method by name.
 
     The family's colour goes to its first member here, in the registry's order; the others, and
-    then users' variants, take spare colours. Dashes tell methods apart in grey.
+    then users' variants, take the spare colour least like the rest, and dashes of their own.
     """
     chosen = [Variant(item, item) if isinstance(item, str) else item for item in variants]
     families = {variant.name: variant.entry.family for variant in chosen}
     registered = [name for name in (BASELINE, *METHODS) if name in families]
-    spare, seen, lines = cycle(SPARE_COLOURS), Counter[Family](), {}
+    used = [FAMILY_COLOURS[family] for family in families.values()]
+    lines: dict[str, dict[str, Any]] = {}
     for name in dict.fromkeys([*registered, *families]):
-        family = families[name]
-        colour = next(spare) if seen[family] else FAMILY_COLOURS[family]
-        lines[name] = {"color": colour, "dash": DASHES[seen[family] % len(DASHES)], "width": 1.8}
-        seen[family] += 1
+        line = {"color": FAMILY_COLOURS[families[name]], "dash": "solid", "width": 1.8}
+        if line in lines.values():
+            colour = _least_like(used)
+            turn = SPARE_COLOURS.index(colour) + used.count(colour)
+            line |= {"color": colour, "dash": DASHES[1:][turn % (len(DASHES) - 1)]}
+            used.append(colour)
+        lines[name] = line
     return lines
 
 
@@ -195,6 +198,13 @@ def add_band(
 def whole_curves(figure: go.Figure) -> dict[int, tuple[np.ndarray, Array]]:
     """The points that `add_curve` was given, by the number of the trace."""
     return vars(figure).setdefault("_whole_curves", {})
+
+
+def _least_like(used: Sequence[str]) -> str:
+    def gap(colour: str) -> float:
+        return min(dist(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:])) for other in used)
+
+    return max(SPARE_COLOURS, key=lambda colour: (gap(colour), -used.count(colour)))
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

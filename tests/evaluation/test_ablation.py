@@ -52,6 +52,12 @@ def test_no_two_variants_are_the_same_method(name):
     assert len(set(methods.values())) == len(methods) > 1
 
 
+def test_the_tuning_of_vmd_is_a_part_of_its_own():
+    methods = ablated("vmd-rf", {"vmd-rf.decompose.optimizer": "bat"})
+    assert methods["vmd-rf without VMD tuning"] == METHODS["vmd-rf"].method
+    assert methods["vmd-rf without VMD"].decompose is None
+
+
 def test_a_method_with_no_parts_is_refused_with_those_that_have_some():
     with pytest.raises(SettingError, match=r"rf has no part to remove.*vmd-ba-rf"):
         ablated("rf")

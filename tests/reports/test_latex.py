@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from forecasting.papers.catalog import PAPERS
+from forecasting.papers.experiment import run_paper
 from forecasting.reports.export.latex import latex
+from forecasting.reports.forecast.papers import claims_table, verdicts_table
+from tests.made_up import town
 from tests.pdflatex import faults, paper_with
 
 RANDOM = np.random.default_rng(0)
@@ -55,6 +59,18 @@ def test_tables_fit_a_users_own_paper(document, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("letter", PAPERS)
+def test_every_table_of_a_paper_compiles_and_fits(letter, tmp_path):
+    paper = PAPERS[letter]
+    data = town({"A": 39, "B": 70, "C": 14, "D": 60, "E": 16}[letter])
+    report = run_paper(paper, data, readings=[paper.readings[0].name], seeds=2, quick=True)
+    (outcome,) = report.outcomes.values()
+    frames = [verdicts_table(report)[0], claims_table(outcome.judgements)[0]]
+    tables = [latex(frame) for frame in (*frames, *(table.frame for table in outcome.tables))]
+    assert faults(paper_with(tables, tmp_path), tmp_path) == []
+
+
+@pytest.mark.slow
 def test_any_character_compiles(tmp_path):
     codes = [*range(0x600), *range(0x1E00, 0x2800), *range(0x3000, 0x3400), *range(0xFE00, 0xFFFE)]
     codes += RANDOM.integers(0x4E00, 0xA000, 300).tolist()
@@ -75,6 +91,16 @@ def test_no_cell_is_lost_when_a_table_is_cut_into_blocks():
     source = latex(table)
     assert source.count(r"\toprule") > 6
     assert {int(cell) for cell in re.findall(r"\b1\d{4}\b", source)} == set(table.to_numpy().flat)
+
+
+def test_sentences_run_under_their_row():
+    source = latex(pd.DataFrame({"Claim": ["a", "b"], "x": 1, "y": 2, "Why": [PROSE, None]}))
+    assert "{@{}lrr@{}}" in source
+    assert re.findall(r"^a &|^b &|Why: The system", source, re.MULTILINE) == [
+        "a &",
+        "Why: The system",
+        "b &",
+    ]
 
 
 def test_users_text_stays_text():

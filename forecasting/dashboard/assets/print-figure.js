@@ -3,7 +3,8 @@ import { forGrey } from "./print-grey.js";
 import { FONT, LINE, markup, measure, plain, wrapped } from "./print-words.js";
 
 const AXIS = { gridcolor: "#e4e4e4", linecolor: "#444", showline: true, ticks: "outside", ticklen: 3,
-  zerolinecolor: "#bbb", automargin: true, exponentformat: "power", minexponent: 5 };
+  zerolinecolor: "#bbb", automargin: true, exponentformat: "power", minexponent: 5,
+  minorloglabels: "complete" };
 const SMALLEST = 9; // pixels, which print as 6 points
 const SPARE_HEIGHT = 600; // for the first drawing, so that the legend takes all that it needs
 const FLATTEST = 0.55; // a narrow plot's height, as a share of the figure's width

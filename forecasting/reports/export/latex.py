@@ -6,7 +6,8 @@ float and in two-column journals, where a block that is too wide is scaled down.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -20,13 +21,15 @@ from forecasting.reports.lettering import width, wrap
 from forecasting.reports.style import quantity
 
 Cells = Collection[tuple[int, str]]  # each by the position of its row and the name of its column
+Remarks = Mapping[int, Sequence[str]]  # lines that run under a row, across its columns
 
 # Widths are in ems. These hold for the standard classes at 10 to 12 points.
 TEXT_WIDTHS = {r"\footnotesize": 38.0, r"\scriptsize": 42.0}
 GAP = 0.8
-DIGITS, BOLD = 0.9, 1.15  # against the usual estimate of a width
+TYPICAL, BOLD = 0.9, 1.15  # of `width`, which allows for wide letters
 LONGEST_WORD = 11.0
 NARROWEST_PROSE = 7.0
+SENTENCE, REMARK_WIDTH = 30.0, 36.5
 LINES_ON_A_PAGE = 42
 MISSING = "–"
 
@@ -53,10 +56,13 @@ class Column:
 
 def latex(table: pd.DataFrame, *, title: str = "", note: str = "", bold: Cells = ()) -> str:
     """The title and the note are printed when the file is compiled alone."""
-    columns = [_column(str(name), values, bold) for name, values in table.items()]
-    size, room = min(TEXT_WIDTHS.items(), key=lambda each: len(_groups(columns, each[1])))
-    groups = [_widened(group, room) for group in _groups(columns, room)]
-    blocks = [block for group in groups for block in _blocks(group, bold)]
+    table, remarks = _with_remarks(table)
+    size, groups = min(_layouts(table, bold), key=lambda layout: len(layout[1]))
+    blocks = [
+        block
+        for group in groups
+        for block in _blocks(group, bold, remarks if group is groups[-1] else {})
+    ]
     heading = rf"\noindent\textbf{{{_text(title)}}}\par\medskip" if title else ""
     footing = rf"\medskip\noindent{{\footnotesize\raggedright {_text(note)}\par}}" if note else ""
     scripts = scripts_in("".join([heading, footing, *blocks]))
@@ -76,15 +82,37 @@ def latex(table: pd.DataFrame, *, title: str = "", note: str = "", bold: Cells =
     return "\n".join(filter(None, lines)) + "\n"
 
 
-def _column(name: str, values: pd.Series, bold: Cells) -> Column:
+def _with_remarks(table: pd.DataFrame) -> tuple[pd.DataFrame, Remarks]:
+    """Whole sentences would be a few words to a line, so they leave a table of many columns."""
+    kept, remarks = [], defaultdict(list)
+    for place, (name, values) in enumerate(table.items()):
+        cells = _written(values)
+        if table.shape[1] < 4 or place < 2 or max(map(width, cells), default=0) < SENTENCE:
+            kept.append(place)
+            continue
+        for row, cell in enumerate(cells):
+            remarks[row] += [f"{name}: {_EXPONENT.sub(_power_of_ten, cell)}"] * (cell != MISSING)
+    return table.iloc[:, kept], remarks
+
+
+def _layouts(table: pd.DataFrame, bold: Cells) -> Iterator[tuple[str, list[list[Column]]]]:
+    """The size of type and the groups of columns, from the most legible to the most compact."""
+    for plus_minus in ("±", "\n±"):  # a deviation stands beside its mean, or under it
+        columns = [_column(str(name), cells, bold, plus_minus) for name, cells in table.items()]
+        for size, room in TEXT_WIDTHS.items():
+            yield size, [_widened(group, room) for group in _groups(columns, room)]
+
+
+def _column(name: str, values: pd.Series, bold: Cells, plus_minus: str) -> Column:
     cells = _written(values)
     numeric = all(_NUMERIC.fullmatch(cell) for cell in cells)
     cells = [_EXPONENT.sub(_power_of_ten, cell) for cell in cells]
     if numeric:
-        cells = [cell.replace("-", "−").replace(" ± ", "±") for cell in cells]
+        cells = [cell.replace("-", "−").replace(" ± ", plus_minus) for cell in cells]
     words = [*name.split(), *_WORD.findall("" if numeric else " ".join(cells))]
     word = min(max(map(width, words), default=1), LONGEST_WORD)
-    most = max([word, *(width(cell) * (DIGITS if numeric else 1) for cell in cells)])
+    lines = "\n".join(cells).split("\n")
+    most = max([word, *(width(line) * (TYPICAL if numeric else 1) for line in lines)])
     most *= BOLD if any(name == column for _, column in bold) else 1
     least = most if numeric or most <= LONGEST_WORD else max(word, NARROWEST_PROSE)
     return Column(name, cells, numeric, least, most)
@@ -144,7 +172,7 @@ def _widened(columns: Sequence[Column], room: float) -> list[Column]:
     return [replace(c, least=c.least + each) if width(c.name) > c.least else c for c in columns]
 
 
-def _blocks(columns: Sequence[Column], bold: Cells) -> Iterator[str]:
+def _blocks(columns: Sequence[Column], bold: Cells, remarks: Remarks) -> Iterator[str]:
     kinds = (f"p{{{c.least:.2f}em}}" if c.wraps else "r" if c.numeric else "l" for c in columns)
     end = r" \tabularnewline" if columns[-1].wraps else r" \\"  # \raggedright takes over \\
     heads = [*zip_longest(*(wrap(c.name, c.least)[::-1] for c in columns), fillvalue="")][::-1]
@@ -154,18 +182,26 @@ def _blocks(columns: Sequence[Column], bold: Cells) -> Iterator[str]:
         *(" & ".join(map(escape, head)) + r" \\" for head in heads),
         r"\midrule",
     ]
-    prose = any(column.wraps for column in columns)
-    for page in _pages(columns, LINES_ON_A_PAGE - len(heads)):
-        rows = (" & ".join(_entry(c, row, bold) for c in columns) + end for row in page)
-        body = ("\n\\addlinespace\n" if prose else "\n").join(rows)
+    tall = remarks or any(c.wraps or "\n" in "".join(c.cells) for c in columns)
+    across = rf"\multicolumn{{{len(columns)}}}{{@{{\quad}}p{{{REMARK_WIDTH}em}}@{{}}}}"
+
+    def lines(row: int) -> Iterator[str]:
+        yield " & ".join(_entry(column, row, bold) for column in columns) + end
+        for remark in remarks.get(row, ()):
+            yield rf"{across}{{\raggedright {_text(remark)}}} \tabularnewline"
+
+    for page in _pages(columns, remarks, LINES_ON_A_PAGE - len(heads)):
+        rows = ("\n".join(lines(row)) for row in page)
+        body = ("\n\\addlinespace\n" if tall else "\n").join(rows)
         yield "\n".join(filter(None, [*opening, body, r"\bottomrule", r"\end{tabular}}", _SHOW]))
 
 
-def _pages(columns: Sequence[Column], room: int) -> Iterator[range]:
+def _pages(columns: Sequence[Column], remarks: Remarks, room: int) -> Iterator[range]:
     start, used, count = 0, 0.0, len(columns[0].cells)
     for row in range(count):
-        wrapped = (len(wrap(c.cells[row], c.least)) + 0.5 for c in columns if c.wraps)
-        lines = max(wrapped, default=1)
+        wrapped = (_height(c.cells[row], c.least) + 0.5 for c in columns if c.wraps)
+        lines = max([1, *wrapped, *(2.5 for c in columns if "\n" in c.cells[row])])
+        lines += sum(_height(remark, REMARK_WIDTH) for remark in remarks.get(row, ()))
         if used + lines > room and row > start:
             yield range(start, row)
             start, used = row, 0
@@ -173,8 +209,15 @@ def _pages(columns: Sequence[Column], room: int) -> Iterator[range]:
     yield range(start, count)
 
 
+def _height(text: str, ems: float) -> int:
+    return len(wrap(text, ems / TYPICAL))
+
+
 def _entry(column: Column, row: int, bold: Cells) -> str:
-    text = _text(column.cells[row]) if column.wraps else escape(column.cells[row])
+    lines = [(_text if column.wraps else escape)(line) for line in column.cells[row].split("\n")]
+    text = r"\\".join(lines)
+    if len(lines) > 1:
+        text = rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\end{{tabular}}"
     if (row, column.name) in bold:
         text = rf"\textbf{{\boldmath {text}}}"
     return rf"\raggedright {text}" if column.wraps else text

@@ -15,7 +15,7 @@ from forecasting.reports.lettering import width, wrap
 # In pixels.
 FONT, LINE, PADDING = 12, 16, 4
 ARROW, BETWEEN, LOOP = 20, 6, 32  # the room between steps, between a step's boxes, for a loop
-SCREEN, WIDEST_BOX = 820, 230
+SCREEN, NARROWEST_BOX, WIDEST_BOX = 820, 85, 230
 
 Point = tuple[float, float]  # along the flow, and across it
 Steps = Sequence[Sequence[str]]
@@ -63,7 +63,8 @@ def _longest_word(texts: Sequence[str]) -> float:
 
 
 def _fits_sideways(diagram: Diagram, pixels: float) -> bool:
-    return sum(_longest_word(step) + ARROW for step in _steps(diagram)) - ARROW <= pixels
+    needs = (max(_longest_word(step), NARROWEST_BOX) + ARROW for step in _steps(diagram))
+    return sum(needs) - ARROW <= pixels
 
 
 def _widths(contents: Steps, room: float) -> list[float]:

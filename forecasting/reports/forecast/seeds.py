@@ -14,6 +14,7 @@ from forecasting.reports.export.latex import latex as table_latex
 from forecasting.reports.forecast.comparison import Lines
 
 NOTHING = "–"
+PLACES = {"MAPE %": 2, "R²": 3}  # the other scores get four figures
 
 
 class SeedTable(NamedTuple):
@@ -37,7 +38,7 @@ def seed_table(result: SeededBacktest) -> SeedTable:
     columns, best = {"Method": list(summary.index)}, []
     for score in result.scores:
         heading, means = headings.get(score, score), summary[score].to_numpy()
-        places = 3 if score == "R²" else decimals(means.min())
+        places = PLACES.get(score, decimals(means.min() / 10))
         cells = zip(means, summary[f"{score} sd"], strict=True)
         columns[heading] = [_spread(mean, deviation, places) for mean, deviation in cells]
         top = means.max() if score == "R²" else means.min()

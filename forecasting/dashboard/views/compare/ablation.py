@@ -21,7 +21,9 @@ def show(data: Dataset, plan: Plan, compared: Sequence[Variant]) -> None:
     able = {v.name: v for v in (*compared, *choose("all")) if can_ablate(v)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = widgets.choice("Full method", list(able), key="compare.full", width=220)
-        seeds = widgets.slider("Repeats", 1, 10, ABLATION_SEEDS, key="compare.repeats", width=180)
+        seeds = widgets.slider(
+            "Repeats of each variant", 1, 10, ABLATION_SEEDS, key="compare.repeats", width=180
+        )
         started = st.session_state.setdefault(STARTED, st.query_params.get(STARTED)) == name
         st.button(
             "Remove each part in turn",

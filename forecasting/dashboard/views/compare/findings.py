@@ -1,7 +1,5 @@
 """Compare's view of what one method found: its modes, clusters, features and tuning."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +7,8 @@ from forecasting.dashboard import display, widgets
 from forecasting.evaluation.backtest import Backtest
 from forecasting.reports.forecast import comparison
 from forecasting.reports.forecast.findings import Exhibit, exhibits
+
+WHEN = "Choices and tuned values are from that first fit, and the rest from the latest."
 
 
 def show(backtest: Backtest) -> None:
@@ -22,7 +22,10 @@ def show(backtest: Backtest) -> None:
     if not shown:
         st.info(display.plain(f"{name} has no modes, clusters or tuned values to show."))
         return
-    st.caption(display.plain(f"From the last fit, with the first seed. {result.trained_on}"))
+    st.caption(display.plain(f"{result.trained_on} {WHEN}"))
     for number, (title, content, sentence) in enumerate(shown):
-        draw: Any = display.table if isinstance(content, pd.DataFrame) else display.chart
-        draw(content, sentence, key=f"finding-{number}", title=f"{title}: {name}")
+        key, heading = f"finding-{number}", f"{title}: {name}"
+        if isinstance(content, pd.DataFrame):
+            display.table(content, sentence, key=key, title=heading, height="content")
+        else:
+            display.chart(content, sentence, key=key, title=heading)
