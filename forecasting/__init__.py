@@ -7,6 +7,7 @@ _HOMES = {
     "read": "api",
     "backtest": "api",
     "forecast": "api",
+    "latex": "reports.forecast.seeds",
     "vmd": "analysis.vmd",
     "load_sample": "data.samples",
     "Scenario": "outlook.scenario",
@@ -19,6 +20,7 @@ __all__ = [
     "Study",
     "backtest",
     "forecast",
+    "latex",
     "load_sample",
     "read",
     "vmd",
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from forecasting.core.errors import LoadscopeError
     from forecasting.data.samples import load_sample
     from forecasting.outlook.scenario import Scenario
+    from forecasting.reports.forecast.seeds import latex
     from forecasting.study.study import Study
 
 

@@ -13,8 +13,10 @@ from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
-from forecasting.evaluation.backtest import Backtest, run_backtest
+from forecasting.evaluation.ablation import including
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.seeds import run_seeds
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
 from forecasting.outlook.scenario import Scenario
@@ -37,7 +39,7 @@ def read(source: Source, **options: Any) -> Dataset:
 
 def backtest(
     source: Source,
-    methods: Methods = COMPARED,
+    methods: Methods | None = None,
     *,
     days: int | None = None,
     start: date | str | None = None,
@@ -47,6 +49,8 @@ def backtest(
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     score_rivals: bool = False,
+    ablate: str | None = None,
+    seeds: int | None = None,
     backend: str = "pool",
     progress: Progress = silent,
     **options: Any,
@@ -54,11 +58,25 @@ def backtest(
     """Forecast each of the last `days` whole days, or `start` to `stop`, with each method.
 
     The result has `.leaderboard`, the long `.table`, `.verdict`, `.notes` and `.failures`.
+    `ablate` names a method to run with each part removed, and `seeds` repeats every method; the
+    result then has a `.summary` too. `methods` defaults to `auto` and `last-week`.
     """
-    variants, runner = choose(methods, settings), open_backend(backend)
+    if ablate is not None:
+        ablate, methods = including(ablate, methods or ())
+    variants = choose(COMPARED if methods is None else methods, settings)
+    runner = open_backend(backend)
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
     data = read(source, **options)
-    return run_backtest(data, plan, variants, runner, progress, score_rivals=score_rivals)
+    return run_seeds(
+        data,
+        plan,
+        variants,
+        runner,
+        progress,
+        seeds=seeds,
+        ablated=ablate,
+        score_rivals=score_rivals,
+    )
 
 
 def forecast(

@@ -5,7 +5,7 @@ from datetime import time
 import streamlit as st
 
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.views.compare import editor, export, kept, results
+from forecasting.dashboard.views.compare import ablation, editor, export, findings, kept, results
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.plan import Plan
@@ -14,7 +14,10 @@ from forecasting.reports.forecast.comparison import lines_for
 
 TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
 HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}
-VIEWS = ("Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Variants", "Export")
+VIEWS = (
+    "Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Findings", "Ablation",
+    "Variants", "Export",
+)  # fmt: skip
 EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
 data, own = state.dataset(), state.study().own_variants
@@ -87,6 +90,8 @@ lines = lines_for(backtest, variants)
 with st.container(key=f"view-{view}"):
     if view == "Variants":
         editor.show()
+    elif view == "Ablation":
+        ablation.show(data, plan, variants)
     elif not backtest.finished:
         if not variants:
             st.info("Choose at least one method in the sidebar.", icon=":material/info:")
@@ -100,6 +105,8 @@ with st.container(key=f"view-{view}"):
         results.significance(backtest, lines)
     elif view == "Repeats":
         results.seeds(repeats, lines)
+    elif view == "Findings":
+        findings.show(backtest)
     else:
         export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
 

@@ -19,6 +19,7 @@ def shell_command(
     variants: Sequence[Variant],
     *,
     score_rivals: bool = False,
+    seeds: int = 1,
 ) -> str:
     """`file_arguments` are the reading options, already as words of the command line."""
     words = [f"./{file}" if file.startswith("-") else file for file in files]
@@ -26,7 +27,7 @@ def shell_command(
     words += [f"--method={name}" for name in _names(variants)]
     words += [f"--set={path}={value}" for path, value in _settings(variants).items()]
     words += [f"--{_FLAGS.get(k, k).replace('_', '-')}={v}" for k, v in _options(plan).items()]
-    words += ["--score-rivals"] * score_rivals
+    words += ["--score-rivals"] * score_rivals + [f"--seeds={seeds}"] * (seeds > 1)
     return " ".join(["loadscope", "backtest", *map(_quoted, words)])
 
 
@@ -37,15 +38,17 @@ def python_script(
     variants: Sequence[Variant],
     *,
     score_rivals: bool = False,
+    seeds: int = 1,
 ) -> str:
     """`read_options` are the keywords of `forecasting.read`, as plain values."""
     reading = [repr(list(files)), *(f"{key}={value!r}" for key, value in read_options.items())]
     options = {"methods": _names(variants), "settings": _settings(variants), **_options(plan)}
-    options["score_rivals"] = score_rivals
+    options |= {"score_rivals": score_rivals, "seeds": seeds if seeds > 1 else None}
+    table = "summary" if seeds > 1 else "leaderboard"
     keywords = "".join(f"    {key}={value!r},\n" for key, value in options.items() if value)
     return (
         f"import forecasting\n\ndata = forecasting.read({', '.join(reading)})\n"
-        f"result = forecasting.backtest(\n    data,\n{keywords})\nprint(result.leaderboard)\n"
+        f"result = forecasting.backtest(\n    data,\n{keywords})\nprint(result.{table})\n"
     )
 
 

@@ -1,9 +1,14 @@
+import shlex
+
 import pandas as pd
 import pytest
 
 import forecasting
 from forecasting.cli import main
 from forecasting.data.reading import tidy
+from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.reproduce import python_script, shell_command
+from forecasting.methods.registry import choose
 from tests.made_up import town
 from tests.pdflatex import faults
 
@@ -40,6 +45,14 @@ def test_the_shell_python_and_the_files_give_one_ablation(backtest, tmp_path, ca
 def test_seeds_alone_repeat_the_methods(backtest, capsys):
     assert backtest("--method=yesterday", "--method=last-week", "--seeds=3") == 0
     assert "Over 3 seeds and at the 5% level, yesterday is" in capsys.readouterr().out
+
+
+def test_an_exported_comparison_keeps_its_repeats(backtest, capsys):
+    exported = (Plan(days=7), choose(["yesterday", "last-week"]))
+    assert backtest(*shlex.split(shell_command([], [], *exported, seeds=2))[2:]) == 0
+    assert "over 2 seeds" in capsys.readouterr().out
+    exec(python_script(["town.csv"], {}, *exported, seeds=2), {})
+    assert "MAE sd" in capsys.readouterr().out
 
 
 def test_a_plain_backtest_writes_its_leaderboard_as_latex(backtest, tmp_path):

@@ -40,14 +40,13 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
         else:
             actions.download(display.plain(f"The study, {files[0]}"))
     st.caption("The report that you can download on Outlook holds this comparison too.")
-    hint = f"Run either in the folder that holds {', '.join(files)}."
-    if seeds > 1:
-        hint += f" They give seed 0; add a seed of up to {seeds - 1} for the repeats."
-    st.caption(display.plain(hint))
+    st.caption(display.plain(f"Run either in the folder that holds {', '.join(files)}."))
     st.subheader("Shell", anchor=False)
-    command = shell_command(files, options.arguments(), plan, variants, score_rivals=rivals)
+    command = shell_command(
+        files, options.arguments(), plan, variants, score_rivals=rivals, seeds=seeds
+    )
     st.code(command, "shell", wrap_lines=True)
     st.subheader("Python", anchor=False)
     keywords = options.model_dump(mode="json", exclude_defaults=True)
-    script = python_script(files, keywords, plan, variants, score_rivals=rivals)
+    script = python_script(files, keywords, plan, variants, score_rivals=rivals, seeds=seeds)
     st.code(script, "python", wrap_lines=True)
