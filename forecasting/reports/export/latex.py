@@ -84,7 +84,8 @@ def latex(table: pd.DataFrame, *, title: str = "", note: str = "", bold: Cells =
 
 def _with_remarks(table: pd.DataFrame) -> tuple[pd.DataFrame, Remarks]:
     """Whole sentences would be a few words to a line, so they leave a table of many columns."""
-    kept, remarks = [], defaultdict(list)
+    kept = []
+    remarks: dict[int, list[str]] = defaultdict(list)
     for place, (name, values) in enumerate(table.items()):
         cells = _written(values)
         if table.shape[1] < 4 or place < 2 or max(map(width, cells), default=0) < SENTENCE:
