@@ -6,7 +6,7 @@ import streamlit as st
 from forecasting.dashboard import display, state
 from forecasting.dashboard.views.data import upload
 from forecasting.dashboard.views.outlook import parts
-from forecasting.dashboard.views.studies import actions
+from forecasting.dashboard.views.studies import actions, missed
 from forecasting.reports.forecast.outlook import track_record_chart
 from forecasting.reports.forecast.wording import shown_scores, study_facts
 
@@ -38,6 +38,7 @@ with record:
 if not study.scores.empty:
     sentence = "Each forecast as it was issued, day by day. Load known at issue is not scored."
     parts.table(shown_scores(study)[::-1], sentence, key="scores", title="Scores")
+    missed.show(study)
 if study.backtest and study.backtest.finished:
     board, heading = study.backtest.leaderboard, "Comparison of methods"
     parts.table(board, study.backtest.verdict, key="kept-leaderboard", title=heading)

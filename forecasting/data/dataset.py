@@ -42,6 +42,7 @@ class Factor:
     unit: str = ""  # temperatures are in "°C" or "°F"
     categories: tuple[str, ...] = ()  # if any, the values are positions in this tuple
     pace: int = 1  # steps between the readings that the values were interpolated or held from
+    stations: Mapping[str, float] = field(default_factory=dict)  # the columns it is a mix of
 
     def __post_init__(self) -> None:
         read_only(self.values)

@@ -7,9 +7,9 @@ from datetime import date, datetime, timedelta
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.archive import Archive, archive_of, last_words
+from forecasting.data.archive import Archive, Issue, archive_of, last_words
 from forecasting.data.calendar import Calendar
-from forecasting.data.dataset import DAY, Dataset, Factor, MeterReading
+from forecasting.data.dataset import DAY, WEATHER_KINDS, Dataset, Factor, MeterReading
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,27 @@ def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
         else:
             rivals[name] = values
     return replace(data, factors=factors, rivals=rivals, archives=archives)
+
+
+def with_mornings_forecast(merged: Dataset, rows: Rows) -> Dataset:
+    """Weather in the rows that lies beyond the load is a forecast, to be kept beside what comes."""
+    now, skipped = merged.time(merged.end), merged.end - merged.position(rows.first_day)
+    issues = {}
+    for name, new in rows.factors.items():
+        factor = merged.factors[name]
+        ahead = np.flatnonzero(~np.isnan(new.values))
+        ahead = ahead[ahead >= skipped]
+        if (
+            len(ahead)
+            and factor.known_ahead
+            and factor.kind in WEATHER_KINDS
+            and not factor.categories
+        ):
+            start = (now + (ahead[0] - skipped) * merged.step).to_pydatetime()
+            values = new.values[ahead[0] : ahead[-1] + 1].copy()
+            issues[name] = (Issue(now.to_pydatetime(), start, values, is_stated=False),)
+    # Beside forecasts that state when they were issued, plain values are observations.
+    return with_archives(merged, {n: own for n, own in issues.items() if n not in rows.archives})
 
 
 def _coded_as(categories: tuple[str, ...], factor: Factor) -> Array:

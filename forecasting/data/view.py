@@ -13,6 +13,7 @@ from forecasting.core.arrays import Array, Indices, Mask, mean_of, read_only
 from forecasting.data.calendar import Calendar, Dates, weekdays
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
 from forecasting.data.dataset import DAY, Dataset, Factor
+from forecasting.data.foresight import Foresight, foresight
 
 CALENDAR_MARGIN = 14  # days past the horizon, so that a method can see a holiday coming
 CONTEXT_DAYS = 60  # history against which an unfinished day is cleaned
@@ -25,6 +26,8 @@ class View:
     The load and past-only factors stop at the origin. Known-ahead factors run to the end of the
     horizon's last day. Positions mean the same in every view of a Dataset; a later view only
     appends to the whole days of an earlier one, and may have more factors, never fewer.
+    Where a factor's forecasts are kept, its future is what had been issued by then, so a later
+    view has other values there.
     """
 
     first_day: date
@@ -101,8 +104,10 @@ class View:
         return replace(self, factors=factors)
 
 
-def view_at(data: Dataset, origin: int, horizon: int, stride: int | None = None) -> View:
-    """Cut a Dataset just before position `origin`."""
+def view_at(
+    data: Dataset, origin: int, horizon: int, stride: int | None = None, late: int = 0
+) -> View:
+    """Cut a Dataset just before position `origin`, for a forecast that is made `late` steps on."""
     slots = data.slots
     days = -(-(origin + horizon) // slots)
     if days > data.days:
@@ -116,7 +121,7 @@ def view_at(data: Dataset, origin: int, horizon: int, stride: int | None = None)
     factors = {
         name: numeric
         for column in data.factors
-        for name, numeric in _numeric_factors(data, column, origin, days * slots)
+        for name, numeric in _numeric_factors(data, column, origin, days * slots, late)
     }
     return View(
         data.first_day, data.step, load, trusted, factors, data.calendar, horizon, stride or slots
@@ -124,7 +129,7 @@ def view_at(data: Dataset, origin: int, horizon: int, stride: int | None = None)
 
 
 def _numeric_factors(
-    data: Dataset, name: str, origin: int, stop: int
+    data: Dataset, name: str, origin: int, stop: int, late: int
 ) -> Iterator[tuple[str, Factor]]:
     """A column as a method sees it. It appears once a finished day has shown it."""
     factor, slots = data.factors[name], data.slots
@@ -141,11 +146,24 @@ def _numeric_factors(
     if not cleaned.trusted[:midnight].any():
         return
     values = cleaned.values[:stop]
-    if stop % slots:
+    if factor.known_ahead and name in data.archives:
+        values = _as_forecast(data, name, foresight(data, name, origin, stop, late))
+    elif stop % slots:
         recent = _unfinished(factor.values, origin, slots)
         today = clean_factor(recent, slots, factor.kind, factor.unit)
         values = _with_today(values, today.values, slots)
     yield name, replace(factor, values=values)
+
+
+def _as_forecast(data: Dataset, name: str, known: Foresight) -> Array:
+    """The observed past and then the forecast. Days that nothing covers repeat the one before."""
+    factor, slots = data.factors[name], data.slots
+    midnight = known.start - known.start % slots
+    first = max(midnight - CONTEXT_DAYS * slots, 0)
+    past = data.cleaned_factors[name].values[:midnight]
+    recent = np.concatenate([past[first:], factor.values[midnight : known.start], known.values])
+    ahead = clean_factor(recent, slots, factor.kind, factor.unit).values[midnight - first :]
+    return read_only(np.concatenate([past, ahead]))
 
 
 def _unfinished(raw: Array, origin: int, slots: int) -> Array:

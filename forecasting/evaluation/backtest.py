@@ -16,10 +16,14 @@ from forecasting.core.backends import Backend
 from forecasting.core.errors import DataError, LoadscopeError, SettingError, explain
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
+from forecasting.data.foresight import archived, with_observed_weather
+from forecasting.data.stations import weighted
 from forecasting.evaluation import significance
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.published import at_origins, published_forecasts
 from forecasting.evaluation.scored_steps import ScoredSteps
 from forecasting.evaluation.scores import Grouping, daily_losses, errors_by, peak_scores, scores
+from forecasting.evaluation.weather_notes import weather_notes
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.registry import BASELINE, NAIVE, Variant
 from forecasting.methods.run import Run, run_method
@@ -45,6 +49,12 @@ class MethodResult:
     error: str | None = None
 
 
+def seen_data(data: Dataset, plan: Plan) -> Dataset:
+    """As the methods get them: with the weather that was asked for, and the stations weighted."""
+    data = with_observed_weather(data) if plan.weather == "observed" else data
+    return weighted(data, max(plan.origins(data)[0], 0))
+
+
 def backtest_method(
     data: Dataset, plan: Plan, variant: Variant, progress: Progress = silent
 ) -> MethodResult:
@@ -54,7 +64,9 @@ def backtest_method(
     started, issued = time.perf_counter(), []
     try:
         method = variant.method
-        for run in run_method(method, data, schedule, origins[0], origins[-1], context):
+        for run in run_method(
+            method, seen_data(data, plan), schedule, origins[0], origins[-1], context
+        ):
             issued.append(np.vstack([run.forecast, run.quantiles()]))
         findings = run.model.findings
     except Exception as error:
@@ -66,10 +78,11 @@ def backtest_method(
 
 def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
     """A publisher's own forecast column, scored like a method."""
-    values = _gather(data.rivals[column], _positions(data, plan))
-    no_band = np.full_like(values, np.nan)
-    table = _table(data, plan, column, np.stack([values, no_band, no_band]))
-    return MethodResult(column, table, trained_on="Published in the file; its origin is not known.")
+    curves = at_origins(data, column, plan.origins(data), plan.schedule(data).horizon)
+    source = "Taken as it had been issued by each origin."
+    if column not in data.archives:
+        source = "Published in the file; its origin is not known."
+    return MethodResult(column, _table(data, plan, column, curves), trained_on=source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +113,10 @@ class Backtest:
         if not self.finished:
             raise LoadscopeError(" ".join(f"{name}: {why}" for name, why in self.failures.items()))
         return self
+
+    @property
+    def published(self) -> list[str]:
+        return [result.name for result in self.results if result.name in self.data.rivals]
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -162,21 +179,13 @@ class Backtest:
         level = f"At the {significance.LEVEL:.0%} level"
         return f"{opening}. {level} it is {', and '.join(findings)}.{advice}"
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """What a reader must know to judge the figures."""
         data, days = self.data, self.plan.test_days(self.data)
         tested = slice(days.start * data.slots, days.stop * data.slots)
         notes = ["The data are synthetic."] * data.synthetic
-        known = [name for name, factor in data.factors.items() if factor.known_ahead]
-        if known:
-            notes.append(
-                f"Observed values stood in for forecasts of {', '.join(known)}, which makes "
-                "errors look smaller than they will be."
-            )
-        for name in set(known) & set(data.cleaned_factors):
-            if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):
-                notes.append(f"{filled} missing values of {name} were filled from earlier days.")
+        notes += weather_notes(seen_data(data, self.plan), self.plan)
         if unscored := int((~data.trusted[tested]).sum()):
             notes.append(f"{unscored} missing or flagged load values were not scored.")
         if not self.finished:
@@ -239,7 +248,9 @@ def run_backtest(
     days = plan.test_days(data)
     if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
         raise DataError("The test period holds no observed load to score against.")
-    rivals = [rival_result(data, plan, name) for name in data.rivals if score_rivals]
+    if plan.weather == "forecast" and not archived(data):
+        raise DataError("The data hold no weather forecast with its time of issue.")
+    rivals = [rival_result(data, plan, name) for name in published_forecasts(data) if score_rivals]
     if taken := {rival.name for rival in rivals} & {variant.name for variant in variants}:
         raise SettingError(f"'{min(taken)}' names both a method and a column. Rename one of them.")
     task = partial(backtest_method, data, plan)

@@ -21,12 +21,15 @@ class Plan:
     horizon: str = "24h"
     issue_time: str | None = None
     seed: int = 0
+    weather: str | None = None  # as forecast where the data allow, unless one is asked for
 
     def __post_init__(self) -> None:
         if self.days is not None and self.days < 1:
             raise SettingError(f"A backtest needs at least one day, not {self.days}.")
         if self.days and self.start and self.stop:
             raise SettingError("Give at most two of --days, --from and --to.")
+        if self.weather not in (None, "forecast", "observed"):
+            raise SettingError(f"The weather is forecast or observed, not '{self.weather}'.")
         if not 0 <= self.seed < 2**31:
             raise SettingError(f"The seed must be between 0 and {2**31 - 1}, not {self.seed}.")
 

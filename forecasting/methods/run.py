@@ -65,7 +65,7 @@ def run_method(
     model = None
     with threadpool_limits(1):  # results then repeat on any machine and any back end
         for done, origin in enumerate(origins):
-            view = view_at(data, origin, schedule.horizon, schedule.stride)
+            view = view_at(data, origin, schedule.horizon, schedule.stride, schedule.late)
             if model is None:
                 model = method.fit(view, context.during(0, FIT_SHARE))
             else:

@@ -23,6 +23,7 @@ class Schedule:
     horizon: int  # forecast from each origin
     stride: int  # between origins
     lead_in: int = 0  # the rest of the day of issue, which a backtest does not score
+    late: int = 0  # how long after its origin, where the load ends, a forecast is made
 
 
 def schedule_for(step: timedelta, horizon: str | timedelta, slot: int | None) -> Schedule:

@@ -15,11 +15,14 @@ from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.data.clock import to_zone, zone_named
 from forecasting.data.dataset import DAY, Dataset
+from forecasting.data.foresight import as_known, with_todays_files
+from forecasting.data.stations import weighted
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
 from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
+from forecasting.outlook.archive_notices import archive_notices
 from forecasting.outlook.coverage import (
     cover,
     cover_notices,
@@ -30,7 +33,7 @@ from forecasting.outlook.coverage import (
 from forecasting.outlook.hours import in_hours
 from forecasting.outlook.risk import Day
 from forecasting.outlook.warm_start import WarmStart, run_to
-from forecasting.outlook.weather_error import TYPICAL_ERROR, load_errors
+from forecasting.outlook.weather_error import TYPICAL_ERROR, Doubt, load_errors, weather_doubt
 
 PATHS = 1000
 
@@ -173,18 +176,22 @@ def outlook(
     """Forecast with one method. `warm_starts` of earlier outlooks spare it the tuning."""
     variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
     origin, schedule = origin_and_schedule(data, request)
-    groups = cover(data, origin, schedule.horizon)
+    data = weighted(data if request.day else with_todays_files(data, origin), origin)
+    known = as_known(data, origin, origin + schedule.horizon, schedule.late)
+    groups = cover(known, origin, schedule.horizon)
     parts = []
     for index, (names, steps) in enumerate(groups.items()):
         context = Context(
             request.seed, portion(progress, index / len(groups), (index + 1) / len(groups))
         )
-        reach = Schedule(int(np.flatnonzero(steps)[-1]) + 1, schedule.stride, schedule.lead_in)
+        reach = replace(schedule, horizon=int(np.flatnonzero(steps)[-1]) + 1)
         run, warm_start = run_to(
             origin, variant, knowing_only(data, names), reach, context, warm_starts
         )
-        parts.append(DayGroup(steps, run, warm_start, *error_paths(run, request)))
-    notices = cover_notices(data, origin, groups)
+        doubt = weather_doubt(data, run, request.weather_error, schedule.late)
+        parts.append(DayGroup(steps, run, warm_start, *error_paths(run, request, doubt)))
+    notices = cover_notices(known, origin, groups)
+    notices += archive_notices(data, origin, schedule, is_live=not request.day)
     notices += [text for part in parts for text in range_notices(part.run.view)]
     texts = tuple(dict.fromkeys(notices))
     return Outlook(data, variant, request, tuple(parts), texts, schedule.lead_in)
@@ -210,16 +217,19 @@ def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]
         if 0 < 2 * late < data.slots:
             usual = schedule_for(data.step, request.horizon, slot)
             lead_in = 0 if under_a_day else usual.lead_in + late
-            return data.end, Schedule(usual.horizon + late, usual.stride, lead_in)
+            return data.end, Schedule(usual.horizon + late, usual.stride, lead_in, late)
         origin = data.end - (data.end - slot) % data.slots
     if not under_a_day:
         slot = origin % data.slots
     return origin, schedule_for(data.step, request.horizon, slot)
 
 
-def error_paths(run: Run, request: Request) -> tuple[Array, Array]:
+def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple[Array, Array]:
     """The method's own error paths with errors that the weather causes added, and without."""
-    own, weather = run.error_paths(), load_errors(run, request.weather_error, request.seed)
+    own, weather = (
+        run.error_paths(),
+        load_errors(run, doubt or Doubt(request.weather_error), request.seed),
+    )
     rng = np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     errors = own + weather[rng.permutation(PATHS) % len(weather)]

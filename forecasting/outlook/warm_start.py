@@ -86,7 +86,8 @@ def basis_of(data: Dataset, origin: int) -> str:
     days, settled = data.dates[: origin // data.slots], origin - REVISED_DAYS * data.slots
     columns = [data.load[:origin], data.calendar.is_holiday(days), data.calendar.is_day_off(days)]
     columns += [factor.values[: max(settled, 0)] for factor in data.factors.values()]
-    digest = hashlib.sha256()
+    issues = [i.at for own in data.archives.values() for i in own if i.at < data.time(origin)]
+    digest = hashlib.sha256(repr(issues).encode())
     for values in columns:
         digest.update(np.nan_to_num(values.astype(float), nan=np.inf).data)
     return digest.hexdigest()[:16]

@@ -1,13 +1,16 @@
-"""A typical error of the weather forecast, and what it does to the load forecast."""
+"""The error of the weather forecast, and what it does to the load forecast."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.dataset import DAY, TEMPERATURES, WEATHER_KINDS, Factor
+from forecasting.data.dataset import DAY, TEMPERATURES, WEATHER_KINDS, Dataset, Factor
+from forecasting.data.foresight import archived, forecast_share, foresight
 from forecasting.data.view import View
+from forecasting.methods.bands import RECENT
 from forecasting.methods.run import Run
 
 TYPICAL_ERROR = 1.2  # °C, standard deviation at the origin
@@ -18,7 +21,31 @@ RECENT_DAYS = 60
 PAIRS = 16  # of equal and opposite errors; each costs two predictions
 
 
-def load_errors(run: Run, size: float, seed: int) -> Array:
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """How wrong the weather ahead may be, beyond what the method's past errors already show."""
+
+    size: float  # the assumed error of temperature at the origin; 0 takes the weather as certain
+    learnt: Mapping[str, Array] = field(default_factory=dict)  # by column, from the origin on
+    share: float = 1.0  # of the past forecasts, which were made from observed weather
+
+
+def weather_doubt(data: Dataset, run: Run, size: float, late: int = 0) -> Doubt:
+    """An archive's own errors take the place of the typical one, unless another was asked for."""
+    view, learnt = run.view, {}
+    if not (size and archived(data)):
+        return Doubt(size)
+    for name in archived(data) if size == TYPICAL_ERROR else ():
+        known = foresight(data, name, view.origin, view.origin + _steps_ahead(view), late)
+        if known.skill:
+            learnt[name] = known.skill.error_at(known.leads)[view.origin - known.start :]
+    origins = np.array([item.origin for item in run.record.issued[:-1]][-RECENT_DAYS:])
+    forecast = [forecast_share(data, origin, view.horizon, late) for origin in origins]
+    weights = 0.5 ** (np.arange(len(origins))[::-1] / RECENT)
+    return Doubt(size, learnt, 1 - float(np.average(forecast, weights=weights)) if forecast else 1)
+
+
+def load_errors(run: Run, doubt: Doubt, seed: int) -> Array:
     """How far the load lands from the forecast because the weather differs, one draw a row."""
     rng = np.random.default_rng(seed)
 
@@ -27,20 +54,26 @@ def load_errors(run: Run, size: float, seed: int) -> Array:
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
         return np.concatenate([draws, -draws])
 
-    views = in_other_weather(run.view, noise, size) if size else []
+    is_doubtful = doubt.size and doubt.share > 1e-6
+    views = in_other_weather(run.view, noise, doubt.size, doubt.learnt) if is_doubtful else []
     loads = [run.model.predict(view) for view in views]
     if not loads:
         return np.zeros((1, len(run.forecast)))
     # What a pair has in common comes from the response's curve, and would overstate every peak.
-    return (loads - np.roll(loads, PAIRS, axis=0)) / 2
+    return (loads - np.roll(loads, PAIRS, axis=0)) / 2 * np.sqrt(doubt.share)
 
 
-def in_other_weather(view: View, noise: Callable[[int], Array], size: float) -> Iterator[View]:
+def in_other_weather(
+    view: View,
+    noise: Callable[[int], Array],
+    size: float,
+    learnt: Mapping[str, Array] | None = None,
+) -> Iterator[View]:
     """A view for each row of `noise(steps)`. Columns of one kind share their errors."""
     weather = {name: f for name, f in view.known.items() if is_weather(name, f)}
-    steps = view.horizon + -(view.origin + view.horizon) % view.slots
+    steps, learnt = _steps_ahead(view), learnt or {}
     draws = {kind: noise(steps) for kind in dict.fromkeys(f.kind for f in weather.values())}
-    columns = [_perturbed(view, factor, draws[factor.kind], size) for factor in weather.values()]
+    columns = [_perturbed(view, f, draws[f.kind], size, learnt.get(n)) for n, f in weather.items()]
     for values in zip(*columns, strict=True):
         yield view.with_ahead(dict(zip(weather, values, strict=True)))
 
@@ -66,19 +99,27 @@ def unit_noise(rng: np.random.Generator, draws: int, steps: int, step: timedelta
     return noise
 
 
-def _perturbed(view: View, factor: Factor, noise: Array, size: float) -> Array:
+def _steps_ahead(view: View) -> int:
+    """To the end of the horizon's last day."""
+    return view.horizon + -(view.origin + view.horizon) % view.slots
+
+
+def _perturbed(
+    view: View, factor: Factor, noise: Array, size: float, learnt: Array | None
+) -> Array:
     """A factor from the origin to the end of the horizon's last day, one row for each of noise."""
     positions = view.origin + np.arange(noise.shape[1])
     recent = factor.values.reshape(-1, view.slots)[: view.origin // view.slots][-RECENT_DAYS:]
     errors = noise * size * (1 + DAILY_GROWTH * (positions - view.origin) * (view.step / DAY))
+    errors = errors if learnt is None else noise * learnt[: len(positions)]
     if is_daily(factor, view.origin, view.slots):  # one error a day, that of its noon
         noon = positions // view.slots * view.slots + view.slots // 2
         errors = errors[:, np.maximum(noon - view.origin, 0)]
     values = factor.values[positions]
     if factor.kind in TEMPERATURES:
-        return values + errors * per_celsius(factor)
+        return values + errors * (per_celsius(factor) if learnt is None else 1)
     change = np.diff(recent, axis=0).std(axis=0)[positions % view.slots]
-    moved = values + errors / TYPICAL_ERROR * PERSISTENCE_SHARE * change
+    moved = values + errors * (PERSISTENCE_SHARE * change / TYPICAL_ERROR if learnt is None else 1)
     return np.clip(moved, factor.values.min(), factor.values.max())
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import TEMPERATURES, Dataset, Factor
+from forecasting.data.stations import station_groups
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.coverage import known, range_notices
@@ -64,6 +65,7 @@ class Response:
 
 
 def what_if(base: Outlook, scenario: Scenario) -> Outcome:
+    asked, scenario = scenario, _for_weighted(base.data, scenario)
     check_scenario(base.data, scenario)
     runs, step = [part.run for part in base.parts], base.data.step
     views = [_changed_view(base, run.view, scenario) for run in runs]
@@ -80,7 +82,7 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     edit = base.edit + in_hours(scenario.edit, base.times, step)
     added, spread = scenario.added(model, base.times, step), spread * (1 + scenario.growth / 100)
     fresh = tuple(text for text in dict.fromkeys(notices) if text not in base.notices)
-    return Outcome(base, scenario, model, added, edit, spread, fresh)
+    return Outcome(base, asked, model, added, edit, spread, fresh)
 
 
 def response(base: Outlook) -> Response | None:
@@ -122,7 +124,7 @@ def adjustable(data: Dataset) -> list[str]:
 def check_scenario(data: Dataset, scenario: Scenario) -> None:
     """Refuse one that names a factor or a day which the data do not have."""
     for name in (*scenario.shift, *scenario.scale):
-        if name not in adjustable(data):
+        if name not in (*adjustable(data), *station_groups(data)):
             raise SettingError(
                 f"'{scenario.name}' changes '{name}', which is not a number known ahead. "
                 f"Those are: {', '.join(adjustable(data)) or 'none'}."
@@ -137,6 +139,18 @@ def check_scenario(data: Dataset, scenario: Scenario) -> None:
             raise SettingError(
                 f"'{scenario.name}' borrows the weather of {day:%d %b %Y}, which the data lack."
             )
+
+
+def _for_weighted(data: Dataset, scenario: Scenario) -> Scenario:
+    """A change at one station moves the mix of stations by that one's weight."""
+    shift, scale = dict(scenario.shift), dict(scenario.scale)
+    for name, factor in data.factors.items():
+        for column, weight in factor.stations.items():
+            if column in shift:
+                shift[name] = shift.get(name, 0) + weight * shift.pop(column)
+            if column in scale:
+                scale[name] = scale.get(name, 1) + weight * (scale.pop(column) - 1)
+    return scenario.model_copy(update={"shift": shift, "scale": scale})
 
 
 def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:

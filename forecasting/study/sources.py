@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, Self, TypeAlias
 
 from forecasting.data.dataset import Dataset
-from forecasting.data.merge import Rows, merge
+from forecasting.data.merge import Rows, merge, with_mornings_forecast
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Upload, read, read_rows
 from forecasting.data.reading.keeping import packed, unpacked
@@ -104,7 +104,7 @@ def replay(sources: Sequence[Source], chosen: ReadOptions) -> Dataset:
 
 def with_usable(data: Dataset, rows: Rows) -> Dataset:
     """The rows laid over the data, without any new column that has no history to learn from."""
-    merged = merge(data, rows)
+    merged = with_mornings_forecast(merge(data, rows), rows)
     new = merged.factors.keys() - data.factors.keys()
     return without_columns(merged, [n for n in new if not has_history(merged, n, merged.end)])
 

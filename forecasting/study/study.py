@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
-from forecasting.data.merge import Rows, merge
+from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Sources, Upload
 from forecasting.data.reading.keeping import as_uploads
@@ -26,7 +26,15 @@ from forecasting.study.comparison import Comparison
 from forecasting.study.new_rows import Addition, add_rows
 from forecasting.study.relabelling import at_once
 from forecasting.study.rereading import Rereading
-from forecasting.study.sources import GivenFiles, Source, given, redirected, replay, split
+from forecasting.study.sources import (
+    GivenFiles,
+    Source,
+    given,
+    redirected,
+    replay,
+    split,
+    with_usable,
+)
 from forecasting.study.track_record import IssuedForecast
 
 if TYPE_CHECKING:
@@ -217,7 +225,7 @@ class Study:
         return (study if once else study._remembering(of_files).read_with(describing)), addition
 
     def with_weather(self, typed: Rows) -> Self:
-        return replace(self, data=merge(self.data, typed), sources=(*self.sources, typed))
+        return replace(self, data=with_usable(self.data, typed), sources=(*self.sources, typed))
 
     def read_with(self, changes: Mapping[str, Any]) -> Self:
         """The study with other file options, as if its files had been read so from the start."""

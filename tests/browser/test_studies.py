@@ -60,6 +60,10 @@ def test_an_operators_morning(app, new_user, tmp_path):
     drop(app, "load.csv", "weather.csv")
     assert "Added 24 load values" in app.text
     assert "Over 1 day, auto was off by" in app.sentence("track-record")
+    app.control("missed").get_by_role("combobox").click()
+    app.page.get_by_role("option").first.click()
+    app.idle()
+    assert app.sentence("miss").startswith("On Mon 10 May 2021 the MAE was")
 
     app.go("Outlook")
     peak = re.search(r"highest load, ([\d,]+) MW, on Tue 11 May", app.sentence("outlook"))
@@ -69,7 +73,7 @@ def test_an_operators_morning(app, new_user, tmp_path):
     assert "exceeding 1,275 MW" in app.sentence("limit")
     assert "Not issued yet" in app.text
     app.click("Edit and issue")
-    app.page.get_by_label("Load to add (MW)").fill("40")
+    app.control("edit.load").get_by_role("spinbutton").fill("40")
     app.page.get_by_label("Reason").fill("a **late** match")
     app.click("Issue with this edit")
     app.page.keyboard.press("Escape")

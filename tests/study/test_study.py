@@ -124,11 +124,12 @@ def test_model_and_edit_are_scored_apart(study):
     assert later.issued[-1].issued_at <= datetime.now(UTC)
 
 
-def test_open_forecasts_are_made_again_from_the_weather_that_came():
-    wrong = Study(
-        morning(TOWN, 70, weather_days=3), variants=(EXACT,), request=Request(horizon="3d")
-    )
-    wrong = issued(wrong.with_rows(rows(TOWN, 70, "temperature").assign(temperature=40))[0])
+def test_open_forecasts_with_no_archive_are_made_again_from_the_weather_that_came():
+    data = morning(TOWN, 70, weather_days=3)
+    values = data.factors["temperature"].values.copy()
+    values[70 * 24 : 71 * 24] = 40
+    data = data.with_factors({"temperature": replace(data.factors["temperature"], values=values)})
+    wrong = issued(Study(data, variants=(EXACT,), request=Request(horizon="3d")))
     corrected = [rows(TOWN, 70, "load", "temperature"), rows(TOWN, 73, "temperature")]
     later = wrong.with_rows(corrected)[0]
     assert tuned_on(later) == tuned_on(wrong)
