@@ -2,9 +2,12 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 from forecasting.core.errors import LoadscopeError
+
+PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.5)  # seconds between tries at a file that is in use
 
 
 def write_atomically(path: str | Path, content: str | bytes, mode: int | None = None) -> None:
@@ -24,10 +27,21 @@ def write_atomically(path: str | Path, content: str | bytes, mode: int | None = 
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         held = isinstance(error, PermissionError) and sys.platform == "win32"
         advice = " Close it in any other program, such as Excel." if held else ""
         raise LoadscopeError(f"Cannot write {path}: {error.strerror}.{advice}") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while any program has the target open, if only to glance at it."""
+    for pause in PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(target)

@@ -28,3 +28,19 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     with pytest.raises(LoadscopeError, match="No space"):
         write_atomically(tmp_path / "out.csv", "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_that_is_open_elsewhere_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    def replace_unless_open(draft, target):
+        if readers:
+            raise PermissionError(13, "Access is denied")
+        draft.rename(target)
+
+    readers = ["a virus scanner", "another command"]
+    monkeypatch.setattr("pathlib.Path.replace", replace_unless_open)
+    monkeypatch.setattr("time.sleep", lambda seconds: readers.pop())
+    write_atomically(tmp_path / "out.csv", "new")
+    assert (tmp_path / "out.csv").read_text() == "new"
+    readers.extend(["Excel"] * 100)
+    with pytest.raises(LoadscopeError, match="Access is denied"):
+        write_atomically(tmp_path / "out.csv", "newer")

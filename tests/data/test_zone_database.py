@@ -3,10 +3,13 @@ import subprocess
 import sys
 from importlib.resources import files
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 from forecasting.core.errors import SettingError
 from forecasting.data.clock import zone_named
+from forecasting.data.reading.files.cells import as_text
 
 HOUR_IN_BERLIN = """
 import datetime, numpy, zoneinfo
@@ -31,3 +34,9 @@ def test_a_zones_name_means_the_same_on_every_file_system():
     for name in ("Europe", "localtime", "posix/Europe/London"):
         with pytest.raises(SettingError, match="no time zone"):
             zone_named(name)
+
+
+def test_zoned_times_become_text_without_arrows_database():
+    times = pd.Series(pd.to_datetime(["2021-06-01 12:00", None])).dt.tz_localize("Europe/London")
+    # Arrow itself writes +0100.
+    assert as_text(pa.array(times)).to_pylist() == ["2021-06-01 12:00:00+01:00", None]

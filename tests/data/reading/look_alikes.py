@@ -1,6 +1,7 @@
 """A known series, and ways to write it down."""
 
 import zipfile
+from html import unescape
 from io import BytesIO
 
 import numpy as np
@@ -32,8 +33,9 @@ def air(load, mean=18, swing=5):
 def lines(header, row, load, name="load.csv", encoding="utf-8"):
     """`row` is a format with the fields t (start), e (end), v (value), h and p (from 1)."""
     step = load.index[1] - load.index[0]
+    row = row.encode("ascii", "xmlcharrefreplace").decode()  # strftime on Windows takes no 年
     rows = (
-        row.format(t=t, e=t + step, v=v, h=t.hour + 1, p=(t - t.normalize()) // step + 1)
+        unescape(row.format(t=t, e=t + step, v=v, h=t.hour + 1, p=(t - t.normalize()) // step + 1))
         for t, v in load.items()
     )
     return text("\n".join([*filter(None, [header]), *rows]) + "\n", name, encoding)

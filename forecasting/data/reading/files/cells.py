@@ -97,6 +97,9 @@ def is_text(cells: Cells) -> bool:
 
 def as_text(cells: Cells) -> Cells:
     """Trimmed text, with full-width characters and odd spaces made plain."""
+    if pa.types.is_timestamp(cells.type) and cells.type.tz:
+        # Arrow would look the zone up in the system's database, which Windows may lack.
+        cells = pa.array(cells.to_pandas().astype("string[python]"))
     text = cells.cast(pa.string())
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         text = pc.utf8_normalize(text, "NFKC")
