@@ -97,8 +97,8 @@ def forecast(
 ) -> pd.DataFrame:
     """Forecast from the last observed load to the end of the next whole day.
 
-    The columns are timestamp, method, forecast, q10 and q90. Missing weather and methods that
-    fail are reported as warnings. What is left as None follows the study, or else the default.
+    The columns are timestamp, method, forecast, q10, q90 and quality. Missing weather and methods
+    that fail are reported as warnings. What is left as None follows the study, or the default.
     """
     levels = tuple(quantiles)
     if not all(0.01 <= level <= 0.99 for level in levels):

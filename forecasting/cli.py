@@ -55,7 +55,7 @@ def main(words: Sequence[str] | None = None) -> int:
         args = build_parser(words).parse_args(words)
         if "files" in args:
             args.files = [file for pattern in args.files for file in _matching(pattern)]
-        args.run(args)
+        return args.run(args) or 0
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -67,7 +67,6 @@ def main(words: Sequence[str] | None = None) -> int:
 
         print(f"loadscope: {printable(explain(error))}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, LoadscopeError) else FAULT
-    return 0
 
 
 def _allow_any_text() -> None:

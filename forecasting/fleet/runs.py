@@ -109,9 +109,10 @@ class Fleet:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """One long table: the usual columns, then `series`."""
+        """One long table: the usual columns, then `series`, and a forecast's `quality`."""
         tables = [r.table.assign(series=name) for name, r in self.results.items() if len(r.table)]
-        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+        table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+        return table[sorted(table, key=lambda column: column == "quality")]
 
     @cached_property
     def summary(self) -> pd.DataFrame:

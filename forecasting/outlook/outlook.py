@@ -31,6 +31,7 @@ from forecasting.outlook.coverage import (
     range_notices,
 )
 from forecasting.outlook.hours import in_hours
+from forecasting.outlook.quality import quality
 from forecasting.outlook.risk import Day
 from forecasting.outlook.warm_start import WarmStart, run_to
 from forecasting.outlook.weather_error import TYPICAL_ERROR, Doubt, load_errors, weather_doubt
@@ -76,6 +77,7 @@ class Outlook:
     notices: tuple[str, ...]
     lead_in: int = 0  # the steps up to the end of the day of issue
     edit: Array | float = 0.0  # load that the operator adds to the model's forecast
+    fetch_failed: bool = False  # so any weather forecast is an earlier one
 
     @property
     def origin(self) -> int:
@@ -129,14 +131,14 @@ class Outlook:
         return self.joined(bands) + self.edit
 
     def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
-        """Columns timestamp, method, forecast, q10, q90 and any further quantiles."""
+        """Columns timestamp, method, forecast, q10, q90, any further quantiles, and quality."""
         return self.exported(forecast_table(self, self.forecast, self.quantiles, levels))
 
     def exported(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table over its steps in the data's zone. A past day's also has `actual` and `error`."""
         if self.request.day and not np.isnan(self.actual).all():
             table = table.assign(actual=self.actual, error=table.forecast - self.actual)
-        return to_zone(table, self.data.timezone)
+        return to_zone(table.assign(quality=quality(self)), self.data.timezone)
 
     def age(self, now: pd.Timestamp | None = None) -> timedelta:
         """How long ago the last observed load ended, on the data's own clock."""

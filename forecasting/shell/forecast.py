@@ -1,6 +1,9 @@
 """`loadscope forecast`: the coming days, from files or from a study."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +14,10 @@ from forecasting.shell.options import check_output, chosen_variants
 from forecasting.shell.table_files import FORMATS, table_file, write_table
 
 if TYPE_CHECKING:
+    from forecasting.reports.forecast.alerts import Watch
     from forecasting.study.briefing import Briefing
+
+ALERTED = 3  # the exit status
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,11 +41,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--reason", default="", help="why the forecast was edited; a study keeps it")
     add("--out", type=table_file, metavar="FILE", help=f"write the forecast {FORMATS}")
     add("--report", metavar="FILE", help="write one HTML file with the charts, for use offline")
+    add("--json", metavar="FILE", help="write the figures, notices and alerts, for programs")
+    add(
+        "--alert",
+        action="append",
+        default=[],
+        metavar="stale,weather,risk=30",
+        help="write everything, then exit 3 if the load is over a day old (or stale=HOURS), the "
+        "weather forecast is missing, or the chance of exceeding the limit reaches this percentage",
+    )
     add("--dry-run", action="store_true", help="leave the study as it was")
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     from forecasting.core.backend_names import open_backend
+    from forecasting.core.files import write_atomically
+    from forecasting.core.text import printable
+    from forecasting.reports.export.summary import json_summary
     from forecasting.shell.output import progress_bar, say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.morning import forecast
@@ -47,8 +65,12 @@ def run(args: Namespace) -> None:
     inputs = [*args.files, *filter(None, [args.scenario])]
     check_output(args.out, inputs)
     check_output(args.report, inputs, beside=args.out)
+    for other in (args.out, args.report):
+        check_output(args.json, inputs, beside=other)
     if args.series == "all":
-        return _run_fleet(args)
+        _run_fleet(args)
+        return 0
+    watch = _watch(args.alert)
     levels, edit, path = _levels(args.quantiles), _edit(args.edit), args.files[0]
     is_changed = is_study(path) and not args.dry_run and (args.files[1:] or not args.day)
     if file := StudyFile(path) if is_changed else None:
@@ -56,6 +78,8 @@ def run(args: Namespace) -> None:
     if file and edit and not args.reason.strip():
         raise SettingError("An edit is issued with its reason. Give --reason.")
     (study, files), choices = study_and_files(args), typed_choices(args)
+    if watch.risk is not None and choices.limit is None and study.limit is None:
+        raise SettingError("An alert on risk needs a limit. Give --limit.")
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
         morning = forecast(
@@ -63,12 +87,20 @@ def run(args: Namespace) -> None:
         )
     shown = morning.with_kept_scenarios()
     _write(morning.briefing, shown, args)
-    say(*morning.notes)
+    alerts = watch.alerts(shown.outlooks, shown.study.limit)
+    if args.json:
+        write_atomically(args.json, json_summary(shown, alerts, morning.failures))
+    said = list(morning.notes)
     if file:
         is_new = morning.issue(file, args.reason)
-        say(f"Updated {path}." if is_new else f"{path} holds all this already.", "")
-    _report(shown)
-    return say(*(f"{name} failed: {why}" for name, why in morning.failures.items()))
+        said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]
+    with suppress(BrokenPipeError):  # a reader that stops early must not silence an alert
+        say(*said)
+        _report(shown)
+        say(*(f"{name} failed: {why}" for name, why in morning.failures.items()))
+    for alert in alerts:
+        print(printable(f"Alert: {alert.message}"), file=sys.stderr)
+    return ALERTED if alerts else 0
 
 
 def _run_fleet(args: Namespace) -> None:
@@ -77,11 +109,35 @@ def _run_fleet(args: Namespace) -> None:
     from forecasting.outlook.outlook import Request
     from forecasting.shell.fleet import run_all_series
 
-    for option in ("scenario", "limit", "report", "quantiles", "edit"):
+    for option in ("scenario", "limit", "report", "quantiles", "edit", "json", "alert"):
         if getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
     request = Request().changed(typed_choices(args).request)
     run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
+
+
+def _watch(typed: list[str]) -> "Watch":
+    from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
+
+    watch = Watch()
+    for item in (part.strip() for each in typed for part in each.split(",")):
+        kind, _, text = item.lower().partition("=")
+        try:
+            number = float(text.removesuffix("%" if kind == "risk" else "h"))
+        except ValueError:
+            number = 0
+        if kind == "weather" and not text:
+            watch = replace(watch, weather=True)
+        elif kind == "stale" and (number > 0 or not text):
+            watch = replace(watch, stale=number or STALE_HOURS)
+        elif kind == "risk" and 1 <= number <= 100:
+            watch = replace(watch, risk=number)
+        else:
+            raise SettingError(
+                f"--alert takes stale, stale=HOURS, weather and risk=PERCENT (1 to 100), "
+                f"not '{item}'."
+            )
+    return watch
 
 
 def _levels(typed: str | None) -> tuple[float, ...]:

@@ -47,7 +47,7 @@ def test_it_runs_from_the_origin_to_the_end_of_whole_days(hour, asked, first, la
     table = outlook(morning(TOWN, 70, hour), LAST_WEEK, Request(**asked)).table([0.05, 0.5])
     assert list(table.timestamp) == list(pd.date_range(f"2021-{first}", f"2021-{last}", freq="h"))
     columns = ["timestamp", "method", "forecast", "q10", "q90", "q05", "q50"]
-    assert list(table) == columns + ["actual", "error"] * ("day" in asked)
+    assert list(table) == columns + ["actual", "error"] * ("day" in asked) + ["quality"]
     assert (np.diff(table[["q05", "q10", "q50", "q90"]]) >= 0).all()
 
 
@@ -64,7 +64,11 @@ def test_a_day_beyond_the_load_is_refused():
 
 def test_with_certain_weather_a_past_day_is_its_backtest():
     day = date(2021, 5, 5)
-    mine = outlook(TOWN, EXACT, Request(day=day, weather_error=0)).table().drop(columns="error")
+    mine = (
+        outlook(TOWN, EXACT, Request(day=day, weather_error=0))
+        .table()
+        .drop(columns=["error", "quality"])
+    )
     tested = backtest_method(TOWN, Plan(start=day, stop=day), EXACT).table
     pd.testing.assert_frame_equal(mine, tested[list(mine)])
 

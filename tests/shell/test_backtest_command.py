@@ -84,7 +84,7 @@ def test_methods_are_listed_as_json(capsys):
 def test_python_forecasts_to_the_end_of_the_next_whole_day_and_warns_of_no_weather(file):
     with pytest.warns(UserWarning, match="temperature"):
         table = forecasting.forecast(pd.read_csv(file)[:-14], "yesterday", quantiles=[0.05])
-    assert list(table) == ["timestamp", "method", "forecast", "q10", "q90", "q05"]
+    assert list(table) == ["timestamp", "method", "forecast", "q10", "q90", "q05", "quality"]
     assert [str(stamp) for stamp in table.timestamp.iloc[[0, -1]]] == [
         "2021-04-14 10:00:00",
         "2021-04-15 23:00:00",

@@ -25,7 +25,16 @@ def test_the_forecast_file(shell):
         "--limit 5000 --out f.csv"
     )
     table = pd.read_csv("f.csv")
-    assert list(table) == ["timestamp", "method", "forecast", "q10", "q90", "q05", "q97.5"]
+    assert list(table) == [
+        "timestamp",
+        "method",
+        "forecast",
+        "q10",
+        "q90",
+        "q05",
+        "q97.5",
+        "quality",
+    ]
     assert table.timestamp[0] == "2021-05-15 00:00:00"
     np.testing.assert_allclose(table.forecast[24:], TOWN.load[68 * 24 : 69 * 24])
     assert "chance above 5000" in said

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,6 +11,7 @@ from forecasting.core import metrics
 from forecasting.core.text import with_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.quality import NO_WEATHER, lacks
 from forecasting.outlook.risk import Day
 from forecasting.reports import style
 from forecasting.reports.forecast.wording import (
@@ -23,6 +25,8 @@ from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, previous, standing
 
+MOST_STATIONS = 4
+
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
     if limit is not None:
@@ -34,7 +38,7 @@ def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
 def outlook_figure(
     outlook: Outlook, limit: float | None = None, issued: Sequence[IssuedForecast] = ()
 ) -> go.Figure:
-    """The latest load and its earlier forecast, then the forecast with its band."""
+    """The latest load and its earlier forecast, the forecast with its band, and the temperature."""
     data, line = outlook.data, style.method_lines([outlook.variant])[outlook.variant.name]
     figure, mode = load_figure(data.unit), "lines" if outlook.horizon > 2 else "lines+markers"
     start = max(outlook.origin - max(data.slots, outlook.horizon // 4, 7), 0)
@@ -56,7 +60,47 @@ def outlook_figure(
         thin = line | {"width": 1.2, "dash": "4px,3px"}
         style.add_curve(figure, outlook.times, outlook.model, "Without the edit", line=thin)
     add_limit(figure, outlook, limit)
+    _add_temperature(figure, outlook, start)
     return figure
+
+
+def _add_temperature(figure: go.Figure, outlook: Outlook, start: int) -> None:
+    """A strip under the load, with the days that have no weather forecast shaded in both."""
+    data, stop = outlook.data, outlook.origin + outlook.horizon
+    names = [name for name, factor in data.factors.items() if factor.kind == "temperature"]
+    if not names:
+        return
+    unit, times = data.factors[names[0]].unit, data.times(start, stop)
+    colours = cycle((style.ORANGE, style.GREEN, style.PINK, style.VIOLET))
+    for name in [name for name in names if data.factors[name].unit == unit][:MOST_STATIONS]:
+        cleaned, values = data.cleaned_factors[name], np.full(stop - start, np.nan)
+        seen = np.where(cleaned.trusted, cleaned.values, np.nan)[start:stop]
+        values[: len(seen)] = seen
+        line = {"color": next(colours), "width": 1.4}
+        style.add_curve(figure, times, values, name, line=line, yaxis="y2")
+    title = {"text": style.label(unit or "Temperature"), "standoff": 8}
+    figure.update_layout(
+        height=400,
+        hoversubplots="axis",
+        xaxis={"anchor": "y2"},
+        yaxis={"domain": [0.27, 1]},
+        yaxis2={"domain": [0, 0.21], "title": title, "nticks": 4, "hoverformat": ".1f"},
+    )
+    lacking = lacks(outlook).get(NO_WEATHER, np.zeros(0, dtype=bool))
+    edges = outlook.origin + np.flatnonzero(np.diff(lacking, prepend=False, append=False))
+    for first, last in edges.reshape(-1, 2):
+        figure.add_shape(
+            type="rect",
+            x0=data.time(first).isoformat(),
+            x1=data.time(last - 1).isoformat(),
+            y0=0,
+            y1=1,
+            yref="paper",
+            fillcolor=style.translucent(style.ORANGE, 0.1),
+            line_width=0,
+            layer="below",
+            label={"text": "No weather forecast", "textposition": "bottom center", "padding": 24},
+        )
 
 
 def outlook_sentence(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> str:

@@ -1,0 +1,59 @@
+"""What each step of an outlook had to do without: the forecast file's `quality` column."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from forecasting.core.arrays import Mask
+from forecasting.data.archive import hours_after, with_leads
+from forecasting.data.dataset import WEATHER_KINDS
+from forecasting.outlook.coverage import cover, has_history, known
+
+if TYPE_CHECKING:
+    from forecasting.outlook.outlook import Outlook
+
+OK = "ok"
+NO_WEATHER, PART_WEATHER, OLD_WEATHER = "no-weather", "part-weather", "old-weather"
+NO_FACTOR = "no-factor"
+OLD_HOURS = 24  # a forecast issued so long before the origin is an earlier morning's
+
+
+def lacks(outlook: "Outlook") -> dict[str, Mask]:
+    """The steps that have each lack, the gravest first. One station stands in for another."""
+    data = outlook.data
+    kinds = {n: data.factors[n].kind for n in known(data) if has_history(data, n, outlook.origin)}
+    weather = {kind for kind in kinds.values() if kind in WEATHER_KINDS}
+    names = (NO_WEATHER, OLD_WEATHER, PART_WEATHER, NO_FACTOR)
+    found = {name: np.zeros(outlook.horizon, dtype=bool) for name in names}
+    for used, steps in cover(data, outlook.origin, outlook.horizon).items():
+        used_weather = [name for name in used if kinds[name] in weather]
+        absent = weather - {kinds[name] for name in used_weather}
+        if not used_weather or "temperature" in absent:
+            found[NO_WEATHER] |= steps
+        elif absent:
+            found[PART_WEATHER] |= steps
+        if used_weather:
+            found[OLD_WEATHER] |= steps & np.all([_is_old(outlook, n) for n in used_weather], 0)
+        if any(name not in used and kind not in weather for name, kind in kinds.items()):
+            found[NO_FACTOR] |= steps
+    return {name: steps for name, steps in found.items() if steps.any()}
+
+
+def quality(outlook: "Outlook") -> list[str]:
+    """For each step `ok`, or its lacks with spaces between them."""
+    found = lacks(outlook).items()
+    return [
+        " ".join(name for name, steps in found if steps[step]) or OK
+        for step in range(outlook.horizon)
+    ]
+
+
+def _is_old(outlook: "Outlook", name: str) -> Mask:
+    archive = outlook.data.archives.get(name)
+    if outlook.fetch_failed or not archive:
+        return np.full(outlook.horizon, outlook.fetch_failed)
+    origin = outlook.times[0]
+    grid = (origin, outlook.horizon, outlook.data.step)
+    moment = origin if outlook.request.day else max(origin, archive[-1].at)
+    ages = with_leads(archive, moment, *grid)[1] - hours_after(origin, *grid)
+    return ages.round(3) >= OLD_HOURS

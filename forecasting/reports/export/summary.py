@@ -1,0 +1,62 @@
+"""A briefing's figures, notices and alerts as JSON, for programs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from forecasting.data.clock import to_zone
+from forecasting.outlook.hours import HOUR
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.quality import OK, lacks
+from forecasting.outlook.risk import Day, Estimate, energy_unit
+from forecasting.reports.forecast.alerts import Alert
+from forecasting.study.briefing import Briefing
+
+
+def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[str, str]) -> str:
+    study, first = briefing.study, briefing.outlooks[0]
+    data = first.data
+    summary = {
+        "study": study.name,
+        "digest": data.digest,
+        "unit": data.unit,
+        "energy_unit": energy_unit(data.unit),
+        "timezone": data.timezone,
+        "origin": _stamp(first.times[0], data.timezone),
+        "load_until": _stamp(data.time(data.end), data.timezone),
+        "load_age_hours": round(first.age() / HOUR, 2),
+        "limit": study.limit,
+        "days": [_day(made, day, study.limit) for made in briefing.outlooks for day in made.days],
+        "notices": briefing.notices,
+        "alerts": [asdict(alert) for alert in alerts],
+        "failures": dict(failures),
+    }
+    return json.dumps(summary, indent=2, allow_nan=False) + "\n"
+
+
+def _day(outlook: Outlook, day: Day, limit: float | None) -> dict[str, Any]:
+    own = outlook.times.isin(day.times)
+    lacking = [name for name, steps in lacks(outlook).items() if steps[own].any()]
+    figures = {"peak": day.peak, "minimum": day.minimum, "ramp": day.ramp, "energy": day.energy}
+    return {
+        "method": outlook.variant.name,
+        "date": day.date.isoformat(),
+        "whole": day.whole,
+        "quality": " ".join(lacking) or OK,
+        **{name: each and _figure(each, day.data.timezone) for name, each in figures.items()},
+        "likeliest_peak_hour": int(day.peak_hours.idxmax()),
+        "chance_above_limit": None if limit is None else day.chance_above(limit),
+    }
+
+
+def _figure(estimate: Estimate, zone: str | None) -> dict[str, Any]:
+    return vars(estimate) | {"time": estimate.time and _stamp(estimate.time, zone)}
+
+
+def _stamp(wall: pd.Timestamp, zone: str | None) -> str:
+    """With the offset that the forecast file gives it."""
+    table = pd.DataFrame({"timestamp": [wall.normalize()], "origin": [wall]})
+    return str(to_zone(table, zone)["origin"].iloc[0].isoformat())

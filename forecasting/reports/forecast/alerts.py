@@ -1,0 +1,62 @@
+"""What must not be overlooked in a morning's forecast: stale load, missing weather, high risk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from forecasting.outlook.hours import HOUR
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER, lacks
+from forecasting.reports.forecast.wording import chance, duration
+from forecasting.reports.style import quantity
+
+STALE_HOURS = 24.0
+ON_WEATHER = {
+    NO_WEATHER: "No weather forecast for {days}: the peak is much less certain.",
+    OLD_WEATHER: "No new weather forecast for {days}: an earlier one was used.",
+    PART_WEATHER: "Part of the weather forecast is missing for {days}.",
+}
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: Literal["stale", "weather", "risk"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What to raise an alert for."""
+
+    stale: float | None = None  # hours since the load ended
+    weather: bool = False
+    risk: float | None = None  # a day's chance of exceeding the limit, in percent
+
+    def alerts(self, outlooks: Sequence[Outlook], limit: float | None = None) -> list[Alert]:
+        """The outlooks are of one request, so they share their load and their weather."""
+        found = [*self._on_load(outlooks[0]), *self._on_weather(outlooks[0])]
+        return found + [alert for made in outlooks for alert in self._on_risk(made, limit)]
+
+    def _on_load(self, outlook: Outlook) -> Iterator[Alert]:
+        age, end = outlook.age(), outlook.data.time(outlook.data.end)
+        if self.stale is not None and not outlook.request.day and age / HOUR > self.stale:
+            yield Alert(
+                "stale", f"The load is {duration(age)} old: it ends on {end:%a %d %b %Y at %H:%M}."
+            )
+
+    def _on_weather(self, outlook: Outlook) -> Iterator[Alert]:
+        for lack, steps in lacks(outlook).items():
+            if self.weather and lack in ON_WEATHER:
+                days = ", ".join(outlook.times[steps].strftime("%a %d %b").unique())
+                yield Alert("weather", ON_WEATHER[lack].format(days=days))
+
+    def _on_risk(self, outlook: Outlook, limit: float | None) -> Iterator[Alert]:
+        if self.risk is None or limit is None:
+            return
+        for day in outlook.days:
+            if (share := day.chance_above(limit)) >= self.risk / 100:
+                yield Alert(
+                    "risk",
+                    f"Chance of exceeding {quantity(limit, outlook.data.unit)} on {day.label}: "
+                    f"{chance(share)}, by {outlook.variant.name}.",
+                )
