@@ -67,7 +67,8 @@ def extremes(default):
 
 def check(*shown):
     for figure, sentence in shown:
-        assert len(figure_table(figure))
+        table = figure_table(figure)
+        assert len(table) and not {"Name", "Value"} & set(table), "a column has no name of its own"
         assert not re.search(r"\b(nan|inf|n/a)\b", sentence), sentence
         assert "<a href" not in repr(figure.to_plotly_json())
 

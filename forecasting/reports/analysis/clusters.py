@@ -115,6 +115,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         margin={"t": 4},
         yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
     )
+    style.name_columns(figure, y="Time of day" if members.hourly else "Weekday")
     numbered = not members.hourly and len(starts) <= MOST_NUMBERED_WEEKS
     # Text is slow to draw, and in greyscale the largest cluster is the one without a number.
     blank = np.isnan(cells) | (cells == np.bincount(groups.clustering.labels).argmax() + 1)
@@ -210,6 +211,7 @@ def traits_chart(groups: Groups) -> Shown:
         groups.traits,
         names,
         scale="Standard deviations from the mean",
+        across="Cluster",
         limit=2.5,
     )
     if len(names) == 1:

@@ -64,7 +64,8 @@ def heat_map(data: Dataset) -> Shown:
     blocks = blocks.reshape(-1, per_column, data.slots // per_row, per_row)
     cells = _mean(blocks, axis=(1, 3))
     figure = style.figure(y="Time of day", height=HEIGHT, yaxis=HOURS)
-    figure.add_heatmap(
+    style.name_columns(figure, z=with_unit("Load", data.unit)).add_heatmap(
+        name="Load",
         x=np.datetime_as_string(data.dates[: len(days) : per_column]),
         y=(np.arange(cells.shape[1]) + 0.5) * 24 / cells.shape[1],
         z=cells.T.astype(np.float32),

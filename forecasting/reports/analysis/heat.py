@@ -13,16 +13,25 @@ TEXT_ON_CELLS = "#111418"
 
 
 def signed_matrix(
-    values: Array, rows: Sequence[str], columns: Sequence[str], *, scale: str, limit: float = 1
+    values: Array,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    *,
+    scale: str,
+    across: str,
+    limit: float = 1,
 ) -> go.Figure:
-    """Blue below zero and red above. The printed numbers keep the sign in greyscale."""
+    """Blue below zero and red above. The printed numbers keep the sign in greyscale.
+
+    The rows are factors, and `across` says what the columns are.
+    """
     long_names = max(map(len, columns)) > 10
     figure = style.figure(
         height=max(23 * len(rows), 200) + (150 if long_names else 70),
         xaxis={"type": "category", "dtick": 1, "tickangle": -40 if long_names else 0},
         yaxis={"type": "category", "dtick": 1, "autorange": "reversed", "showgrid": False},
     )
-    return figure.add_heatmap(
+    return style.name_columns(figure, x=across, y="Factor").add_heatmap(
         z=np.round(values, 3),
         x=[style.label(name) for name in columns],
         y=[style.label(name) for name in rows],

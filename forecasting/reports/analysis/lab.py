@@ -70,7 +70,7 @@ def growing_curve(so_far: Sequence[float]) -> go.Figure:
 
 
 def bit_swap_chart(masks: Mapping[str, Array], copied: Mask) -> style.Shown:
-    figure = style.figure(x="Feature", height=220)
+    figure = style.name_columns(style.figure(x="Feature", height=220), y="Subset")
     bee, guide, moved = rows = np.array([*masks.values()])
     figure.add_heatmap(
         x=1 + np.arange(len(bee)), y=list(masks), z=rows, name="Kept", texttemplate="%{z}",

@@ -104,7 +104,9 @@ def biplot(data: Dataset, table: FactorTable, found: Components) -> Shown:
 
 def loadings_chart(table: FactorTable, found: Components) -> Shown:
     kept = found.loadings[: found.kept]
-    figure = signed_matrix(kept.T, table.names, _components(found.kept), scale="Loading")
+    figure = signed_matrix(
+        kept.T, table.names, _components(found.kept), scale="Loading", across="Component"
+    )
     heaviest = ", ".join(
         f"{table.names[factor]} ({kept[0, factor]:+.2f})"
         for factor in np.argsort(-np.abs(kept[0]))[:3]
@@ -121,6 +123,7 @@ def contributions_chart(table: FactorTable, found: Components) -> Shown:
         explained[order],
         "Share of the kept variance",
     )
+    style.name_columns(figure, y="Factor")
     return figure, (
         f"A factor contributes from {found.contributions.min():.0%} to "
         f"{found.contributions.max():.0%} of the kept variance. Alone, "
@@ -133,7 +136,7 @@ def effects_chart(table: FactorTable, found: Components) -> Shown:
     figure = _variance_and_effect(
         _components(len(effects)), found.shares, effects, "Share of the factors' variance"
     )
-    return figure, (
+    return style.name_columns(figure, y="Component"), (
         f"PC 1 holds {found.shares[0]:.0%} of the factors' variance and explains {effects[0]:.0%} "
         f"of the load's. The dropped components explain {effects[found.kept :].sum():.0%}."
     )

@@ -80,7 +80,9 @@ def errors_chart(data: Dataset, found: Drivers) -> Shown:
 
 def correlations_chart(found: Drivers) -> Shown:
     order, names = np.append(0, found.ranking.order + 1), ["load", *found.ranked]
-    figure = signed_matrix(found.correlations[np.ix_(order, order)], names, names, scale="r")
+    figure = signed_matrix(
+        found.correlations[np.ix_(order, order)], names, names, scale="r", across="Other factor"
+    )
     pairs = [f"{one} and {other} (r = {r:.3f})" for one, other, r in found.redundant]
     if not pairs:
         return figure, f"No two factors are redundant: every |r| between them is under {REDUNDANT}."
@@ -106,7 +108,7 @@ def attention_chart(weights: Mapping[str, float]) -> Shown:
             }
         ],
     )
-    figure.add_bar(
+    style.name_columns(figure, y="Factor").add_bar(
         x=[100 * weights[name] for name in names],
         y=[style.label(name) for name in names],
         name="Attention",

@@ -171,7 +171,7 @@ def waterfall_chart(outlook: Outlook, day: Day) -> Shown:
     }
     levels = np.cumsum([steps.normal, *causes.values()])
     figure = style.figure(y=with_unit(f"Load at {steps.time:%H:%M}", unit), height=300)
-    figure.add_waterfall(
+    style.name_columns(figure, x="Step").add_waterfall(
         x=["Normal day", *causes, "Forecast"],
         y=[steps.normal, *causes.values(), levels[-1]],
         measure=["absolute", "relative", "relative", "relative", "total"],
