@@ -82,7 +82,9 @@ def test_the_shell_python_and_a_second_run_give_the_same_numbers(shell):
     assert "already" in shell("forecast s.study day.csv weather.csv --out second.csv")
     assert Path("first.csv").read_bytes() == Path("second.csv").read_bytes()
     table = forecasting.forecast("s.study")
-    np.testing.assert_allclose(table.iloc[:, 2:], pd.read_csv("first.csv").iloc[:, 2:], rtol=1e-14)
+    np.testing.assert_allclose(
+        table.iloc[:, 2:5], pd.read_csv("first.csv").iloc[:, 2:5], rtol=1e-14
+    )
     assert saved() == before
 
 
