@@ -13,6 +13,7 @@ from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
+from forecasting.data.reading.keeping import as_uploads
 from forecasting.evaluation.ablation import including
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
@@ -21,7 +22,7 @@ from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import morning
-from forecasting.study.changes import Choices
+from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.file import is_study
 from forecasting.study.study import Study
 
@@ -47,6 +48,7 @@ def backtest(
     horizon: str = "24h",
     issue_time: str | None = None,
     seed: int = 0,
+    weather: str | None = None,
     settings: Mapping[str, Any] | None = None,
     score_rivals: bool = False,
     ablate: str | None = None,
@@ -65,7 +67,7 @@ def backtest(
         ablate, methods = including(ablate, methods or ())
     variants = choose(COMPARED if methods is None else methods, settings)
     runner = open_backend(backend)
-    plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed)
+    plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed, weather)
     data = read(source, **options)
     return run_seeds(
         data,
@@ -126,8 +128,10 @@ def forecast(
 
 def _study(source: Source, options: Mapping[str, Any]) -> Study:
     """Any source as a study, since a study is data with choices that may all be defaults."""
-    if isinstance(source, str | Path) and is_study(source):
-        source = Study.open(source)
+    first, *others = source if isinstance(source, list) and source else [source]
+    if isinstance(first, str | Path) and is_study(first):
+        files = NewFiles(as_uploads(others) if others else (), reading.ReadOptions(**options))
+        return files.seen_with(Study.open(first))[0]
     if not isinstance(source, Dataset | Study):
         return Study(reading.read(source, reading.ReadOptions(**options)).dataset)
     if isinstance(source, Study):

@@ -5,18 +5,27 @@ from datetime import time
 import streamlit as st
 
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.views.compare import ablation, editor, export, findings, kept, results
+from forecasting.dashboard.views.compare import (
+    ablation,
+    editor,
+    export,
+    findings,
+    kept,
+    results,
+    weather,
+)
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.published import published_forecasts
 from forecasting.methods.registry import BASELINE, METHODS, choose
 from forecasting.reports.forecast.comparison import lines_for
 
 TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
 HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}
 VIEWS = (
-    "Forecasts", "Errors", "Day by day", "Significance", "Repeats", "Findings", "Ablation",
-    "Variants", "Export",
+    "Forecasts", "Errors", "Day by day", "Weather", "Significance", "Repeats", "Findings",
+    "Ablation", "Variants", "Export",
 )  # fmt: skip
 EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
@@ -41,7 +50,11 @@ with st.sidebar:
     if data.rivals and widgets.toggle(
         "Forecasts published in the file", True, key="compare.rivals"
     ):
-        rivals = [name for name in data.rivals if name not in (*names, *(v.name for v in own))]
+        rivals = [
+            name
+            for name in published_forecasts(data)
+            if name not in (*names, *(v.name for v in own))
+        ]
     else:
         rivals = []
 
@@ -81,7 +94,9 @@ state.note_first_test_day(data, plan.test_days(data).start)
 variants = choose([*names, *own])
 if renamed := EARLIER_NAMES.get(st.query_params.get("compare.view", "")):
     st.session_state["compare.view"] = renamed
-view = widgets.tabs(VIEWS, key="compare.view")
+view = widgets.tabs(
+    [v for v in VIEWS if v != "Weather" or weather.is_offered(data)], key="compare.view"
+)
 repeats = backtests("compare", data, plan, variants, seeds=seeds, rivals=rivals)
 backtest = repeats[0]
 kept.keep(backtest, variants)
@@ -100,7 +115,9 @@ with st.container(key=f"view-{view}"):
     elif view == "Errors":
         results.errors(backtest, lines)
     elif view == "Day by day":
-        results.day_by_day(backtest, lines)
+        weather.missed_day(backtest, variants, results.day_by_day(backtest, lines))
+    elif view == "Weather":
+        weather.show(backtest, variants)
     elif view == "Significance":
         results.significance(backtest, lines)
     elif view == "Repeats":

@@ -24,10 +24,11 @@ with st.container(border=True, gap="xsmall"):
         actions.buttons()
     st.caption(display.plain(actions.whereabouts()))
 
-facts, record = st.columns([2, 3], gap="medium")
+facts, record = st.columns(2, gap="medium")
 with facts:
     held = pd.DataFrame(study_facts(study).items(), columns=["Part", "Holds"])
-    display.table(held, key="study", title="In this study", height="content")
+    narrow = {"Part": st.column_config.TextColumn(width=120)}
+    display.table(held, key="study", title="In this study", height="content", column_config=narrow)
 with record:
     if study.issued:
         display.chart(*track_record_chart(study), key="track-record", title="Issued forecasts")

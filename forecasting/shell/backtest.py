@@ -30,6 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--score-rivals", action="store_true", help="also rank the file's forecasts"
     )
+    parser.add_argument(
+        "--weather",
+        choices=["forecast", "observed"],
+        help="which the methods get (default: as it was forecast, where there are issue times)",
+    )
     parser.add_argument("--ablate", metavar="M", help="also run M with each of its parts removed")
     parser.add_argument(
         "--seeds", type=int, metavar="N", help="repeat over N seeds (default with --ablate: 5)"
@@ -55,7 +60,9 @@ def run(args: Namespace) -> None:
     from forecasting.shell.output import progress_bar, say
 
     _check(args)
-    plan = Plan(args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed)
+    plan = Plan(
+        args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed, args.weather
+    )
     if args.series == "all":
         run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
         return

@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import forecasting
 from forecasting.core.backends import Serial
 from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.evaluation.backtest import run_backtest
@@ -31,7 +32,7 @@ from forecasting.study.study import Study
 from tests.made_up import town
 from tests.mornings import EXACT, rows
 from tests.mornings import exact_method as exact_method
-from tests.study.steps import history, issued, next_morning, of_files
+from tests.study.steps import TOWN, history, issued, next_morning, of_files
 
 KEPT_FILES = Path(__file__).parent / "studies"
 OLD = (KEPT_FILES / "version-1.study").read_bytes()
@@ -94,6 +95,12 @@ def test_every_version_of_the_format_opens_whole_and_can_be_changed(version, tmp
         assert len(study.warm_starts) == len(opened.warm_starts) > 0
     StudyFile(path).undo()
     assert Study.open(path).name == opened.name
+
+
+def test_python_takes_a_study_with_files_after_it_as_the_shell_does(file):
+    assert forecasting.read([file.path]).digest == file.read().data.digest
+    assert forecasting.read([file.path, rows(TOWN, 70, "load")], unit="kW").end == 71 * 24
+    assert file.read().data.end == 70 * 24
 
 
 def test_a_small_change_writes_only_small_pieces(tmp_path):

@@ -1,6 +1,7 @@
 """The Compare page's views of a backtest."""
 
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -70,7 +71,8 @@ def errors(backtest: Backtest, lines: Lines) -> None:
     display.chart(*shown, key="by-kind", title="On holidays and the hottest days")
 
 
-def day_by_day(backtest: Backtest, lines: Lines) -> None:
+def day_by_day(backtest: Backtest, lines: Lines) -> date:
+    """Returns the day that is shown."""
     tested = backtest.plan.test_days(backtest.data)
     first, last = (backtest.data.first_day + day * DAY for day in (tested[0], tested[-1]))
     shown = comparison.errors(backtest, lines, "day", height=200)
@@ -89,6 +91,7 @@ def day_by_day(backtest: Backtest, lines: Lines) -> None:
             label, first, last, hardest, key="compare.day", width=150, label_visibility="collapsed"
         )
     display.chart(*comparison.one_day(backtest, lines, day), key="day")
+    return day
 
 
 def significance(backtest: Backtest, lines: Lines) -> None:

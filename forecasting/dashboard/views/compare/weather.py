@@ -13,14 +13,15 @@ from forecasting.dashboard import widgets
 from forecasting.dashboard.views import miss
 from forecasting.dashboard.views.compare.runs import backtests
 from forecasting.dashboard.views.outlook import parts
+from forecasting.data.dataset import Dataset
 from forecasting.data.foresight import archived
 from forecasting.data.stations import station_groups, weights_table
 from forecasting.evaluation.backtest import Backtest, seen_data
 from forecasting.methods.registry import Variant
 
 
-def is_offered(backtest: Backtest) -> bool:
-    return bool(archived(backtest.data) or station_groups(backtest.data))
+def is_offered(data: Dataset) -> bool:
+    return bool(archived(data) or station_groups(data))
 
 
 def show(backtest: Backtest, variants: Sequence[Variant]) -> None:

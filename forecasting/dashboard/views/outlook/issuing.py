@@ -28,13 +28,14 @@ def show(study: Study, outlook: Outlook) -> None:
         return
     issued = study.last_issued(outlook)
     is_current = bool(issued and issued.has_model_of(outlook))
+    is_edited = bool(is_current and issued and issued.edit.any())
     st.button(
-        "Issue",
+        "Issue without the edit" if is_edited else "Issue",
         icon=":material/send:",
         on_click=_issue,
         args=[outlook, False],
-        disabled=is_current and not (issued and issued.edit.any()),
-        type="primary",
+        disabled=is_current and not is_edited,
+        type="secondary" if is_current else "primary",
         help="Keep the model's forecast in the track record, to be scored when its load arrives.",
         key="issue",
     )
