@@ -131,7 +131,9 @@ class ReadOptions(BaseModel):
                 options[name] = [part.strip() for part in text.split(",") if part.strip()]
         if spans := options.get("exclude"):
             spans = [spans] if isinstance(spans, str) else spans
-            options["exclude"] = [_span(span) if isinstance(span, str) else span for span in spans]
+            options["exclude"] = [
+                _span(span) if isinstance(span, str) else span for span in spans if span
+            ]
         try:
             super().__init__(**options)
         except ValidationError as error:

@@ -53,18 +53,27 @@ class NewFiles:
 
     def added_to(self, study: Study, *, once: bool) -> tuple[Study, tuple[str, ...]]:
         """The study with their rows, and notes. The options stay, unless they are for `once`."""
+        typed = self._typed(study)
         if self.uploads:
-            study, addition = study.with_rows(
-                self.uploads, self.options, once=once, accept=self.accept
-            )
+            options = ReadOptions(**typed)
+            study, addition = study.with_rows(self.uploads, options, once=once, accept=self.accept)
             return study, addition.notes
-        return (study if once else study.read_with(self._typed)), ()
+        return (study if once else study.read_with(typed)), ()
 
     def seen_with(self, study: Study) -> tuple[Study, tuple[str, ...]]:
         """The study as one run sees it. Options about files touch only the new ones, if any."""
+        typed = self._typed(study)
         study, notes = self.added_to(study, once=True)
-        return study.read_with(split(self._typed)[0] if self.uploads else self._typed), notes
+        return study.read_with(split(typed)[0] if self.uploads else typed), notes
 
-    @property
-    def _typed(self) -> dict[str, Any]:
-        return self.options.model_dump(exclude_unset=True)
+    def _typed(self, study: Study) -> dict[str, Any]:
+        """Days, spans and ignored columns join the study's own. An empty list clears those."""
+        typed, own = self.options.model_dump(exclude_unset=True), study.options
+        for name, opposite in (("holidays", "workdays"), ("workdays", "holidays")):
+            days, moved = typed.get(name), getattr(self.options, opposite)
+            if days or (days is None and set(moved) & set(getattr(own, name))):
+                typed[name] = sorted({*getattr(own, name), *(days or ())} - set(moved))
+        for name in ("exclude", "ignore"):
+            if typed.get(name):
+                typed[name] = tuple(dict.fromkeys((*getattr(own, name), *typed[name])))
+        return typed

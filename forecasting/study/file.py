@@ -5,7 +5,7 @@ import os
 import stat
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -151,9 +151,12 @@ class StudyFile:
 
     def _migrate(self) -> None:
         path = self.path.resolve()
-        with FileLock(path.with_name(f".{path.name}.lock"), mode=PRIVATE):
+        lock = path.with_name(f".{path.name}.lock")
+        with FileLock(lock, mode=PRIVATE):
             if self._is_version_1():  # unless another writer came first
                 write_atomically(path, to_bytes(self.read()))
+        with suppress(OSError):  # whoever comes later finds nothing left to migrate
+            lock.unlink()
 
     def _read(self, opened: Store) -> _Snapshot:
         with self._lock, parts.untrusted(self.path.name):

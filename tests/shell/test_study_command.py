@@ -68,6 +68,22 @@ def test_only_study_changes_a_studys_choices(shell, option):
     assert "Updated" in shell(f"study s.study {option}")
 
 
+def test_days_spans_and_ignored_columns_add_up_until_they_are_cleared(shell):
+    first = Study.open("s.study").data
+    shell("study s.study --holidays 2021-05-11,2021-05-12 --exclude 2021-04-01 --ignore price")
+    shell("study s.study day.csv --holidays 2021-05-13 --exclude 2021-04-05")
+    shell("study s.study --workdays 2021-05-12 --ignore temperature")
+    data = Study.open("s.study").data
+    assert {day.day for day in data.calendar.holidays.keys() - first.calendar.holidays.keys()} == {
+        11,
+        13,
+    }
+    assert (len(data.excluded), dict(data.factors)) == (2, {})
+    shell("study s.study --holidays= --workdays= --exclude= --ignore=")
+    data = Study.open("s.study").data
+    assert (data.calendar, data.excluded, len(data.factors)) == (first.calendar, (), 2)
+
+
 def test_an_option_holds_for_its_run(shell):
     shell("forecast s.study day.csv weather.csv --holidays 2021-05-11 --out holiday.csv")
     shell("forecast s.study --out workday.csv")

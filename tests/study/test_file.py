@@ -84,7 +84,7 @@ def test_every_version_of_the_format_opens_whole_and_can_be_changed(version, tmp
     opened = Study.open(path)
     assert path.read_bytes() == before
     Study.update(path, lambda study: study.with_name("North"))
-    assert store.recognises(path.read_bytes())
+    assert store.recognises(path.read_bytes()) and list(tmp_path.iterdir()) == [path]
     for study in (opened, Study.open(path)):
         np.testing.assert_allclose(study.data.load[: 30 * 24], load[: 30 * 24])
         assert (study.limit, study.scenarios[0].temperature) == (1300, 3)
