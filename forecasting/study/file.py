@@ -48,12 +48,12 @@ class StudyFile:
     @property
     def exists(self) -> bool:
         """A first save that is cut short leaves a blank file, which counts as none."""
-        return self.path.exists() and not store.is_blank(self._start(store.PAGE_BYTES + 1))
+        return self.path.exists() and store.kind_of(self.path) != "blank"
 
     def read(self) -> Study:
         """The study as it now is. The file is left alone, whatever its version."""
-        if self._is_version_1():
-            content = self.path.read_bytes()
+        content = self.path.read_bytes() if self._is_version_1() else b""
+        if content.startswith(version_1.SIGNATURE):  # unless it was migrated just now
             if self._last.checksum != (checksum := str(hash(content))):
                 self._last = _Snapshot(version_1.migrated(content, self.path.name), checksum)
             assert self._last.study
@@ -79,7 +79,8 @@ class StudyFile:
     def create(self, study: Study, maker: str = "") -> bool:
         """Make the file. False if it holds a study already, which is left as it is."""
         try:
-            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, PRIVATE))
+            with suppress(FileExistsError):
+                self.path.touch(PRIVATE, exist_ok=False)
         except OSError as error:
             raise LoadscopeError(f"Cannot write {self.path}: {error.strerror}.") from None
         try:
@@ -135,7 +136,7 @@ class StudyFile:
 
     def check_writable(self) -> None:
         """A file that is marked read-only is not changed, even by the administrator."""
-        self._start(0)
+        self._is_version_1()  # says so if the file cannot be read
         if not (self.path.stat().st_mode & stat.S_IWUSR and os.access(self.path, os.W_OK)):
             raise LoadscopeError(f"{self.path} is read-only, so the study cannot be changed.")
 
@@ -171,12 +172,11 @@ class StudyFile:
         return replace(snapshot.study, revisions={self.path.resolve(): opened.head.id})
 
     def _is_version_1(self) -> bool:
-        return self._start(len(version_1.SIGNATURE)) == version_1.SIGNATURE
-
-    def _start(self, size: int) -> bytes:
+        if store.kind_of(self.path) != "other":
+            return False
         try:
             with self.path.open("rb") as file:
-                return file.read(size)
+                return file.read(len(version_1.SIGNATURE)) == version_1.SIGNATURE
         except OSError as error:
             raise DataError(f"Cannot read {self.path}: {error.strerror}.") from None
 
@@ -213,8 +213,7 @@ def is_study(source: object) -> bool:
         return True
     if not (path.is_file() and os.access(path, os.R_OK)):  # a pipe can be read only once
         return False
-    with path.open("rb") as file:
-        return store.recognises(file.read(100)) or version_1.recognises(path)
+    return store.kind_of(path) == "study" or version_1.recognises(path)
 
 
 def _read(opened: Store, last: _Snapshot) -> _Snapshot:

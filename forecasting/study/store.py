@@ -8,13 +8,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
 
 from forecasting.core.errors import DataError, LoadscopeError
 
 VERSION = 2
 SIGNATURE = b"SQLite format 3\0"
 APPLICATION_ID = int.from_bytes(b"LdSc")
-PAGE_BYTES = 4096
 LARGEST = 4 * 2**30  # bytes in one revision
 KEPT_REVISIONS = 200
 PATIENCE_SECONDS = 120  # for another writer to finish
@@ -169,9 +169,8 @@ class Store:
 @contextmanager
 def on_disk(path: Path, *, writing: bool = False) -> Iterator[Store]:
     """Writers take turns. All of the block is saved or none of it, even if the process dies."""
-    address = f"{path.resolve().as_uri()}?mode=rw"
     with _explained(path.name):
-        connection = sqlite3.connect(address, PATIENCE_SECONDS, isolation_level=None, uri=True)
+        connection = _connect(path)
         with closing(connection):
             if writing and not path.stat().st_size:
                 connection.execute("PRAGMA auto_vacuum = FULL")
@@ -192,9 +191,18 @@ def recognises(content: bytes) -> bool:
     return content.startswith(SIGNATURE) and int.from_bytes(content[68:72]) == APPLICATION_ID
 
 
-def is_blank(content: bytes) -> bool:
-    is_bare = content.startswith(SIGNATURE) and not any(content[68:72])
-    return not content or (is_bare and len(content) <= PAGE_BYTES)
+def kind_of(path: Path) -> Literal["study", "blank", "other"]:
+    """Only SQLite may open a study: on Unix, closing any other handle drops the process's locks."""
+    try:
+        with closing(_connect(path)) as connection:
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+            if application == APPLICATION_ID:
+                return "study"
+            return (
+                "other" if connection.execute("SELECT 1 FROM sqlite_master").fetchone() else "blank"
+            )
+    except sqlite3.Error:
+        return "other"
 
 
 def damaged(name: str) -> DataError:
@@ -207,6 +215,11 @@ def check_version(version: int, name: str) -> None:
             f"{name} was saved by a newer Loadscope (format {version}; this one reads up to "
             f"{VERSION}). Update Loadscope to open it."
         )
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?mode=rw"  # never makes a file
+    return sqlite3.connect(address, PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
 def _begun(connection: sqlite3.Connection, name: str, *, writing: bool) -> Store:

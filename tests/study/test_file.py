@@ -166,6 +166,29 @@ def test_writers_take_turns(file, is_old):
     assert {f"n{number}" for number in range(16)} <= {s.name for s in file.read().scenarios}
 
 
+TAKE_THE_LOCK = """
+import sqlite3, sys
+sqlite3.connect(sys.argv[1], timeout=0).execute("BEGIN IMMEDIATE")
+"""
+
+
+def test_looking_at_the_file_does_not_release_a_writers_lock(file):
+    """On Unix, closing any handle of a file drops every lock that the process has on it."""
+    file = StudyFile(file.path.rename(file.path.with_suffix(".renamed")))
+
+    def look(study):
+        other = StudyFile(file.path)
+        assert other.exists and other.describe() and other.history() and is_study(file.path)
+        other.read(), other.check_writable()
+        intruder = subprocess.run(
+            [sys.executable, "-c", TAKE_THE_LOCK, file.path], capture_output=True
+        )
+        assert b"database is locked" in intruder.stderr
+        return study
+
+    file.update(look, "Look")
+
+
 KILLED = """
 import os, sys
 from forecasting import Study
