@@ -88,6 +88,8 @@ async function makeRoom({ data, layout }, onScreen) {
   let plotHeight = Math.min(onScreen._size.h, inRows || onScreen.scene ? Infinity : FLATTEST * width);
   plotHeight = Math.max(plotHeight, ...axesOf(onScreen, "y").map((key) => wrapTicks(layout, key, onScreen[key])));
 
+  for (const key of axesOf(onScreen, "y")) layout[key] = { ...logTicks(onScreen[key]), ...layout[key] };
+
   layout.legend = { ...layout.legend, font: { size: FONT.size - 1 }, maxheight: 2 * SPARE_HEIGHT,
     ...(width < NARROW && layout.legend?.orientation !== "h" && ABOVE) };
   for (const trace of data) {
@@ -121,6 +123,12 @@ async function makeRoom({ data, layout }, onScreen) {
     Plotly.purge(sketch);
     sketch.remove();
   }
+}
+
+// Over a decade or two, Plotly would label every digit, and those labels touch.
+function logTicks({ type, range, tickmode }) {
+  const decades = Math.abs(range[1] - range[0]);
+  return type === "log" && tickmode === "auto" && decades >= 1 && decades < 3 ? { dtick: "D2" } : {};
 }
 
 // Long names beside a plot. Returns the height that their rows need.

@@ -29,7 +29,7 @@ GAP = 0.8
 TYPICAL, BOLD = 0.9, 1.15  # of `width`, which allows for wide letters
 LONGEST_WORD = 11.0
 NARROWEST_PROSE = 7.0
-SENTENCE, REMARK_WIDTH = 30.0, 36.5
+SENTENCE, REMARK_WIDTH = 25.0, 36.5
 LINES_ON_A_PAGE = 42
 MISSING = "–"
 
