@@ -13,6 +13,7 @@ from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
+from forecasting.data.reading.doubts import doubt_notes
 from forecasting.data.reading.keeping import as_uploads
 from forecasting.evaluation.ablation import including
 from forecasting.evaluation.backtest import Backtest
@@ -20,6 +21,7 @@ from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.seeds import run_seeds
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import BASELINE, DEFAULT, Variant, choose
+from forecasting.outlook.outlook import days_ahead
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import morning
 from forecasting.study.changes import Choices, NewFiles
@@ -35,7 +37,10 @@ Methods = str | Iterable[str | Variant]
 
 def read(source: Source, **options: Any) -> Dataset:
     """Read a path, a DataFrame, a list of them, or a study. `options` are the file options."""
-    return _study(source, options).data
+    data = _study(source, options).data
+    if not isinstance(source, Dataset):
+        _warn(doubt_notes(data))
+    return data
 
 
 def backtest(
@@ -119,6 +124,7 @@ def forecast(
         scenarios=tuple(scenarios),
     )
     study, runner = _study(source, options), open_backend(backend)
+    _warn(doubt_notes(study.data, days_ahead(study.data, choices.applied_to(study).request)))
     made = morning.forecast(study, choices, runner, levels=levels, progress=progress)
     briefing, failures = made.briefing, made.failures
     for text in (*briefing.warnings, *(f"{name} failed: {why}" for name, why in failures.items())):
@@ -133,12 +139,24 @@ def _study(source: Source, options: Mapping[str, Any]) -> Study:
         files = NewFiles(as_uploads(others) if others else (), reading.ReadOptions(**options))
         return files.seen_with(Study.open(first))[0]
     if not isinstance(source, Dataset | Study):
-        return Study(reading.read(source, reading.ReadOptions(**options)).dataset)
+        try:
+            found = reading.read(source, reading.ReadOptions(**options))
+        except reading.ReadError as error:
+            if error.option:
+                error.add_note(f"In Python, that option is the keyword `{error.option}`.")
+            raise
+        _warn(found.alerts, depth=4)
+        return Study(found.dataset)
     if isinstance(source, Study):
         return source.read_with(options)
     if options:
         raise SettingError(f"These data are already read, so {', '.join(options)} cannot apply.")
     return Study(source)
+
+
+def _warn(notes: Iterable[reading.Note], depth: int = 3) -> None:
+    for note in notes:
+        warnings.warn(note.worded(lambda option: f"keyword `{option.name}`"), stacklevel=depth)
 
 
 def _day(day: date | str | None) -> date | None:

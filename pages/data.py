@@ -1,30 +1,31 @@
 """Bring load files, see how they were read, and take a first look at the load."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from forecasting.core.text import csv_download
 from forecasting.dashboard import display, downloads, state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.views.data import controls, drafts, first_files, upload
-from forecasting.dashboard.views.data.controls import without_options
+from forecasting.dashboard.views.data import controls, drafts, first_files, questions, upload
 from forecasting.data.quality import findings
-from forecasting.data.reading import summary, tidy
+from forecasting.data.reading import Note, Question, summary, tidy
 from forecasting.reports.analysis import data as charts
 
 MOST_LINES = 25
 DAYS, SPREAD = "Daily patterns", "Duration and temperature"
 
 
-def bullets(lines: list[str]) -> None:
+def bullets(lines: Sequence[str | Note]) -> None:
     st.markdown(
-        "\n".join(f"- {display.plain(without_options(line))}" for line in lines[:MOST_LINES])
+        "\n".join(f"- {display.plain(questions.worded(line))}" for line in lines[:MOST_LINES])
     )
     if len(lines) > MOST_LINES:
         st.caption(f"And {len(lines) - MOST_LINES:,} more.")
 
 
-def previews() -> None:
-    for name, table in account.contents.previews.items():
+def previews(most: int | None = None) -> None:
+    for name, table in list(account.contents.previews.items())[:most]:
         st.caption(display.plain(name))
         st.dataframe(summary.preview(table), hide_index=True, placeholder="", alt=name)
 
@@ -43,13 +44,15 @@ upload.outcome()
 with st.sidebar:
     controls.choices(subject)
 
-if drafts.waiting():
-    previews()
+if draft := drafts.waiting():
+    previews(0 if isinstance(draft.problem, Question) and draft.problem.cells else 1)
 else:
     found = shared(findings)(data)
-    for alert in account.alerts[:3]:
-        st.info(display.plain(without_options(alert)), icon=":material/edit_note:")
+    questions.open_doubts(data)
+    questions.alerts(account.alerts)
     spans = summary.spans_to_see(data, found)
+    if not state.sample():
+        questions.stamps(subject, data)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(display.plain(study.name), anchor=False)
         span = st.selectbox("Show", spans, key="data-span", label_visibility="collapsed", width=300)
@@ -59,7 +62,7 @@ else:
     with read_as:
         st.subheader("How it was read", anchor=False)
         described = [f"{label}: {text}." for label, text in summary.facts(data).items()]
-        bullets([*described, *account.notes])
+        bullets([*described, *(n for n in account.notes if n not in account.alerts)])
     with quality:
         st.subheader("Quality", anchor=False)
         bullets([finding.message for finding in found] or ["No faults were found."])

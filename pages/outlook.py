@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting.dashboard import display, state, widgets
-from forecasting.dashboard.views.data import upload
+from forecasting.dashboard.views.data import questions, upload
 from forecasting.dashboard.views.outlook import choices, issuing, parts, weather
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day, energy_unit
@@ -72,6 +72,7 @@ with st.sidebar:
     choices.request(study)
     choices.limit(study)
 
+questions.open_doubts(study.data)
 ready = [
     issuing.as_issued(study, made) for made in parts.outlooks("outlook", study, [study.variant])
 ]

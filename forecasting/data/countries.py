@@ -55,14 +55,15 @@ def place_named(text: str) -> Place:
 
 
 @cache
-def places() -> dict[str, str]:
-    """Every country and region, by code, with its name."""
+def places(within: str | None = None) -> dict[str, str]:
+    """Every country by code, with its name; and its regions, or only those of the one `within`."""
     from holidays.registry import COUNTRIES
 
     found = {}
     for name, code, *_ in COUNTRIES.values():
         found[code] = country = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-        found |= {f"{code}-{r}": f"{country}: {n}" for r, n in _region_names(code).items()}
+        if within in (None, code):
+            found |= {f"{code}-{r}": f"{country}: {n}" for r, n in _region_names(code).items()}
     return found
 
 

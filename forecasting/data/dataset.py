@@ -18,6 +18,9 @@ from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
 from forecasting.data.read_options import ReadOptions
 
 DAY = timedelta(days=1)
+WEEK = 7
+RARELY = 0.02  # of the days
+INDICATOR = "0 or 1"  # the unit of a column that stands for one category of another
 
 FactorKind = Literal[
     "temperature", "dew_point", "humidity", "wind", "solar", "rain", "weather",
@@ -145,6 +148,13 @@ class Dataset:
             for name, factor in self.factors.items()
             if not factor.categories
         }
+
+    @cached_property
+    def metered(self) -> Mask:
+        """For each time of day, whether it has readings at all. A shop's nights may have none."""
+        seen = ~np.isnan(self.load).reshape(-1, self.slots)
+        days = int(seen.any(axis=1).sum())
+        return read_only((seen.sum(axis=0) > RARELY * days) | (days < WEEK))
 
     @property
     def trusted(self) -> Mask:

@@ -62,7 +62,7 @@ SAMPLES = {
         "Real half-hourly demand, 2012-2014, with Melbourne's temperature. From AEMO and the "
         "Bureau of Meteorology, through the R package tsibbledata.",
         "victoria.csv",
-        ReadOptions(unit="MW", country="AU-VIC", timezone="Australia/Melbourne"),
+        ReadOptions(unit="MW", file_unit="MW", country="AU-VIC", timezone="Australia/Melbourne"),
         units={},
     ),
     "synthetic": Sample(
@@ -71,6 +71,7 @@ SAMPLES = {
         "synthetic.csv",
         ReadOptions(
             unit="MW",
+            file_unit="MW",
             known=(
                 *("temperature", "humidity", "wind_speed", "solar_radiation"),
                 *PLANTED.copies,

@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.core.arrays import Array, Indices, Mask, mean_of, read_only
 from forecasting.data.calendar import Calendar, Dates, weekdays
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
-from forecasting.data.dataset import DAY, Dataset, Factor
+from forecasting.data.dataset import DAY, INDICATOR, Dataset, Factor
 from forecasting.data.foresight import Foresight, foresight
 
 CALENDAR_MARGIN = 14  # days past the horizon, so that a method can see a holiday coming
@@ -139,7 +139,9 @@ def _numeric_factors(
         codes = factor.values[:stop]
         seen = pd.unique(codes[:midnight])
         for code in seen[~np.isnan(seen)]:
-            indicator = replace(factor, values=(codes == code).astype(float), categories=())
+            indicator = replace(
+                factor, values=(codes == code).astype(float), unit=INDICATOR, categories=()
+            )
             yield f"{name}={factor.categories[int(code)]}", indicator
         return
     cleaned: Cleaned = data.cleaned_factors[name]

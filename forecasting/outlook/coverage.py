@@ -67,7 +67,13 @@ def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
         notices.append("The data hold no weather forecast, so the method was fitted without one.")
     if young := [name for name in known(data) if not has_history(data, name, origin)]:
         notices.append(f"Too little history to learn from, and so not used: {', '.join(young)}.")
-    if patched := int((~data.trusted[:origin][-data.slots :]).sum()):
+    if not data.metered.all():
+        notices.append(
+            f"The load was never observed in {(~data.metered).sum()} of the day's {data.slots} "
+            "steps, so those have no forecast."
+        )
+    expected = np.resize(data.metered, len(data.load))
+    if patched := int((expected & ~data.trusted)[:origin][-data.slots :].sum()):
         notices.append(
             f"{patched} of the last {data.slots} load values were missing or looked faulty, and "
             "were filled in."

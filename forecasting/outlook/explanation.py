@@ -91,9 +91,7 @@ def _in_the_weather_of(run: Run, days: Indices) -> Array:
     Load rises in heat and in cold alike, so the forecast for their mean weather would be too low.
     """
     view = run.view
-    weather = {
-        n: f.values.reshape(-1, view.slots) for n, f in view.known.items() if is_weather(n, f)
-    }
+    weather = {n: f.values.reshape(-1, view.slots) for n, f in view.known.items() if is_weather(f)}
     if not weather:
         return run.forecast
     if view.temperature is not None:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
-from forecasting.core.errors import SettingError
+from forecasting.core.errors import HistoryError, SettingError
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.data.clock import to_zone, zone_named
@@ -92,6 +92,11 @@ class Outlook:
         return self.data.times(self.origin, self.origin + self.horizon)
 
     @cached_property
+    def metered(self) -> Mask:
+        """The steps that get a forecast: those whose time of day has ever had readings."""
+        return self.data.metered[(self.origin + np.arange(self.horizon)) % self.data.slots]
+
+    @cached_property
     def model(self) -> Array:
         return self.joined(part.run.forecast for part in self.parts)
 
@@ -151,20 +156,26 @@ class Outlook:
         return next(part.run for part in self.parts if part.steps[position - self.origin])
 
     def joined(self, pieces: Iterable[Array]) -> Array:
-        """One array over the whole horizon, from one array for each part."""
+        """One array over the whole horizon, from one for each part; NaN where not `metered`."""
         whole = None
         for part, piece in zip(self.parts, pieces, strict=True):
             if whole is None:
                 whole = np.empty((*piece.shape[:-1], self.horizon))
             whole[..., part.steps] = piece[..., np.flatnonzero(part.steps)]
         assert whole is not None
+        whole[..., ~self.metered] = np.nan
         return whole
 
     def days_of(self, forecast: Array, errors: Array) -> tuple[Day, ...]:
-        return tuple(
-            Day(self.data, self.origin + span.start, forecast[span], errors[:, span])
-            for span in day_spans(self.origin, self.horizon, self.data.slots)
-        )
+        """Each from its first metered step to its last. In any break, the load before it holds."""
+        days = []
+        for span in day_spans(self.origin, self.horizon, self.data.slots):
+            if (seen := span.start + np.flatnonzero(self.metered[span])).size:
+                steps = seen[np.searchsorted(seen, np.arange(seen[0], seen[-1] + 1), "right") - 1]
+                days.append(
+                    Day(self.data, self.origin + int(seen[0]), forecast[steps], errors[:, steps])
+                )
+        return tuple(days)
 
 
 def outlook(
@@ -178,6 +189,8 @@ def outlook(
     """Forecast with one method. `warm_starts` of earlier outlooks spare it the tuning."""
     variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
     origin, schedule = origin_and_schedule(data, request)
+    if not data.metered[(origin + np.arange(schedule.horizon)) % data.slots].any():
+        raise HistoryError("The load was never observed at the times of day that are asked for.")
     data = weighted(data if request.day else with_todays_files(data, origin), origin)
     known = as_known(data, origin, origin + schedule.horizon, schedule.late)
     groups = cover(known, origin, schedule.horizon)
@@ -224,6 +237,12 @@ def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]
     if not under_a_day:
         slot = origin % data.slots
     return origin, schedule_for(data.step, request.horizon, slot)
+
+
+def days_ahead(data: Dataset, request: Request) -> float:
+    """How far past the last load the forecast reaches."""
+    origin, schedule = origin_and_schedule(data, request)
+    return max(origin + schedule.horizon - data.end, 0) / data.slots
 
 
 def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Mask
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.methods.bands import LEVELS
@@ -44,14 +44,19 @@ class Day:
 
     @property
     def whole(self) -> bool:
-        return len(self.forecast) == self.data.slots
+        """It holds every time of day that has readings."""
+        return int(self._metered.sum()) == int(self.data.metered.sum())
+
+    @property
+    def _metered(self) -> Mask:
+        return self.data.metered[self.start % self.data.slots :][: len(self.forecast)]
 
     @property
     def label(self) -> str:
         """Such as `Thu 16 Jan`, with the hours if the day is not whole."""
         start, stop = self.times[0], self.times[-1] + self.data.step
         hours = f", {start:%H:%M} to " + f"{stop:%H:%M}".replace("00:00", "24:00")
-        return f"{start:%a %d %b}" + ("" if self.whole else hours)
+        return f"{start:%a %d %b}" + ("" if len(self.forecast) == self.data.slots else hours)
 
     @cached_property
     def paths(self) -> Array:
@@ -85,7 +90,7 @@ class Day:
         steps = pd.DataFrame({"timestamp": self.times, "step": np.arange(len(self.times))})
         lived = np.bincount(to_zone(steps, self.data.timezone)["step"], minlength=len(steps))
         hours = 1.0 if _is_energy(self.data.unit) else self.data.step / HOUR
-        return self._estimate(lambda load: load @ (lived * hours))
+        return self._estimate(lambda load: load @ (lived * hours * self._metered))
 
     def chance_above(self, limit: float) -> float:
         """The chance, from 0 to 1, that the load passes `limit` at some time of the day."""

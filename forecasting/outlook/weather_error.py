@@ -7,7 +7,7 @@ from datetime import timedelta
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.dataset import DAY, TEMPERATURES, WEATHER_KINDS, Dataset, Factor
+from forecasting.data.dataset import DAY, INDICATOR, TEMPERATURES, WEATHER_KINDS, Dataset, Factor
 from forecasting.data.foresight import archived, forecast_share, foresight
 from forecasting.data.view import View
 from forecasting.methods.bands import RECENT
@@ -70,7 +70,7 @@ def in_other_weather(
     learnt: Mapping[str, Array] | None = None,
 ) -> Iterator[View]:
     """A view for each row of `noise(steps)`. Columns of one kind share their errors."""
-    weather = {name: f for name, f in view.known.items() if is_weather(name, f)}
+    weather = {name: f for name, f in view.known.items() if is_weather(f)}
     steps, learnt = _steps_ahead(view), learnt or {}
     draws = {kind: noise(steps) for kind in dict.fromkeys(f.kind for f in weather.values())}
     columns = [_perturbed(view, f, draws[f.kind], size, learnt.get(n)) for n, f in weather.items()]
@@ -78,9 +78,9 @@ def in_other_weather(
         yield view.with_ahead(dict(zip(weather, values, strict=True)))
 
 
-def is_weather(name: str, factor: Factor) -> bool:
+def is_weather(factor: Factor) -> bool:
     """A weather column that holds amounts, as against one category of a column of words."""
-    return factor.kind in WEATHER_KINDS and not factor.categories and "=" not in name
+    return factor.kind in WEATHER_KINDS and not factor.categories and factor.unit != INDICATOR
 
 
 def is_daily(factor: Factor, origin: int, slots: int) -> bool:

@@ -133,7 +133,7 @@ def check_scenario(data: Dataset, scenario: Scenario) -> None:
         seen = [
             data.cleaned_factors[name].trusted[max(data.position(day), 0) :][: data.slots]
             for name in adjustable(data)
-            if is_weather(name, data.factors[name])
+            if is_weather(data.factors[name])
         ]
         if day < data.first_day or not seen or any(2 * s.sum() < data.slots for s in seen):
             raise SettingError(
@@ -162,7 +162,7 @@ def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
     for name, factor in view.known.items():
         values = factor.values.copy()
         midnight = base.data.position(day.date)
-        if scenario.weather_from and is_weather(name, factor) and midnight < len(values):
+        if scenario.weather_from and is_weather(factor) and midnight < len(values):
             lent = base.data.cleaned_factors[name].values[
                 base.data.position(scenario.weather_from) :
             ]

@@ -1,13 +1,13 @@
 """The file options that every command shares."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from forecasting.core.errors import SettingError
+from forecasting.data.read_options import FILE_OPTIONS, LISTS, ReadOptions
 
 if TYPE_CHECKING:
-    from forecasting.data.reading import Reading, ReadOptions, Sources
+    from forecasting.data.reading import Reading, Sources
     from forecasting.study.changes import NewFiles
     from forecasting.study.study import Study
 
@@ -18,50 +18,22 @@ def add_file_options(parser: ArgumentParser, *, required: bool = True) -> None:
         "files",
         nargs="+" if required else "*",
         metavar="FILE",
-        help="CSV, Excel, Parquet or zip; where files overlap, the later one wins",
+        help="CSV, Excel, JSON, Parquet or zip; where files overlap, the later one wins",
     )
     add = parser.add_argument_group("how to read the files (proposed when left out)").add_argument
-    add("--load", metavar="COL", help="the load column")
-    add("--time", metavar="COL,COL", help="the column or columns that give the time")
-    add("--known", metavar="COL,COL", help="factors known ahead (default: weather and calendar)")
-    add("--ignore", metavar="COL,COL", help="columns to leave out")
-    add("--rivals", metavar="COL,COL", help="columns that hold someone else's load forecast")
-    add("--sheet", help="the workbook's sheet")
-    add("--series", metavar="NAME", help="one series of a long or wide table")
-    add("--encoding", help="the text's encoding, such as utf-8, gb18030 or cp1252")
-    add("--dates", choices=["day-first", "month-first", "year-first"], help="how to read 01/02/03")
-    add("--decimal", choices=["point", "comma"], help="the decimal mark")
-    add("--stamps", choices=["start", "end"], help="which end of its interval a stamp marks")
-    add("--step", type=int, metavar="MINUTES", help="the grid's step")
-    add("--timezone", metavar="ZONE", help="the local clock, such as Europe/London")
-    add(
-        "--file-timezone", metavar="ZONE", help="the clock of the load's stamps, if it is not local"
-    )
-    add("--weather-timezone", metavar="ZONE", help="the clock of files that hold no load")
-    add(
-        "--meter",
-        choices=["power", "energy", "cumulative"],
-        help="whether values are power, energy per interval or a running meter reading",
-    )
-    add("--weather-shift", type=float, metavar="HOURS", help="move the weather later by this")
-    add("--file-unit", metavar="UNIT", help="the unit of files that state none")
-    add("--unit", help="the load's unit, such as MW")
-    add("--temperature-unit", choices=["C", "F"], help="Celsius or Fahrenheit")
-    add("--country", metavar="CODE", help="public holidays, such as CN or AU-VIC")
-    add("--holidays", metavar="DATE,DATE", help="further days off")
-    add("--workdays", metavar="DATE,DATE", help="holidays or weekend days that are worked")
-    add(
-        "--exclude",
-        action="append",
-        metavar="FROM..TO",
-        help="days or times whose load is not to be trusted; may be repeated",
-    )
+    for option in FILE_OPTIONS.values():
+        takes = f"{option.takes},{option.takes}" if option.name in LISTS else option.takes
+        settings: dict[str, Any] = (
+            {"choices": option.choices} if option.is_closed else {"metavar": takes}
+        )
+        if option.name == "exclude":
+            add(option.flag, action="append", help=f"{option.help}; may be repeated", **settings)
+        else:
+            add(option.flag, help=option.help, **settings)
 
 
-def read_options(args: Namespace) -> "ReadOptions":
+def read_options(args: Namespace) -> ReadOptions:
     """Only the options that were given count as set, so they can be laid over a study's."""
-    from forecasting.data.reading import ReadOptions
-
     given = {name: getattr(args, name, None) for name in ReadOptions.model_fields}
     return ReadOptions(**{k: v for k, v in given.items() if v is not None})
 
@@ -85,36 +57,54 @@ def new_files(args: Namespace, paths: list[str]) -> "NewFiles":
     return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
 
 
-def study_and_files(args: Namespace) -> "tuple[Study, NewFiles]":
-    """The study that is named first and the files to add to it, or a new study of all the files."""
+def study_and_files(args: Namespace, *, checked: bool = True) -> "tuple[Study, NewFiles]":
+    """The study that is named first and the files to add to it, or a new study of all the files.
+
+    A caller that knows how far ahead it looks leaves them not `checked`, and checks them itself.
+    """
+    from forecasting.shell.alerts import check
     from forecasting.study.changes import NewFiles
     from forecasting.study.file import is_study
     from forecasting.study.study import Study
 
     first, *others = args.files
     if is_study(first):
-        return Study.open(first), new_files(args, others)
-    return Study(read_files(args).dataset), NewFiles()
+        study, files = Study.open(first), new_files(args, others)
+    else:
+        reading = _reported(
+            new_files(args, args.files).uploads, read_options(args), says_assumed=not checked
+        )
+        study, files = Study(reading.dataset), NewFiles()
+    if checked:
+        check(study.data)
+    return study, files
 
 
 def new_study(files: "NewFiles") -> "Study":
+    from forecasting.data.reading.doubts import KEPT_DAYS
+    from forecasting.shell.alerts import check
     from forecasting.study.study import Study
 
-    return Study.of_files(
-        files.uploads, files.options, _reported(files.uploads, files.options).dataset
-    )
+    data = _reported(files.uploads, files.options, says_assumed=True).dataset
+    check(data, KEPT_DAYS, may_ask=True)
+    return Study.of_files(files.uploads, files.options, data)
 
 
 def read_files(args: Namespace) -> "Reading":
-    return _reported(new_files(args, args.files).uploads, read_options(args))
+    from forecasting.shell.alerts import check
+
+    reading = _reported(new_files(args, args.files).uploads, read_options(args))
+    check(reading.dataset)
+    return reading
 
 
-def _reported(files: "Sources", options: "ReadOptions") -> "Reading":
-    """Values that reading changed, dropped or overruled are reported on standard error."""
-    from forecasting.core.text import printable
+def _reported(files: "Sources", options: ReadOptions, *, says_assumed: bool = False) -> "Reading":
+    """Alerts go to standard error. What no file could show is part of the result."""
     from forecasting.data.reading import read
+    from forecasting.shell.alerts import tell
+    from forecasting.shell.output import say
 
     reading = read(files, options)
-    for alert in reading.alerts:
-        print(printable(f"Note: {alert}"), file=sys.stderr)
+    tell(*reading.alerts)
+    say(*map(str, reading.assumed * says_assumed))
     return reading

@@ -1,15 +1,18 @@
 """`--series all`: the backtest and forecast commands over every series of a file."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import DataError
+from forecasting.data.dataset import Dataset
 from forecasting.data.reading import read_each
-from forecasting.fleet.runs import Checkpoints, Fleet, SeriesTask, run_fleet
-from forecasting.shell.alerts import tell
+from forecasting.fleet.runs import Checkpoints, Fleet, Forecasting, SeriesTask, run_fleet
+from forecasting.outlook.outlook import days_ahead
+from forecasting.shell.alerts import check, tell
 from forecasting.shell.files import read_options
 from forecasting.shell.options import check_output
 from forecasting.shell.output import progress_bar, say, show_table
@@ -21,7 +24,10 @@ def run_all_series(args: Namespace, work: SeriesTask) -> None:
     summary_path = out and out.with_suffix(".summary.csv")
     check_output(summary_path, args.files)
     checkpoints = Checkpoints(out.with_name(f"{out.name}.parts")) if out else None
-    backend, series = open_backend(args.backend), read_each(args.files, read_options(args), tell)
+    backend, series = (
+        open_backend(args.backend),
+        _checked(read_each(args.files, read_options(args), tell), work),
+    )
     with progress_bar("Fleet") as progress:
         fleet = run_fleet(series, work, backend, checkpoints, progress)
     if fleet.table.empty:
@@ -32,6 +38,20 @@ def run_all_series(args: Namespace, work: SeriesTask) -> None:
         write_table(summary_path, fleet.summary)
         checkpoints.clear()
     _report(fleet)
+
+
+def _checked(
+    series: Iterator[tuple[str, Dataset | DataError]], work: SeriesTask
+) -> Iterator[tuple[str, Dataset | DataError]]:
+    """The series share their stamps and their weather, so the first speaks for all."""
+    for name, data in series:
+        if isinstance(data, Dataset):
+            ahead = days_ahead(data, work.request) if isinstance(work, Forecasting) else 0
+            check(data, ahead, may_ask=isinstance(work, Forecasting))
+            yield name, data
+            break
+        yield name, data
+    yield from series
 
 
 def _report(fleet: Fleet) -> None:

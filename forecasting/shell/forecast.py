@@ -58,6 +58,8 @@ def run(args: Namespace) -> int:
     from forecasting.core.files import write_atomically
     from forecasting.core.text import printable
     from forecasting.reports.export.summary import json_summary
+    from forecasting.outlook.outlook import days_ahead
+    from forecasting.shell.alerts import check
     from forecasting.shell.output import progress_bar, say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.morning import forecast
@@ -77,14 +79,19 @@ def run(args: Namespace) -> int:
         file.check_writable()
     if file and edit and not args.reason.strip():
         raise SettingError("An edit is issued with its reason. Give --reason.")
-    (study, files), choices = study_and_files(args), typed_choices(args)
+    (study, files), choices = study_and_files(args, checked=False), typed_choices(args)
     if watch.risk is not None and choices.limit is None and study.limit is None:
         raise SettingError("An alert on risk needs a limit. Give --limit.")
+    if not is_study(path):
+        check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
         morning = forecast(
             study, choices, backend, files, edit=edit, levels=levels, progress=progress
         )
+    if is_study(path):
+        seen = morning.briefing.study
+        check(seen.data, days_ahead(seen.data, seen.request))
     shown = morning.with_kept_scenarios()
     _write(morning.briefing, shown, args)
     alerts = watch.alerts(shown.outlooks, shown.study.limit)

@@ -35,6 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
+    from forecasting.data.reading.doubts import KEPT_DAYS
+    from forecasting.shell.alerts import check
     from forecasting.shell.output import progress_bar, say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.setting_up import SetUp
@@ -49,10 +51,12 @@ def run(args: Namespace) -> None:
     if args.undo:
         say(f"Undone: {file.undo().action}.", "")
     with progress_bar("Backtesting") as progress:
-        if files.uploads and not file.exists:
+        if is_new := bool(files.uploads) and not file.exists:
             saved = set_up.create(file, new_study(files), open_backend(args.backend), progress)
         else:
             saved = set_up.update(file, open_backend(args.backend), progress)
+    if not is_new:
+        check(saved.study.data, KEPT_DAYS)
     say(*saved.notes, *([f"{saved.outcome} {args.study}.", ""] if saved.outcome else []))
     if args.out:
         write_table(args.out, saved.study.scores)

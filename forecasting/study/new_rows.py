@@ -9,7 +9,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
-from forecasting.data.reading import Upload, read_rows
+from forecasting.data.reading import Note, Upload, read_rows
 from forecasting.study.fit import check_fit
 from forecasting.study.sources import with_usable
 
@@ -20,11 +20,12 @@ class Addition:
     revised: int  # load values that were there before and are now different
     new_columns: tuple[str, ...]  # those that were left out too
     changes: tuple[str, ...]
-    alerts: tuple[str, ...]
+    alerts: tuple[Note, ...]
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*(self.changes or ["Nothing new."]), *self.alerts)
+        """As the shell words them."""
+        return (*(self.changes or ["Nothing new."]), *map(str, self.alerts))
 
 
 def add_rows(
@@ -46,7 +47,7 @@ def add_rows(
     changes += _other_changes(before, merged)
     stored = {*data.factors, *data.rivals}
     new_columns = tuple(name for name in (*rows.factors, *rows.rivals) if name not in stored)
-    texts = (*_left_out(rows, merged), *map(str, alerts))
+    texts = (*map(Note, _left_out(rows, merged)), *alerts)
     return Addition(merged, int((~was_empty).sum()), new_columns, tuple(changes), texts)
 
 

@@ -16,6 +16,7 @@ from forecasting.data.clock import utc_offsets, wall_clock, zone_named
 from forecasting.data.countries import calendar_of, place_named
 from forecasting.data.dataset import Dataset, Factor
 from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading.units import factor_at, unit_in, unit_named
 from forecasting.data.reading.vocabulary import find_name
 
 MINUTE = timedelta(minutes=1)
@@ -47,6 +48,8 @@ def relabelled(data: Dataset, changes: Mapping[str, Any]) -> Dataset:
         data = _in_zone(data, options.timezone)
     if changes.keys() & {"known", "rivals"}:
         data = _with_roles(data, options)
+    if "unit" in changes:
+        data = _in_unit(data, options)
     if "temperature_unit" in changes and options.temperature_unit:
         warm = {name: f for name, f in data.factors.items() if f.unit in ("°C", "°F")}
         unit = f"°{options.temperature_unit}"
@@ -55,7 +58,6 @@ def relabelled(data: Dataset, changes: Mapping[str, Any]) -> Dataset:
         data,
         calendar=_calendar(data, options),
         excluded=options.exclude if "exclude" in changes else data.excluded,
-        unit=options.unit or "" if "unit" in changes else data.unit,
         options=options,
     )
 
@@ -82,6 +84,21 @@ def regridded(values: Array, step: timedelta, into: timedelta) -> Array:
         .reshape(-1, together)
         .mean(axis=1)
     )
+
+
+def _in_unit(data: Dataset, options: ReadOptions) -> Dataset:
+    """A unit that the files stated is converted. Any other was only a label."""
+    stated = options.file_unit or unit_in(data.name)
+    unit = options.unit or stated
+    factor = factor_at(data.step / MINUTE / 60, data.unit, unit_named(unit)) if stated else None
+    if factor is None:
+        return replace(data, unit=unit)
+    reading = data.meter_reading
+    if reading:  # it stays a reading of energy
+        size = factor_at(1, data.unit, unit_named(unit)) or 1
+        reading = reading._replace(value=reading.value * size)
+    rivals = {name: values * factor for name, values in data.rivals.items()}
+    return replace(data, load=data.load * factor, rivals=rivals, unit=unit, meter_reading=reading)
 
 
 def _calendar(data: Dataset, new: ReadOptions) -> Calendar:

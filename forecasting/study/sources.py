@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows, merge, with_mornings_forecast
 from forecasting.data.read_options import ReadOptions
-from forecasting.data.reading import Upload, read, read_rows
+from forecasting.data.reading import Question, Upload, read, read_rows
 from forecasting.data.reading.keeping import packed, unpacked
 from forecasting.data.reading.vocabulary import find_name
 from forecasting.outlook.coverage import has_history
@@ -81,12 +81,15 @@ def first_options(sources: Sequence[Source], chosen: ReadOptions) -> ReadOptions
     return first.options.changed(**describing)
 
 
-def replay(sources: Sequence[Source], chosen: ReadOptions) -> Dataset:
-    """The data that the sources give, one after another."""
+def replay(sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions) -> Dataset:
+    """The data that the sources give, one after another.
+
+    `before` are the options of the study's data as they are. They answer any question anew.
+    """
     first, *later = sources
     if isinstance(first, GivenFiles):
         asked = first_options(sources, chosen)
-        data = read(first.uploads, asked).dataset
+        data = _read_again(first.uploads, asked, before)
         settled = {n: value for n, value in given(data.options).items() if n not in given(asked)}
     else:
         assert isinstance(first, Dataset)
@@ -100,6 +103,16 @@ def replay(sources: Sequence[Source], chosen: ReadOptions) -> Dataset:
             rows = _on_grid(source, data)
         data = with_usable(data, rows)
     return replace(data, options=ReadOptions(**settled | given(chosen)))
+
+
+def _read_again(files: Sequence[Upload], options: ReadOptions, before: ReadOptions) -> Dataset:
+    try:
+        return read(files, options).dataset
+    except Question as question:
+        answer = getattr(before, question.option)
+        if not answer or getattr(options, question.option):
+            raise
+        return _read_again(files, options.changed(**{question.option: answer}), before)
 
 
 def with_usable(data: Dataset, rows: Rows) -> Dataset:

@@ -234,7 +234,7 @@ class Study:
         if not changes:
             return self
         sources = tuple(redirected(source, self.options, changes) for source in self.sources)
-        data = at_once(self.data, changes) or replay(sources, options)
+        data = at_once(self.data, changes) or replay(sources, options, self.data.options)
         return replace(self._on(data), sources=sources, options=options)
 
     def without_file(self, source: int, file: int) -> Self:
@@ -246,7 +246,9 @@ class Study:
             del sources[source]
         else:
             raise SettingError("A study cannot do without its first file.")
-        return replace(self._on(replay(sources, self.options)), sources=tuple(sources))
+        return replace(
+            self._on(replay(sources, self.options, self.data.options)), sources=tuple(sources)
+        )
 
     def with_outlook(self, outlook: Outlook, reason: str = "") -> Self:
         """Issue a forecast: keep it to be scored, with the `reason` for its edit if it has one.

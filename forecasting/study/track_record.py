@@ -129,6 +129,7 @@ def previous(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> Previou
             steps = np.arange(start, start + data.slots) - made_at
             inside = (steps >= 0) & (steps < len(values)) & (made_at < origin)
             latest[inside] = np.where(np.isnan(new := values[steps[inside]]), latest[inside], new)
+        latest[~data.metered] = np.nan
         if not np.isnan(latest - actual).all():
             times = data.times(start, start + data.slots)
             return Previous(times, actual, latest, issued=forecasts is given_out)
@@ -167,4 +168,4 @@ def _scored_days(data: Dataset, issued: IssuedForecast) -> Iterator[tuple[object
 
 
 def _close(one: Array, other: Array) -> bool:
-    return one.shape == other.shape and np.allclose(one, other, rtol=1e-9, atol=0)
+    return one.shape == other.shape and np.allclose(one, other, rtol=1e-9, atol=0, equal_nan=True)

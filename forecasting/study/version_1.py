@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from forecasting.core.errors import DataError
+from forecasting.data.clock import is_fixed
 from forecasting.data.read_options import ReadOptions
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
@@ -88,7 +89,10 @@ def migrated(content: bytes, name: str) -> Study:
 
 
 def _study(manifest: _Manifest, name: str) -> Study:
-    data = replace(manifest.data.restored(), options=ReadOptions(**manifest.options))
+    options = ReadOptions(**manifest.options)
+    if options.timezone and is_fixed(options.timezone):  # it may have been guessed from the stamps
+        options = options.changed(timezone=None)
+    data = replace(manifest.data.restored(), options=options)
     # Neither the time of issue nor the load known then was kept.
     issued = tuple(
         IssuedForecast(

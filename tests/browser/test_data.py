@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from tests.data.reading.look_alikes import assert_same, lines, series
+from tests.data.reading.look_alikes import air, assert_same, lines, series
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -23,7 +23,8 @@ def test_an_upload_is_asked_about_read_and_read_again(app, tmp_path):
     app.open("data")
     app.upload(tmp_path / "zones.csv", key="upload")
     assert "More than one column could be the load." in app.text
-    app.choose("data-answer", "**North**")
+    assert "to 71," in app.text  # what choosing the other column would mean
+    app.click("**North**")
     assert "Load: **North**" in app.text
     assert app.traces("series")[0]["y"] == pytest.approx(LOAD.tolist())
 
@@ -49,3 +50,28 @@ def test_an_upload_is_asked_about_read_and_read_again(app, tmp_path):
     app.click("Holidays")
     app.click("Make a holiday")
     assert "Holidays: 1 day." in app.text
+
+
+def test_utc_is_asked_about_and_weather_on_another_clock_is_noticed(app, tmp_path):
+    utc = LOAD.tz_localize("Asia/Tokyo").tz_convert("UTC")
+    utc.rename("Load (MW)").to_csv(tmp_path / "load.csv")
+    air(LOAD).shift(5, freq="h").rename("temperature").to_csv(tmp_path / "weather.csv")
+
+    app.open("data")
+    app.upload(tmp_path / "load.csv", key="upload")
+    assert "The stamps are in UTC" in app.text
+    app.click("Asia/Tokyo")
+    assert "Observed: 2021-01-25 00:00" in app.text
+
+    app.click("Stamps are ends")
+    assert "the first value is for 23:00 to 00:00" in app.text
+    app.click("Stamps are starts")
+    app.choose("data-unit", "GW")
+    assert app.traces("series")[0]["y"] == pytest.approx((LOAD / 1000).tolist())
+
+    app.upload(tmp_path / "weather.csv", key="upload")
+    assert "'temperature' peaks at about 20:00" in app.text
+    app.click("-5")
+    assert "may be on another clock" not in app.text
+    assert "--" not in app.text
+    assert not app.errors

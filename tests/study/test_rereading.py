@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 
 from forecasting.core.errors import SettingError
-from forecasting.data.reading import ReadOptions, read
+from forecasting.data.reading import Question, ReadOptions, read
 from forecasting.outlook.outlook import Request
 from forecasting.outlook.weather_table import daily_table, from_daily
 from forecasting.study.study import Study
+from tests.data.reading.look_alikes import air, series
 from tests.mornings import exact_method as exact_method
 from tests.mornings import rows
 from tests.study.steps import TOWN, file_of, history, issued, load_of, of_files, reopened
@@ -46,6 +47,32 @@ def test_data_that_came_without_files_can_be_described_anew_too(changes):
     study = reopened(Study(read(FIRST).dataset).with_rows(NEXT)[0])
     expected = read(pd.concat([FIRST, NEXT]), ReadOptions(**changes)).dataset
     assert study.read_with(changes).data.digest == expected.digest
+
+
+@pytest.mark.parametrize("holds_files", [True, False])
+@pytest.mark.parametrize(("unit", "factor"), [("GW", 1e-3), ("kWh", 1e3)])
+def test_another_unit_converts_all_that_is_measured_in_the_load(holds_files, unit, factor):
+    table = FIRST.rename(columns={"load": "Load (MW)"}).assign(**{"load forecast": FIRST.load + 5})
+    study = of_files(table)
+    study = study if holds_files else Study(study.data, variants=study.variants)
+    study = reopened(issued(study.with_limit(1500)))
+    changed = study.read_with({"unit": unit})
+    assert (changed.data.unit, changed.limit) == (unit, pytest.approx(1500 * factor))
+    np.testing.assert_allclose(changed.issued[0].forecast, study.issued[0].forecast * factor)
+    before, after = (each.with_rows(NEXT)[0].data for each in (study, changed))
+    np.testing.assert_allclose(after.load, before.load * factor)
+    np.testing.assert_allclose(
+        after.rivals["load forecast"], before.rivals["load forecast"] * factor
+    )
+
+
+def test_a_new_reading_does_not_ask_again_what_the_study_has_settled():
+    load = series("2021-01-04", 35)
+    table = pd.DataFrame({"timestamp": load.index, "load": load, "temperature": air(load, 8, 16)})
+    with pytest.raises(Question, match="°F"):
+        of_files(table)
+    study = of_files(table, country="DE").read_with({"country": None})
+    assert study.data.factors["temperature"].unit == "°C"
 
 
 def test_data_in_utc_that_came_without_files_move_to_the_local_clock():

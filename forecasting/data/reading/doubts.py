@@ -29,19 +29,19 @@ MOST_ZONES = 5
 DAYS_COMPARED = 14  # on each side of a change of the clocks
 
 
-def doubts(data: Dataset, days_ahead: int = 0) -> list[Question]:
+def doubts(data: Dataset, days_ahead: float = 0) -> list[Question]:
     """Questions that do not stop a reading. The one on the zone comes first."""
     if question := zone_question(data, days_ahead):
         return [question]
     return [*_weather_clock(data)][:1] or [*_summer_time(data)]
 
 
-def doubt_notes(data: Dataset, days_ahead: int = 0) -> list[Note]:
+def doubt_notes(data: Dataset, days_ahead: float = 0) -> list[Note]:
     """The same doubts, for an interface that goes on without an answer."""
     return [question.as_alert() for question in doubts(data, days_ahead)]
 
 
-def zone_question(data: Dataset, days_ahead: int) -> Question | None:
+def zone_question(data: Dataset, days_ahead: float) -> Question | None:
     """Nobody named the zone, and those that fit the stamps differ within so many days."""
     zone = data.timezone
     if zone is None or data.options.timezone or data.slots == 1 or not is_fixed(zone):
@@ -60,7 +60,7 @@ def zone_question(data: Dataset, days_ahead: int) -> Question | None:
         doubt = "The stamps are in UTC, but load follows the local clock. What is the local zone?"
         return Question(doubt, "timezone", answers, cells, "Days are UTC days until then.")
     past = wall[seen[:: max(data.slots // 2, 1)]] - offset
-    ahead = wall[-1] - offset + np.arange(0, days_ahead * DAY_SECONDS + 1, 6 * HOUR)
+    ahead = wall[-1] - offset + np.arange(0, int(days_ahead * DAY_SECONDS) + 1, HOUR)
     answers = {}
     for name in _fitting(past, offset):
         if (changed := ahead[wall_clock(ahead, name) != ahead + offset]).size:

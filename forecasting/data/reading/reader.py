@@ -13,7 +13,6 @@ from forecasting.data.clock import DAY_SECONDS, is_fixed
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
-from forecasting.data.reading.doubts import doubt_notes
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
@@ -87,22 +86,17 @@ def read_each(
     sources: Sources,
     options: ReadOptions = NO_OPTIONS,
     alert: Callable[[Note], None] = lambda _: None,
-    days_ahead: int = 0,
 ) -> Iterator[tuple[str, Dataset | DataError]]:
     """Every series of a wide or long table, parsed once. One that fails gives its error.
 
     `alert` hears each alert once, before the first series that it bears on.
     """
     files, told = Files(sources, options.changed(series=None)), set[Note]()
-    doubted = False
     for series in files.each():
         journal = Journal(files.journal.options)
         result: Dataset | DataError
         try:
             result = files.dataset(series, journal)
-            if not doubted:  # the series share their stamps and their weather
-                files.journal.alerts += doubt_notes(result, days_ahead)
-                doubted = True
         except DataError as error:
             result = error
         for note in (*files.journal.alerts, *journal.alerts):

@@ -69,6 +69,12 @@ def is_energy(unit: str) -> bool:
     return unit.endswith("Wh")
 
 
+def factor_at(hours: float, unit: str, into: str) -> float | None:
+    """As `conversion`, and between power and the energy of a step of so many hours."""
+    size, other = watts(unit), watts(into)
+    return size / other * hours ** (is_energy(into) - is_energy(unit)) if size and other else None
+
+
 def conversion(unit: str, into: str) -> float:
     """The factor from one unit of power, or of energy, into another. NaN if there is none."""
     size, other = watts(unit), watts(into)

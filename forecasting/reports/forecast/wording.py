@@ -32,7 +32,7 @@ def issue_sentence(issued: IssuedForecast | None, outlook: Outlook) -> str:
         zone = zone_named(outlook.data.timezone) if outlook.data.timezone else None
         when = f" on {issued.issued_at.astimezone(zone):%d %b %Y at %H:%M %Z}"
     if not issued.has_model_of(outlook):
-        peak = quantity(float((issued.forecast + issued.edit).max()), outlook.data.unit)
+        peak = quantity(float(np.nanmax(issued.forecast + issued.edit)), outlook.data.unit)
         return f"An earlier version, with a peak of {peak}, was issued{when}. This one differs."
     return f"Issued{when}" + (f", with an edit: {issued.reason}" if issued.edit.any() else ".")
 

@@ -1,6 +1,5 @@
 """The Data page's controls. Each changes one file option, and the files are read again."""
 
-import re
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache
@@ -10,69 +9,27 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from forecasting.dashboard import state
-from forecasting.dashboard.display import plain
 from forecasting.dashboard.views.data import drafts
 from forecasting.dashboard.views.data.first_files import Subject
+from forecasting.data.countries import places
 from forecasting.data.dataset import Dataset
-from forecasting.data.read_options import LISTS
+from forecasting.data.read_options import FILE_OPTIONS, LISTS
 from forecasting.data.reading import Question
 from forecasting.study.sources import names_in
 from forecasting.study.study import Study
 
 MOST_FILES = 50
-ANSWERS: Mapping[str, Sequence[Any]] = {
-    "unit": ("kW", "MW", "GW", "kWh", "MWh", "万kW"),
-    "temperature_unit": ("C", "F"),
-    "country": ("AU-VIC", "AU-NSW", "CN", "DE", "FR", "GB-ENG", "IN", "JP", "US"),
-    "dates": ("day-first", "month-first", "year-first"),
-    "decimal": ("point", "comma"),
-    "stamps": ("start", "end"),
-    "step": (1, 5, 10, 15, 20, 30, 60, 120, 180, 1440),
-    "meter": ("power", "energy", "cumulative"),
-    "encoding": ("utf-8", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"),
-}
-TYPED = ("unit", "country", "encoding", "timezone", "file_timezone", "weather_timezone")
-MORE = {
-    "dates": "Order of dates",
-    "decimal": "Decimal mark",
-    "stamps": "A stamp is its interval's",
-    "step": "Step (minutes)",
-    "meter": "Values are",
-    "encoding": "Encoding",
-    "file_timezone": "Clock of the load's stamps",
-    "weather_timezone": "Clock of the weather files",
-}
-LABELS = {
-    "sheet": "Sheet",
-    "series": "Series",
-    "load": "Load column",
-    "known": "Known ahead",
-    "unit": "Unit of load",
-    "temperature_unit": "Temperature scale",
-    "timezone": "Time zone",
-    "country": "Public holidays",
-    "time": "Time columns",
-    "ignore": "Columns to leave out",
-    "rivals": "Published forecasts",
-    "holidays": "Holidays",
-    "exclude": "Exclude",
-    **MORE,
-}
+TYPED = ("UNIT", "PLACE", "ENCODING", "ZONE")  # values that may be typed as well as chosen
+MORE = (
+    "dates", "decimal", "stamps", "step", "meter", "file_unit", "encoding", "file_timezone",
+    "weather_timezone", "weather_shift",
+)  # fmt: skip
 
 
-def without_options(sentence: str) -> str:
-    """A note for the page, where a control stands for each of the shell's options."""
-
-    def control(option: re.Match[str]) -> str:
-        label = LABELS.get(option[1].replace("-", "_"))
-        return f"“{label}”" if label else option[0]
-
-    return re.sub(r"--([a-z-]+)", control, re.sub(r" \(--[a-z-]+\)", "", sentence))
-
-
-def question(asked: Question) -> None:
-    st.warning(plain(asked.doubt), icon=":material/help:")
-    _menu(asked.option, asked.answers or _answers(asked.option), None, "Choose one", "data-answer")
+def answer(asked: Question, key: str, *, is_other: bool) -> None:
+    """A menu of a question's answers, or of all others beside those that have buttons."""
+    answers = _answers(asked.option) if is_other else asked.answers or _answers(asked.option)
+    _menu(asked.option, answers, None, "Another" if is_other else "Choose one", key, asked.meanings)
 
 
 def choices(subject: Subject) -> None:
@@ -92,7 +49,8 @@ def choices(subject: Subject) -> None:
     if data and any(factor.unit in ("°C", "°F") for factor in data.factors.values()):
         _one(subject, "temperature_unit")
     _one(subject, "timezone")
-    _one(subject, "country")
+    regions = places(((data and data.calendar.country) or "").partition("-")[0])
+    _menu("country", list(regions), subject.options.country, "Not set", "data-country", regions)
     draft = drafts.waiting()
     stopped = bool(draft) and not isinstance(draft and draft.problem, Question | None)
     with st.expander("More choices", expanded=stopped, key="data-more"):
@@ -181,31 +139,52 @@ def _day(label: str, data: Dataset, name: str) -> None:
 
 @cache
 def _answers(option: str) -> Sequence[Any]:
-    return ANSWERS.get(option) or sorted(available_timezones())
+    declared = FILE_OPTIONS[option]
+    if declared.takes == "ZONE":
+        return sorted(available_timezones())
+    return declared.choices
 
 
 def _one(subject: Subject, option: str, answers: Sequence[Any] | None = None) -> None:
     proposed = subject.data and getattr(subject.data.options, option)
     chosen = getattr(subject.options, option)
-    unset = "Not set" if option in ("unit", "country", "timezone") else "As proposed"
-    unset = f"Proposed: {proposed}" if proposed and not chosen else unset
+    unset = "Not set" if option in ("unit", "timezone") else "As proposed"
+    unset = f"Proposed: {proposed}" if proposed and chosen is None else unset
     _menu(option, _answers(option) if answers is None else answers, chosen, unset, f"data-{option}")
 
 
-def _menu(option: str, answers: Sequence[Any], chosen: Any, unset: str, key: str) -> None:
+def _menu(
+    option: str,
+    answers: Sequence[Any],
+    chosen: Any,
+    unset: str,
+    key: str,
+    meanings: Mapping[str, str] | None = None,
+) -> None:
     """No choice is an entry of its own: in a menu that can be empty, Escape would undo a choice."""
 
     def change() -> None:
-        value = st.session_state[key] or None
+        value = None if st.session_state[key] == "" else st.session_state[key]
         drafts.change(**{option: [value] if value and option in LISTS else value})
 
-    st.session_state[key] = chosen or ""
+    def shown(answer: Any) -> str:
+        named = meanings or {}
+        return (
+            unset
+            if answer == ""
+            else f"{answer} · {named[answer]}"
+            if answer in named
+            else str(answer)
+        )
+
+    declared = FILE_OPTIONS[option]
+    st.session_state[key] = chosen = "" if chosen is None else chosen
     st.selectbox(
-        LABELS[option],
-        list(dict.fromkeys(["", *answers, chosen or ""])),
-        format_func=lambda answer: str(answer or unset),
+        declared.label,
+        list(dict.fromkeys(["", *answers, chosen])),
+        format_func=shown,
         key=key,
-        accept_new_options=option in TYPED,
+        accept_new_options=declared.takes in TYPED,
         on_change=change,
         width=480,
     )
@@ -215,7 +194,7 @@ def _several(option: str, answers: Sequence[str], chosen: Sequence[str], **optio
     key = f"data-{option}"
     st.session_state[key] = list(chosen)
     st.multiselect(
-        LABELS[option],
+        FILE_OPTIONS[option].label,
         list(dict.fromkeys([*answers, *chosen])),
         key=key,
         placeholder="None",

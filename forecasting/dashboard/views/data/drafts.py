@@ -10,7 +10,8 @@ from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.dashboard import state
 from forecasting.dashboard.workspace import Draft
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import ReadOptions, Upload, read
+from forecasting.data.reading import Note, ReadOptions, Upload, read
+from forecasting.data.reading.doubts import KEPT_DAYS, zone_question
 from forecasting.study.arrival import adds_to, adds_to_sample
 from forecasting.study.changes import NewFiles
 from forecasting.study.file import from_bytes, holds_study
@@ -24,7 +25,7 @@ def waiting() -> Draft | None:
     return draft if draft and draft.study == state.study_id() else None
 
 
-def report() -> tuple[str, ...]:
+def report() -> tuple[str | Note, ...]:
     """What the last upload did, for as long as nothing else has changed the study."""
     revision, notes = st.session_state.get("upload report", (None, ()))
     return notes if revision == (state.study_id(), state.study().revision) else ()
@@ -83,6 +84,8 @@ def _attempt(draft: Draft, alone: Dataset | None = None) -> None:
         elif draft.files and not draft.adds:
             options = ReadOptions(**draft.options)
             data = alone or read(draft.files, options).dataset
+            if question := zone_question(data, KEPT_DAYS):
+                raise question
             state.add(Study.of_files(draft.files, options, data))
             _done([f"Started the study “{state.study().name}”."])
         elif draft.files:
@@ -99,10 +102,11 @@ def _attempt(draft: Draft, alone: Dataset | None = None) -> None:
 def _add(draft: Draft) -> None:
     """An answer that describes the data stays with the study. One about these files does not."""
     files = NewFiles(draft.files, ReadOptions(**draft.options), draft.accept)
-    notes: list[str] = []
+    notes: list[str | Note] = []
 
     def add(study: Study) -> Study:
-        study, notes[:] = files.added_to(study, once=True)
+        study, added = study.with_rows(files.uploads, files.options, once=True, accept=files.accept)
+        notes[:] = *(added.changes or ["Nothing new."]), *added.alerts
         return study.read_with(split(draft.options)[0])
 
     state.change(add, files.action)
@@ -115,6 +119,6 @@ def _wait(draft: Draft, problem: LoadscopeError | None) -> None:
     state.workspace().draft = replace(draft, study=state.study_id(), problem=problem)
 
 
-def _done(notes: Sequence[str]) -> None:
+def _done(notes: Sequence[str | Note]) -> None:
     give_up()
     st.session_state["upload report"] = ((state.study_id(), state.study().revision), tuple(notes))

@@ -8,7 +8,7 @@ from forecasting.dashboard import state
 from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.data import drafts
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import Reading, ReadOptions, Upload
+from forecasting.data.reading import Note, Reading, ReadOptions, Upload
 from forecasting.data.reading.keeping import unpacked
 from forecasting.data.reading.reader import Contents, Files
 from forecasting.data.samples import read_sample
@@ -21,13 +21,13 @@ class Account:
 
     contents: Contents
     time: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    alerts: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    alerts: tuple[Note, ...] = ()
+    assumed: tuple[Note, ...] = ()
 
     @classmethod
     def of(cls, reading: Reading) -> "Account":
-        notes, alerts = (tuple(map(str, each)) for each in (reading.notes, reading.alerts))
-        return cls(reading.contents, reading.time, notes, alerts)
+        return cls(reading.contents, reading.time, reading.notes, reading.alerts, reading.assumed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,9 @@ def subject() -> Subject:
         return Subject(options, _account(first.files, asked, is_packed=True), data)
     assert isinstance(first, Dataset)
     contents = Contents(columns=(*first.factors, *first.rivals))
-    return Subject(options, Account(contents, notes=("The study began without its files.",)), data)
+    return Subject(
+        options, Account(contents, notes=(Note("The study began without its files."),)), data
+    )
 
 
 @shared

@@ -7,7 +7,7 @@ import streamlit as st
 
 from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
-from forecasting.dashboard.views.data import controls, drafts
+from forecasting.dashboard.views.data import drafts, questions
 from forecasting.dashboard.workspace import Draft
 from forecasting.data.reading import Question, Upload
 from forecasting.study.fit import Misfit
@@ -33,7 +33,9 @@ def drop_zone(
 
 
 def uploader() -> None:
-    help = "CSV, Excel, Parquet or zip, one or several. Where times overlap, the new value wins."
+    help = (
+        "CSV, Excel, JSON, Parquet or zip, one or several. Where times overlap, the new value wins."
+    )
     drop_zone(LABEL, drafts.receive, key="upload", help=help)
 
 
@@ -43,7 +45,7 @@ def outcome() -> None:
         if draft := drafts.waiting():
             _ask(draft)
         elif notes := drafts.report():
-            st.success(plain(controls.without_options(" ".join(notes))))
+            st.success(plain(" ".join(map(questions.worded, notes))))
 
 
 def _ask(draft: Draft) -> None:
@@ -54,9 +56,9 @@ def _ask(draft: Draft) -> None:
     elif isinstance(problem, Misfit):
         st.warning(plain(f"{problem.doubt} Nothing was added to “{name}”."), icon=":material/help:")
     elif isinstance(problem, Question):
-        controls.question(problem)
+        questions.ask(problem)
     else:
-        st.error(plain(controls.without_options(str(problem))), icon=":material/error:")
+        st.error(plain(questions.worded(problem)), icon=":material/error:")
     with st.container(horizontal=True, vertical_alignment="center"):
         if problem is None:
             st.button("Add to this study", on_click=drafts.decide, kwargs={"adds": True})

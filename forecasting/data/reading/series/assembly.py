@@ -195,6 +195,12 @@ class Assembly:
             raise DataError(f"{quoted(name)} held {was} before, and holds {now} in the new rows.")
         if self._kind(name) not in TEMPERATURES or any(t.categories for t in tracks):
             unit = stored.unit if stored else ""
+            if self._may_be_rival(name):  # it goes wherever the load's unit went
+                written = self.journal.options.file_unit or self.journal.settled.get(
+                    "file_unit", ""
+                )
+                tracks = [replace(track, unit=track.unit or written) for track in tracks]
+                unit = load.unit if load else self.earlier.unit if self.earlier else ""
             track = joined(meter.in_one_unit(tracks, self.journal, unit))
         else:
             beside = next((t.unit for t in others.values() if t.unit in ("°C", "°F")), None)
@@ -231,6 +237,10 @@ class Assembly:
         if factor := self._earlier(name):
             return factor.known_ahead
         return self._kind(name) in KNOWN_KINDS
+
+    def _may_be_rival(self, name: str) -> bool:
+        listed = self.earlier.rivals if self.earlier else self.choices.rivals or ()
+        return name in listed or (self.meanings[name] == "rival" and not self._earlier(name))
 
     def _is_rival(self, name: str, track: Track, load: Track | None) -> bool:
         if self.choices.rivals is not None:

@@ -36,7 +36,7 @@ def load_of(
     if options.file_unit:
         tracks = [replace(t, unit=t.unit or unit_named(options.file_unit)) for t in tracks]
     unit = unit_named(earlier.unit if earlier else options.unit or "")
-    if unit and tracks[0].unit not in ("", unit):
+    if watts(tracks[0].unit):
         journal.settled["file_unit"] = tracks[0].unit
     is_metered = options.meter != "power" and any(is_energy(track.unit) for track in tracks)
     # Energy becomes power last of all, when a running reading has become its gains.
