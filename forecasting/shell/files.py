@@ -7,7 +7,7 @@ from forecasting.core.errors import SettingError
 from forecasting.data.read_options import FILE_OPTIONS, LISTS, ReadOptions
 
 if TYPE_CHECKING:
-    from forecasting.data.reading import Reading, Sources
+    from forecasting.data.reading import Note, Reading, Sources
     from forecasting.study.changes import NewFiles
     from forecasting.study.study import Study
 
@@ -57,26 +57,28 @@ def new_files(args: Namespace, paths: list[str]) -> "NewFiles":
     return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
 
 
-def study_and_files(args: Namespace, *, checked: bool = True) -> "tuple[Study, NewFiles]":
+def opened(args: Namespace) -> "tuple[Study, NewFiles, tuple[Note, ...]]":
     """The study that is named first and the files to add to it, or a new study of all the files.
 
-    A caller that knows how far ahead it looks leaves them not `checked`, and checks them itself.
+    The notes say what had to be assumed in reading those.
     """
-    from forecasting.shell.alerts import check
     from forecasting.study.changes import NewFiles
     from forecasting.study.file import is_study
     from forecasting.study.study import Study
 
     first, *others = args.files
     if is_study(first):
-        study, files = Study.open(first), new_files(args, others)
-    else:
-        reading = _reported(
-            new_files(args, args.files).uploads, read_options(args), says_assumed=not checked
-        )
-        study, files = Study(reading.dataset), NewFiles()
-    if checked:
-        check(study.data)
+        return Study.open(first), new_files(args, others), ()
+    reading = _reported(new_files(args, args.files).uploads, read_options(args))
+    return Study(reading.dataset), NewFiles(), reading.assumed
+
+
+def study_and_files(args: Namespace) -> "tuple[Study, NewFiles]":
+    """As `opened`, for a command that goes on in spite of any doubts."""
+    from forecasting.shell.alerts import check
+
+    study, files, _ = opened(args)
+    check(study.data)
     return study, files
 
 
@@ -85,9 +87,9 @@ def new_study(files: "NewFiles") -> "Study":
     from forecasting.shell.alerts import check
     from forecasting.study.study import Study
 
-    data = _reported(files.uploads, files.options, says_assumed=True).dataset
-    check(data, KEPT_DAYS, may_ask=True)
-    return Study.of_files(files.uploads, files.options, data)
+    reading = _reported(files.uploads, files.options)
+    check(reading.dataset, KEPT_DAYS, may_ask=True)
+    return Study.of_files(files.uploads, files.options, reading.dataset)
 
 
 def read_files(args: Namespace) -> "Reading":
@@ -98,13 +100,10 @@ def read_files(args: Namespace) -> "Reading":
     return reading
 
 
-def _reported(files: "Sources", options: ReadOptions, *, says_assumed: bool = False) -> "Reading":
-    """Alerts go to standard error. What no file could show is part of the result."""
+def _reported(files: "Sources", options: ReadOptions) -> "Reading":
     from forecasting.data.reading import read
     from forecasting.shell.alerts import tell
-    from forecasting.shell.output import say
 
     reading = read(files, options)
     tell(*reading.alerts)
-    say(*map(str, reading.assumed * says_assumed))
     return reading

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.shell.choices import add_choices, typed_choices
-from forecasting.shell.files import add_accept_option, add_file_options, study_and_files
+from forecasting.shell.files import add_accept_option, add_file_options, opened
 from forecasting.shell.options import check_output, chosen_variants
 from forecasting.shell.table_files import FORMATS, table_file, write_table
 
@@ -57,8 +57,8 @@ def run(args: Namespace) -> int:
     from forecasting.core.backend_names import open_backend
     from forecasting.core.files import write_atomically
     from forecasting.core.text import printable
-    from forecasting.reports.export.summary import json_summary
     from forecasting.outlook.outlook import days_ahead
+    from forecasting.reports.export.summary import json_summary
     from forecasting.shell.alerts import check
     from forecasting.shell.output import progress_bar, say
     from forecasting.study.file import StudyFile, is_study
@@ -79,7 +79,7 @@ def run(args: Namespace) -> int:
         file.check_writable()
     if file and edit and not args.reason.strip():
         raise SettingError("An edit is issued with its reason. Give --reason.")
-    (study, files), choices = study_and_files(args, checked=False), typed_choices(args)
+    (study, files, assumed), choices = opened(args), typed_choices(args)
     if watch.risk is not None and choices.limit is None and study.limit is None:
         raise SettingError("An alert on risk needs a limit. Give --limit.")
     if not is_study(path):
@@ -97,7 +97,7 @@ def run(args: Namespace) -> int:
     alerts = watch.alerts(shown.outlooks, shown.study.limit)
     if args.json:
         write_atomically(args.json, json_summary(shown, alerts, morning.failures))
-    said = list(morning.notes)
+    said = [*map(str, assumed), *morning.notes]
     if file:
         is_new = morning.issue(file, args.reason)
         said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]

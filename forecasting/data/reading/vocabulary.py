@@ -117,7 +117,7 @@ SERIES = _any(
     "regionid 户号 编号 地区 区域 台区 线路 名称 站点 表号 城市",
 )
 IDENTIFIER = re.compile(
-    r"(.* )?(id|ptid|mpan|mprn|nmi|ean|uuid|serial( number| no)?)|lat(itude)?|lon(gitude)?"
+    r"(.* )?(id|ptid|mpan|mprn|nmi|ean( code)?|uuid|serial( number| no)?)|lat(itude)?|lon(gitude)?"
     r"|elevation|unnamed \d+|index|row|no|nr|序号|.*(编号|户号|表号)"
 )
 TOTAL = _any("totals? sum summe gesamt average avg mean max min", "合计 合計 总计 平均 最大 最小")

@@ -161,28 +161,24 @@ def _menu(
     key: str,
     meanings: Mapping[str, str] | None = None,
 ) -> None:
-    """No choice is an entry of its own: in a menu that can be empty, Escape would undo a choice."""
+    """No choice is an entry of its own: in a menu that can be empty, Escape would undo a choice.
+
+    That entry's value is its own words, so that the browser hears when they change.
+    """
 
     def change() -> None:
-        value = None if st.session_state[key] == "" else st.session_state[key]
+        value = None if st.session_state[key] == unset else st.session_state[key]
         drafts.change(**{option: [value] if value and option in LISTS else value})
 
-    def shown(answer: Any) -> str:
-        named = meanings or {}
-        return (
-            unset
-            if answer == ""
-            else f"{answer} · {named[answer]}"
-            if answer in named
-            else str(answer)
-        )
-
+    named = meanings or {}
     declared = FILE_OPTIONS[option]
-    st.session_state[key] = chosen = "" if chosen is None else chosen
+    st.session_state[key] = chosen = unset if chosen is None else chosen
     st.selectbox(
         declared.label,
-        list(dict.fromkeys(["", *answers, chosen])),
-        format_func=shown,
+        list(dict.fromkeys([unset, *answers, chosen])),
+        format_func=lambda answer: (
+            f"{answer} · {named[answer]}" if answer in named else str(answer)
+        ),
         key=key,
         accept_new_options=declared.takes in TYPED,
         on_change=change,

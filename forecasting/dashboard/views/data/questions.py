@@ -32,20 +32,20 @@ def ask(question: Question, key: str = "data-answer") -> None:
     answering, showing = st.columns([3, 2], gap="medium")
     option = FILE_OPTIONS[question.option]
     with answering:
-        shown = question.answers if len(question.meanings) <= MOST_BUTTONS else ()
-        for place, answer in enumerate(shown if question.meanings else ()):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                choice = {question.option: answer}
-                st.button(
-                    plain(answer),
-                    key=f"{key}-{place}",
-                    on_click=drafts.change,
-                    kwargs=choice,
-                    width=190,
-                )
-                st.caption(plain(question.meanings[answer]))
-        if not (shown and question.meanings) or option.takes in controls.TYPED:
-            controls.answer(question, key, is_other=bool(shown and question.meanings))
+        buttons = question.meanings if len(question.meanings) <= MOST_BUTTONS else {}
+        for place, (answer, meaning) in enumerate(buttons.items()):
+            button, words = st.columns([1, 2], vertical_alignment="center")
+            choice = {question.option: answer}
+            button.button(
+                plain(answer),
+                key=f"{key}-{place}",
+                on_click=drafts.change,
+                kwargs=choice,
+                width="stretch",
+            )
+            words.caption(plain(meaning))
+        if not buttons or option.takes in controls.TYPED:
+            controls.answer(question, key, is_other=bool(buttons))
     if question.cells:
         cells = pd.DataFrame({name: pd.Series(values) for name, values in question.cells.items()})
         showing.dataframe(cells, hide_index=True, placeholder="", alt="The cells in question")

@@ -53,9 +53,7 @@ class LongTable:
         elif len(self.names) < 2:
             found = next(iter(self.names), None)
         elif self.flows:
-            raise self._question(
-                "The meter counts both what is drawn and what is fed in.", "series"
-            )
+            raise self._question("The meter counts both directions. Which is the load?", "series")
         elif set(names) <= set(sheets):
             raise self._question("Several sheets hold load for the same times.", "sheet")
         else:
