@@ -49,6 +49,9 @@ class ReadOptions(BaseModel):
 
     load: str | None = _option("Load column", "the load column", "COL")
     time: tuple[str, ...] | None = _option("Time columns", "the columns that give the time", "COL")
+    issued: str | None = _option(
+        "Issue times", "the column that says when a forecast was issued, or none", "COL"
+    )
     known: tuple[str, ...] | None = _option(
         "Known ahead", "factors known ahead (default: weather and calendar)", "COL"
     )

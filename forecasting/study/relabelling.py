@@ -11,6 +11,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array
 from forecasting.core.errors import SettingError
+from forecasting.data.archive import Issue
 from forecasting.data.calendar import Calendar
 from forecasting.data.clock import utc_offsets, wall_clock, zone_named
 from forecasting.data.countries import calendar_of, place_named
@@ -98,7 +99,18 @@ def _in_unit(data: Dataset, options: ReadOptions) -> Dataset:
         size = factor_at(1, data.unit, unit_named(unit)) or 1
         reading = reading._replace(value=reading.value * size)
     rivals = {name: values * factor for name, values in data.rivals.items()}
-    return replace(data, load=data.load * factor, rivals=rivals, unit=unit, meter_reading=reading)
+    archives = {
+        name: tuple(replace(i, values=i.values * factor) for i in own) if name in rivals else own
+        for name, own in data.archives.items()
+    }
+    return replace(
+        data,
+        load=data.load * factor,
+        rivals=rivals,
+        unit=unit,
+        meter_reading=reading,
+        archives=archives,
+    )
 
 
 def _calendar(data: Dataset, new: ReadOptions) -> Calendar:
@@ -159,4 +171,21 @@ def _in_zone(data: Dataset, zone: str | None) -> Dataset:
     }
     rivals = {name: shifted(values) for name, values in data.rivals.items()}
     wide = replace(wide, load=shifted(data.load), factors=factors, rivals=rivals, timezone=zone)
-    return wide.between(places[0] // data.slots, places[-1] // data.slots + 1)
+    archives = {
+        name: tuple(_issue_in_zone(issue, data.step, old, zone) for issue in own)
+        for name, own in data.archives.items()
+    }
+    return replace(wide, archives=archives).between(
+        places[0] // data.slots, places[-1] // data.slots + 1
+    )
+
+
+def _issue_in_zone(issue: Issue, step: timedelta, old: str, zone: str) -> Issue:
+    times = pd.date_range(issue.start, periods=len(issue.values), freq=step).insert(0, issue.at)
+    wall = times.as_unit("s").asi8
+    moved = pd.to_datetime(
+        wall_clock(wall - utc_offsets(wall, old).astype(np.int64), zone), unit="s"
+    )
+    values = pd.Series(issue.values, moved[1:]).resample(step).mean()
+    at, start = moved[0].to_pydatetime(), values.index[0].to_pydatetime()
+    return replace(issue, at=at, start=start, values=values.to_numpy(copy=True))

@@ -16,7 +16,7 @@ from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
-from forecasting.data.reading.series import by_values, registers, roles
+from forecasting.data.reading.series import by_values, forecasts, registers, roles
 from forecasting.data.reading.series.assembly import Assembly, ColumnChoices, load_name
 from forecasting.data.reading.series.choice import (
     LongTable,
@@ -25,6 +25,7 @@ from forecasting.data.reading.series.choice import (
     one_of_a_wide_table,
 )
 from forecasting.data.reading.series.days_off import MEANINGS
+from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.data.reading.tables.layouts import side_by_side
 from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
 from forecasting.data.reading.times.stamps import Precedent
@@ -138,6 +139,7 @@ class Files:
             pieces += self._parse(groups.pop(0), pieces)
         if not pieces:
             raise DataError("The files hold times, but no numbers beside them.")
+        pieces = [part for piece in pieces for part in forecasts.set_apart(piece, self.journal)]
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
         pieces = [part for p in pieces for part in registers.stacked(p, self.journal.options)]
         self.pieces, self.aliases = roles.under_common_names(pieces, self.journal, self._stored())
@@ -157,6 +159,8 @@ class Files:
             for name in getattr(options, option) or ():
                 if not find_name(name, names):
                     raise Question(f"There is no column {quoted(name)}.", option, names)
+        if options.issued not in (None, NO_COLUMN) and not find_name(options.issued or "", names):
+            raise Question(f"There is no column {quoted(options.issued)}.", "issued", names)
 
     def _parse(self, group: Mapping[int, Table], before: Sequence[Piece]) -> list[Piece]:
         extents = [np.array(piece.extent) // DAY_SECONDS for piece in before[:50]]
@@ -215,9 +219,13 @@ class Files:
 
     def each(self) -> Iterator[Series]:
         self._parse_all()
+        known = self._named("known") or frozenset()
+        return every_series(self.pieces, known, self._unread(), self.journal)
+
+    def _unread(self) -> tuple[str, ...]:
+        """The columns that neither gave the time nor became numbers, and were not to be ignored."""
         accounted = {*self.time, *self.aliases, *self.journal.options.ignore}
-        unread = [name for name in self.contents.columns if name not in accounted]
-        return every_series(self.pieces, self._named("known") or frozenset(), unread, self.journal)
+        return tuple(name for name in self.contents.columns if name not in accounted)
 
     def dataset(self, series: Series, journal: Journal) -> Dataset:
         """With the options as given, and what was settled that holds for later files too."""
@@ -230,7 +238,7 @@ class Files:
         known, load = self._named("known"), series.load
         if known and load in known:
             raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
-        choices = ColumnChoices(known, self._named("rivals"))
+        choices = ColumnChoices(known, self._named("rivals"), self._unread())
         return Assembly(series.pieces, load, choices, journal, self.earlier)
 
     def _named(self, option: str) -> frozenset[str] | None:

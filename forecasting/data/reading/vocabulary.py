@@ -143,6 +143,13 @@ NOT_THE_STAMP = _any(
     "sunrise sunset",
     "更新 创建 录入 发布 最大 最小",
 )
+ISSUED = _any(
+    "issued? issuance run runtime init initiali[sz]ed initiali[sz]ation made as_of asof vintage "
+    "origin cutoff reference base_time created creation published publish publication generated "
+    "updated fetched retrieved",
+    "erstell ausgabe 发布 起报 発表 발표",
+)
+ACTUAL = _any("actuals? observed measured metered real ist", "实际 実績")
 TIME_PARTS = {
     "year": "year|yr|yyyy|jahr|annee|ano|anno|年份?",
     "month": "month|mo|mon|monat|mois|mes|mese|月份?",
@@ -216,6 +223,10 @@ def direction(name: str) -> str | None:
     """Whether a meter's register counts what is imported, or what is exported."""
     found = [way for way, pattern in DIRECTIONS.items() if says(pattern, name)]
     return found[0] if len(found) == 1 else None
+
+
+def is_quantile(name: str) -> bool:
+    return says(QUANTILE, name) or bool(re.search(r"(?<![\d.])\d\d? ?%\W*$", name))
 
 
 def is_understood(name: str) -> bool:

@@ -15,6 +15,7 @@ from forecasting.data.countries import places
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import FILE_OPTIONS, LISTS
 from forecasting.data.reading import Question
+from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.study.sources import names_in
 from forecasting.study.study import Study
 
@@ -56,6 +57,7 @@ def choices(subject: Subject) -> None:
     with st.expander("More choices", expanded=stopped, key="data-more"):
         time = subject.options.time or [n for n in subject.account.time if n in contents.columns]
         _several("time", contents.columns, time)
+        _one(subject, "issued", [*contents.columns, NO_COLUMN])
         for option in MORE:
             _one(subject, option)
         _several("ignore", contents.columns, subject.options.ignore)

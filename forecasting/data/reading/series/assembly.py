@@ -8,6 +8,7 @@ from typing import cast, get_args
 import numpy as np
 
 from forecasting.core.errors import DataError
+from forecasting.data.archive import archive_of
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.countries import not_covered, place_named
 from forecasting.data.dataset import (
@@ -17,15 +18,16 @@ from forecasting.data.dataset import (
     Factor,
     FactorKind,
 )
-from forecasting.data.merge import Rows
+from forecasting.data.merge import Rows, with_archives
 from forecasting.data.reading.files.header import distinct_names
 from forecasting.data.reading.files.limits import check_grid
-from forecasting.data.reading.journal import Journal, listed, moment, quoted
-from forecasting.data.reading.series import days_off, meter, roles, states
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, listed, moment, quoted
+from forecasting.data.reading.series import days_off, forecasts, meter, roles, states
 from forecasting.data.reading.series.load_track import Load, load_of, tell_conflicts
 from forecasting.data.reading.series.temperature import Clues, on_one_scale
 from forecasting.data.reading.series.tracks import (
     Grid,
+    Repeats,
     Spread,
     Track,
     joined,
@@ -33,6 +35,7 @@ from forecasting.data.reading.series.tracks import (
     settled,
     track_of,
 )
+from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times import zones
 from forecasting.data.reading.times.spacing import FEW, spans_between
@@ -52,6 +55,7 @@ class ColumnChoices:
 
     known: frozenset[str] | None
     rivals: frozenset[str] | None
+    unread: tuple[str, ...]  # the files' other columns, one of which may hold issue times
 
 
 def load_name(data: Dataset) -> str:
@@ -73,8 +77,8 @@ class Assembly:
         self.load, self.choices, self.journal, self.earlier = load, choices, journal, earlier
         fixed = earlier.step // SECOND if earlier else None
         step = fixed or 60 * (journal.options.step or 0)
-        self.pieces = [self._clocked(piece, step) for piece in pieces]
-        self.meanings = {name: c.meaning for name, c in roles.columns_in(pieces).items()}
+        self.pieces = [self._clocked(self._named_apart(piece), step) for piece in pieces]
+        self.meanings = {name: c.meaning for name, c in roles.columns_in(self.pieces).items()}
         loads = [piece for piece in self.pieces if load in piece.columns]
         own = [piece.stamps for piece in loads]
         others = [piece.stamps for piece in self.pieces if load not in piece.columns]
@@ -82,6 +86,9 @@ class Assembly:
             self.zone = zones.zone_of_rows(own, others, earlier, journal)
         else:
             self.zone = zones.local_zone(own, others, journal)
+        self.pieces = [
+            forecasts.ranked_by_issue(p, self.zone) if p.stamps.issued else p for p in self.pieces
+        ]
         usual = fixed or _usual_step(loads)
         self.timelines: dict[Piece, Timeline] = {
             piece: timeline_of(
@@ -94,6 +101,14 @@ class Assembly:
             )
             for piece in self.pieces
         }
+
+    def _named_apart(self, piece: Piece) -> Piece:
+        """Issued values under the load's own name are a forecast of it."""
+        if not piece.stamps.issued or self.load not in piece.columns:
+            return piece
+        columns = dict(piece.columns)
+        columns[f"{self.load} forecast"] = replace(columns.pop(self.load), meaning="rival")
+        return replace(piece, columns=columns)
 
     def _clocked(self, piece: Piece, step: int) -> Piece:
         holds_load = self.load in piece.columns
@@ -112,7 +127,7 @@ class Assembly:
             for gap in not_covered(place_named(options.country), rows.first_day, last):
                 self.journal.alert(gap, "country")
         assert rows.calendar
-        return Dataset(
+        data = Dataset(
             rows.first_day,
             rows.step,
             rows.load,
@@ -125,6 +140,7 @@ class Assembly:
             self.zone,
             meter_reading=rows.meter_reading,
         )
+        return with_archives(data, rows.archives)
 
     def rows(self) -> Rows:
         assert self.earlier
@@ -145,7 +161,12 @@ class Assembly:
         for column in names:
             if not self._is_calendar(column) and (track := self._track(column, end, tracks, load)):
                 tracks[column] = track
-        rivals = [column for column, track in tracks.items() if self._is_rival(column, track, load)]
+        issued = {n: own for n in names if (own := self._issued(n, end, tracks, load))}
+        samples = {name: joined(own) for name, own in issued.items()} | tracks
+        rivals = [n for n, track in samples.items() if self._is_rival(n, track, load, n in issued)]
+        issued = {
+            n: own for n, own in issued.items() if n in (*rivals, *tracks) or self._is_kept(n)
+        }
         tracks = self._useful(tracks)
         ahead = [t.times[-1] for n, t in tracks.items() if n in rivals or self._is_known(n)]
         last = min(max([last_load, *ahead]), end + MOST_DAYS_AHEAD * DAY_SECONDS)
@@ -158,6 +179,17 @@ class Assembly:
             firsts = [int(track.times[0]) for track in (load, *tracks.values()) if track]
             start = min(max(min(firsts, default=end) // DAY_SECONDS, start), stop - 1)
         grid = Grid(start * DAY_SECONDS, step, (stop - start) * DAY_SECONDS // step)
+        tracks |= {
+            name: own[0].take(np.zeros(0, int))
+            for name, own in issued.items()
+            if name not in tracks
+        }
+        archives = {
+            name: archive_of(
+                forecasts.issues_of(own, step, self._spread(name, own[0])), timedelta(seconds=step)
+            )
+            for name, own in issued.items()
+        }
         return Rows(
             _day(start),
             timedelta(seconds=step),
@@ -167,13 +199,14 @@ class Assembly:
             calendar,
             found.meter_reading if found else None,
             self.zone,
+            archives,
         )
 
-    def _parts(self, name: str, *, own_pace: bool) -> dict[Piece, Track]:
+    def _parts(self, name: str, *, own_pace: bool, issued: bool = False) -> dict[Piece, Track]:
         parts = {
             piece: track_of(piece.columns[name], timeline, own_pace=own_pace)
             for piece, timeline in self.timelines.items()
-            if name in piece.columns
+            if name in piece.columns and bool(piece.stamps.issued) == issued
         }
         return {piece: track for piece, track in parts.items() if len(track.times)}
 
@@ -189,12 +222,66 @@ class Assembly:
         parts = self._parts(name, own_pace=self._is_known(name) and not self._is_calendar(name))
         if not parts:
             return None
-        tracks, stored = list(parts.values()), self._earlier(name)
+        track, repeats = settled(
+            self._in_one_unit(name, list(parts.values()), load_end, others, load)
+        )
+        is_ahead = self._is_known(name) or self._may_be_rival(name)
+        if (
+            is_ahead
+            and repeats.within_a_file > 2 * FEW
+            and self.journal.options.issued != NO_COLUMN
+        ):
+            raise self._which_issue(name, repeats)
+        if is_ahead or not repeats.within_a_file:
+            tell_conflicts(name, repeats, self.journal)
+        return track
+
+    def _which_issue(self, name: str, repeats: Repeats) -> Question:
+        """To let the latest value win would show a method forecasts made after its origin."""
+        lost = repeats.overruled
+        assert lost
+        answers = dict.fromkeys(self.choices.unread, "It says when each row was issued")
+        return Question(
+            f"{quoted(name)} has several values for one time. When was each issued?",
+            "issued",
+            answers | {NO_COLUMN: "The later row wins, even for earlier forecasts"},
+            {
+                "Time": [*map(moment, lost.times[:FEW_CELLS])],
+                name: lost.values[:FEW_CELLS].tolist(),
+            },
+        )
+
+    def _issued(
+        self, name: str, load_end: int, others: Mapping[str, Track], load: Track | None
+    ) -> list[Track]:
+        """A column's forecasts, in the unit of its observations. Each rank is an issue."""
+        horizon, found = load_end + MOST_DAYS_AHEAD * DAY_SECONDS, []
+        for track in self._parts(name, own_pace=False, issued=True).values():
+            track = track.take(track.times < horizon)
+            if len(track.times) and not (track.categories or self._is_calendar(name)):
+                whole = replace(track, ranks=np.zeros_like(track.ranks))
+                converted = self._in_one_unit(name, [whole], horizon, others, load)
+                found.append(replace(converted, ranks=track.ranks))
+        return found
+
+    def _is_kept(self, name: str) -> bool:
+        """Beside a forecast stand its lead time, its member's number and so on."""
+        return self._kind(name) != "other" or self._is_known(name) or bool(self._earlier(name))
+
+    def _in_one_unit(
+        self,
+        name: str,
+        tracks: list[Track],
+        load_end: int,
+        others: Mapping[str, Track],
+        load: Track | None,
+    ) -> Track:
+        stored, observed = self._earlier(name), others.get(name)
         if stored and any(bool(t.categories) != bool(stored.categories) for t in tracks):
             was, now = ("text", "numbers") if stored.categories else ("numbers", "text")
             raise DataError(f"{quoted(name)} held {was} before, and holds {now} in the new rows.")
         if self._kind(name) not in TEMPERATURES or any(t.categories for t in tracks):
-            unit = stored.unit if stored else ""
+            unit = stored.unit if stored else observed.unit if observed else ""
             if self._may_be_rival(name):  # it goes wherever the load's unit went
                 written = self.journal.options.file_unit or self.journal.settled.get(
                     "file_unit", ""
@@ -208,15 +295,12 @@ class Assembly:
             before = (
                 _as_track(self.earlier, stored) if self.earlier and stored and is_scaled else None
             )
-            clues = Clues(load, load_end, beside, self.zone, before)
+            clues = Clues(load, load_end, beside, self.zone, before or observed)
             track = on_one_scale(name, tracks, clues, self.journal)
         if self._kind(name) in WEATHER_KINDS and (hours := self.journal.options.weather_shift):
             moved = round(hours * HOUR) * (track.spans < DAY_SECONDS)
             track = replace(track, times=track.times + moved)
             self.journal.note(f"The weather was moved by {hours:+g} hours.", "weather_shift")
-        track, repeats = settled(track)
-        if self._is_known(name) or not repeats.within_a_file:
-            tell_conflicts(name, repeats, self.journal)
         return track
 
     def _earlier(self, name: str) -> Factor | None:
@@ -242,17 +326,20 @@ class Assembly:
         listed = self.earlier.rivals if self.earlier else self.choices.rivals or ()
         return name in listed or (self.meanings[name] == "rival" and not self._earlier(name))
 
-    def _is_rival(self, name: str, track: Track, load: Track | None) -> bool:
+    def _is_rival(self, name: str, track: Track, load: Track | None, is_issued: bool) -> bool:
         if self.choices.rivals is not None:
             return name in self.choices.rivals and not track.categories
         if self.earlier and (name in self.earlier.rivals or name in self.earlier.factors):
             return name in self.earlier.rivals
-        if self.meanings[name] != "rival" or track.categories or self._is_known(name):
+        meanings = ("rival", "other") if is_issued else ("rival",)
+        if self.meanings[name] not in meanings or track.categories or self._is_known(name):
             return False
         loads = self.earlier.load if self.earlier else load.values if load else np.zeros(1)
         size, own = (np.nanmedian(np.abs(values)) for values in (track.values, loads))
         # Beside forecasts for other zones, only one of the load's own size is a rival.
         slack = 1.25 if list(self.meanings.values()).count("rival") > 1 else 5
+        if is_issued:  # its quantiles may lie wide, and a lead time is no forecast
+            slack = 5 if self.meanings[name] == "rival" else 1.25
         return bool(own / slack <= size <= own * slack)
 
     def _useful(self, tracks: dict[str, Track]) -> dict[str, Track]:
@@ -276,19 +363,23 @@ class Assembly:
             self.journal.note(f"Left out as remarks, labels or constants: {listed(idle)}.")
         return {name: track for name, track in tracks.items() if name not in idle}
 
+    def _spread(self, name: str, track: Track) -> Spread:
+        if self._is_known(name):
+            return "interpolate" if self._kind(name) in SMOOTH and not track.categories else "hold"
+        return "hold" if self.meanings[name] == "rival" else "last slot"
+
     def _factor(self, name: str, track: Track, grid: Grid) -> Factor:
         kind, known = self._kind(name), self._is_known(name)
-        spread: Spread = "hold" if known else "last slot"
-        if known and kind in SMOOTH and not track.categories:
-            spread = "interpolate"
-        if track.spans.max() > grid.step:
+        pace = max(int(track.spans.max(initial=0)) // grid.step, 1)
+        if pace > 1:
             self.journal.note(
                 "Coarser factors that are known ahead are interpolated, or held for their day."
                 if known
                 else "A past-only factor coarser than an hour stands where its interval ends."
             )
         kind = "weather" if track.categories and kind in SMOOTH else kind
-        return Factor(on_grid(track, grid, spread), known, kind, track.unit, track.categories)
+        values = on_grid(track, grid, self._spread(name, track) if known else "last slot")
+        return Factor(values, known, kind, track.unit, track.categories, pace if known else 1)
 
 
 def _usual_step(loads: Sequence[Piece]) -> int | None:

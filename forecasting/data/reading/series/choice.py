@@ -100,7 +100,8 @@ def every_series(
 
     `unread` are the files' columns that neither gave the time nor became numbers.
     """
-    columns, asked = roles.columns_in(pieces), journal.options.load
+    columns = roles.columns_in(piece for piece in pieces if not piece.stamps.issued)
+    asked = journal.options.load
     wide = roles.candidates(columns)
     named = {p.series for p in pieces if p.series and set(wide) & set(p.columns)}
     loads = [

@@ -9,7 +9,7 @@ import numpy as np
 from forecasting.core.errors import DataError
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, listed, quoted
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, ReadError, listed, quoted
 from forecasting.data.reading.series.by_values import are_twins
 from forecasting.data.reading.tables.numbers import Column
 from forecasting.data.reading.tables.pieces import Piece
@@ -53,9 +53,10 @@ def under_common_names(
     result: list[Piece] = []
     load = next(iter(stored), None)
     for piece in pieces:
+        own = None
         names = {name: seen.get(identity(name), name) for name in piece.columns}
         names = {old: old if new in piece.columns else new for old, new in names.items()}
-        if own := _asked_load(piece.columns, journal):
+        if not piece.stamps.issued and (own := _asked_load(piece.columns, journal)):
             load = names[own] = load or own
         if (result or stored) and piece.series is None:
             names |= _successors(piece, names, result, stored, load, journal)
@@ -92,7 +93,7 @@ def _successors(
     def family(name: str) -> tuple[object, ...] | None:
         kind = meaning(name)
         if name == load or kind in ("load", "power"):
-            return ("load",)
+            return None if piece.stamps.issued else ("load",)
         extremes = [
             word[:2] in ("ma", "hi", "最高") or word for word in EXTREME.findall(words(name))
         ]
@@ -111,7 +112,7 @@ def _successors(
         if len(kin) != 1 or len(rivals) != 1 or kin[0] in names.values() or kin[0] not in known:
             continue
         holders = [other for other in earlier if kin[0] in other.columns]
-        if kin[0] in stored or all(_follows(piece, p) for p in holders):
+        if kin[0] in stored or piece.stamps.issued or all(_follows(piece, p) for p in holders):
             renamed[name] = kin[0]
             journal.note(f"{quoted(name)} continues {quoted(kin[0])}.")
     return renamed
@@ -125,7 +126,9 @@ def _follows(piece: Piece, other: Piece) -> bool:
 
 
 def choose_load(pieces: Sequence[Piece], journal: Journal) -> str:
-    options, columns = journal.options, columns_in(pieces)
+    options, columns = journal.options, columns_in(p for p in pieces if not p.stamps.issued)
+    if not columns:
+        raise ReadError("The files hold forecasts with their issue times, but no load.", "issued")
     numeric = [name for name, column in columns.items() if not column.categories]
     if not numeric:
         raise DataError(

@@ -12,7 +12,7 @@ from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR, is_fixed
 from forecasting.data.countries import place_named
 from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, moment, quoted
-from forecasting.data.reading.series.tracks import Track, joined
+from forecasting.data.reading.series.tracks import Track, by_file, joined
 from forecasting.data.reading.units import TEMPERATURE_UNITS
 
 CELSIUS, FAHRENHEIT, KELVIN, TENTHS = "°C", "°F", "K", "tenths of a degree"
@@ -38,7 +38,7 @@ class Clues:
 
 def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Journal) -> Track:
     """Each file's readings, and any that run past the load, in the scale of the first."""
-    parts = [part for track in tracks for part in _by_file(track)]
+    parts = [part for track in tracks for part in by_file(track)]
     unit = clues.stored.unit if clues.stored else _first_scale(name, parts, clues, journal)
     asked = journal.options.temperature_unit
     unstated = f"°{asked}" if asked and clues.stored else unit
@@ -68,12 +68,6 @@ def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Jour
             typed = _joining_scale(joined(done), ahead, unit) if scale == unit else None
             done.append(_converted(name, ahead, typed or scale, unit, journal))
     return joined(done[1:] if clues.stored else done)
-
-
-def _by_file(track: Track) -> list[Track]:
-    order = np.argsort(track.files, kind="stable")
-    cuts = np.flatnonzero(np.diff(track.files[order])) + 1
-    return [track.take(rows) for rows in np.split(order, cuts)] if len(cuts) else [track]
 
 
 def _split(track: Track, load_end: int) -> tuple[Track, Track]:

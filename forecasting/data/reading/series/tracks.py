@@ -70,6 +70,12 @@ def track_of(column: Column, timeline: Timeline, *, own_pace: bool) -> Track:
     return track
 
 
+def by_file(track: Track) -> list[Track]:
+    order = np.argsort(track.files, kind="stable")
+    cuts = np.flatnonzero(np.diff(track.files[order])) + 1
+    return [track.take(rows) for rows in np.split(order, cuts)] if len(cuts) else [track]
+
+
 def joined(tracks: Sequence[Track]) -> Track:
     """Tracks that are already in one unit, end to end."""
     if len(tracks) == 1:

@@ -125,14 +125,17 @@ def _from_day_rows(
     dates = [found.date] if found.date else list(found.parts.values())
     slots = {name for group in groups.values() for name in group}
     beside = [n for n in table.columns if n not in slots and _is_kept(n, table.columns[n], found)]
-    columns = {name: table.columns[name].take(day) for name in (*dates, *beside)}
+    columns = {
+        name: table.columns[name].take(day) for name in (*dates, *beside, found.issued) if name
+    }
     is_clock, is_ending = not labels[0].isdecimal(), says(END, next(iter(first)))
     time = "time of day" + " ending" * is_ending if is_clock else "period"
     columns[time] = pa.array(labels).take(slot)
     columns |= {name: cells.take(slot * days + day) for name, cells in values.items()}
     name = next(iter(first))
     unit = table.legend.get(name) or unit_in(name) or unit_in(" ".join(dates))
-    found = TimeColumns(found.date, found.is_count, parts=found.parts)
+    found = TimeColumns(found.date, found.is_count, parts=found.parts, issued=found.issued)
+    found.spare = [found.issued] if found.issued else []
     found.clock, found.period = (time, None) if is_clock else (None, time)
     legend = {**table.legend, next(iter(values)): unit}
     return replace(table, columns=columns, legend=legend, rows=day), found

@@ -78,7 +78,7 @@ def pieces_of(
     if not cells:
         return [], found.used
     table = replace(table, columns=cells)
-    keys = series_keys(table, stamps.wall * (ranks.max() + 1) + ranks, journal.options.series or "")
+    keys = series_keys(table, _moments(stamps, ranks), journal.options.series or "")
     reader = ColumnReader(table, journal)
     idle = [n for n in names if IDENTIFIER.fullmatch(words(n)) or _counts_rows(n, table)]
     idle = [name for name in idle if not is_measured(table.columns[name])]
@@ -86,7 +86,9 @@ def pieces_of(
     whole = Piece(stamps, ranks, {n: reader.read(n) for n in names if n not in (*keys, *idle)})
     if idle:
         journal.note(f"Left out as identifiers: {listed(idle)}.")
-    if repeats := [name for name in found.spare if name != found.zone]:
+    if repeats := [
+        name for name in found.spare if name not in (found.zone, stamps.issued and found.issued)
+    ]:
         journal.note(f"Left out, since they tell the time again: {listed(repeats)}.")
     return [_with_stated_unit(piece) for piece in _split(whole, table, keys, journal)], found.used
 
@@ -103,6 +105,13 @@ def _timed(tables: Mapping[int, Table], journal: Journal) -> tuple[Table, TimeCo
             raise
         journal.alert("The rows have no dates, so each file's or sheet's name gave its day.")
         return table, found
+
+
+def _moments(stamps: Stamps, ranks: Indices) -> Indices:
+    """Equal for the rows of one time, in one file and one issue."""
+    if stamps.issued:
+        ranks = pd.factorize(stamps.issued.wall * (ranks.max() + 1) + ranks)[0]
+    return np.asarray(stamps.wall * (ranks.max() + 1) + ranks)
 
 
 def _counts_rows(name: str, table: Table) -> bool:
@@ -187,7 +196,7 @@ def sheets_as_series(pieces: list[Piece], origins: Mapping[int, Origin]) -> list
     """Sheets or zip members with the same columns over the same time are different series."""
     extents: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
     for piece in pieces:
-        if piece.series is None and origins[piece.ranks[0]].container:
+        if piece.series is None and not piece.stamps.issued and origins[piece.ranks[0]].container:
             spans = pd.Series(piece.stamps.wall).groupby(piece.ranks).agg(["min", "max"])
             for rank, first, last in spans.itertuples():
                 for name in list(piece.columns)[:COLUMNS_COMPARED]:

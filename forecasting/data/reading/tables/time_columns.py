@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from forecasting.data.clock import offset_named
 from forecasting.data.reading.files.cells import Cells, Table, is_measured, is_text, sample
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
+from forecasting.data.reading.tables.issue_column import issue_column
 from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
 from forecasting.data.reading.times.periods import numbers_in, whole_day
 from forecasting.data.reading.times.zone_names import clock_in, offset_written
@@ -37,6 +38,7 @@ class TimeColumns:
     minute: str | None = None
     period: str | None = None
     zone: str | None = None
+    issued: str | None = None  # when each row of a forecast was made
     is_interval: bool = False  # another column holds each interval's end
     spare: list[str] = field(default_factory=list)  # they tell the time over again
 
@@ -53,13 +55,16 @@ class TimeColumns:
 def find_time(table: Table, journal: Journal) -> TimeColumns:
     every = {name: shape for name, cells in table.columns.items() if (shape := column_shape(cells))}
     chosen = [n for wanted in journal.options.time or () if (n := find_name(wanted, table.columns))]
-    names = chosen or list(table.columns)
+    issued = issue_column(table, every, journal.options.issued)
+    issued = None if issued in chosen else issued
+    names = chosen or [name for name in table.columns if name != issued]
     shapes = {name: every[name] for name in names if name in every}
     parts = {p: name for name in reversed(names) if name not in every and (p := time_part(name))}
     parts = {p: n for p, n in parts.items() if p == "hour" or not is_measured(table.columns[n])}
     found = _date(table, names, shapes, parts, journal, insist=bool(chosen))
     if not found.has_clock:
         _time_of_day(table, found, names, shapes, parts, journal, insist=bool(chosen))
+    found.issued = issued
     stamp = found.clock or found.date or ""
     found.is_interval = not says(END, stamp) and any(
         says(END, name) and shape == every.get(stamp) != "date" for name, shape in every.items()
@@ -70,7 +75,11 @@ def find_time(table: Table, journal: Journal) -> TimeColumns:
         name
         for name in table.columns
         if name not in found.used
-        and (name in every or name == found.zone or _repeats_the_stamp(name, table.columns[name]))
+        and (
+            name in every
+            or name in (found.zone, issued)
+            or _repeats_the_stamp(name, table.columns[name])
+        )
     ]
     return found
 

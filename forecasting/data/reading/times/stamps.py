@@ -32,7 +32,7 @@ from forecasting.data.reading.journal import (
     quoted,
 )
 from forecasting.data.reading.tables.numbers import ColumnReader
-from forecasting.data.reading.tables.time_columns import TimeColumns
+from forecasting.data.reading.tables.time_columns import TimeColumns, column_shape
 from forecasting.data.reading.times import periods
 from forecasting.data.reading.times.dates import (
     Moments,
@@ -57,10 +57,12 @@ class Stamps:
     is_certain: bool = False  # an interval or a period leaves nothing for the option to say
     step: int | None = None  # if the layout gives it
     stated: Stated = field(default_factory=Stated)  # outside the table; the options overrule it
+    issued: Self | None = None  # for a forecast, when each row was made
 
     def take(self, rows: Indices | Mask | slice) -> Self:
         offsets = None if self.offsets is None else self.offsets[rows]
-        return replace(self, wall=self.wall[rows], offsets=offsets)
+        issued = self.issued and self.issued.take(rows)
+        return replace(self, wall=self.wall[rows], offsets=offsets, issued=issued)
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,31 @@ def read_stamps(
         stamps = replace(stamps, marks=_marks(found, clock[valid]) or table.stated.marks)
     stamps = replace(stamps, wall=np.nan_to_num(wall).astype(np.int64), stated=table.stated)
     stamps = _with_zone(stamps, table, found)
+    if found.issued:
+        stamps = _with_issue_times(stamps, table, found.issued, valid, journal)
     return stamps if valid.all() else stamps.take(valid), valid
+
+
+def _with_issue_times(
+    stamps: Stamps, table: Table, name: str, valid: Mask, journal: Journal
+) -> Stamps:
+    """A column that mostly lies after the rows' own times tells when they were entered instead."""
+    cells, is_asked = table.columns[name], bool(journal.options.issued)
+    column = TimeColumns(name, is_count=not column_shape(cells))
+    if column.is_count and not read_counts(ColumnReader(table, journal).read(name).values):
+        raise ReadError(f"{quoted(name)} in {table.origin} holds no dates.", "issued")
+    made = _dates(table, column, journal, Precedent(np.unique(stamps.wall // DAY_SECONDS)))
+    wall = made.days + made.clock
+    if not (is_asked or np.mean((stamps.wall - wall)[valid] > 0) > 0.5):
+        return stamps
+    if np.isnan(wall[valid]).any():
+        count = counted(int(np.isnan(wall[valid]).sum()), "row")
+        raise ReadError(
+            f"In {table.origin}, {quoted(name)} gives no issue time in {count}.", "issued"
+        )
+    journal.note(f"{quoted(name)} says when each forecast was issued.", "issued")
+    issued = Stamps(np.nan_to_num(wall).astype(np.int64), made.offsets, made.zone)
+    return replace(stamps, issued=_with_zone(issued, table, column))
 
 
 def _dates(table: Table, found: TimeColumns, journal: Journal, context: Precedent) -> Moments:

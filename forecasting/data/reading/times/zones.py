@@ -93,6 +93,17 @@ def on_local_clock(stamps: Stamps, wall: Indices, zone: str) -> Indices:
     return np.where(np.isnan(offsets), wall, moved)
 
 
+def issue_times(stamps: Stamps, zone: str | None) -> Indices:
+    """When each row was issued, on the local clock. Unless it says otherwise, it is on theirs."""
+    issued = stamps.issued
+    assert issued
+    if zone is None:
+        if _is_utc(issued) and not _is_aware(stamps):
+            raise _two_clocks([stamps, issued])
+        return issued.wall
+    return on_local_clock(issued if _is_aware(issued) else stamps, issued.wall, zone)
+
+
 def _offsets(stamps: Stamps, wall: Indices) -> Array:
     """Each row's own offset, else that of the stamps' zone; NaN for neither."""
     own = np.full(len(wall), np.nan) if stamps.offsets is None else stamps.offsets
