@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 from math import dist
 from typing import Any
 
@@ -63,6 +64,7 @@ _LAYOUT = {
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
     "hoverlabel": {"namelength": -1},
 }
+MOST_STRETCHES = 16
 
 
 def figure(*, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
@@ -191,8 +193,14 @@ def add_band(
 ) -> None:
     """Shade between two curves. The options are those of `add_curve`."""
     edge: dict[str, Any] = {"line": {"width": 0, "color": colour}, "legendgroup": name, **options}
-    add_curve(figure, x, high, f"{name}, top", **edge | {"showlegend": False})
-    add_curve(figure, x, low, name, fill="tonexty", fillcolor=translucent(colour), **edge)
+    seen = np.isfinite(np.asarray(low, dtype=float))
+    runs = np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2)
+    # Plotly shades straight across a gap, so each stretch between a few gaps is its own band.
+    for run in starmap(slice, runs) if 1 < len(runs) <= MOST_STRETCHES else [slice(None)]:
+        xs, lows, highs = (np.asarray(each)[run] for each in (x, low, high))
+        add_curve(figure, xs, highs, f"{name}, top", **edge | {"showlegend": False})
+        add_curve(figure, xs, lows, name, fill="tonexty", fillcolor=translucent(colour), **edge)
+        edge = edge | {"showlegend": False}
 
 
 def whole_curves(figure: go.Figure) -> dict[int, tuple[np.ndarray, Array]]:

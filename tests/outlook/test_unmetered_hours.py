@@ -12,6 +12,7 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.weather_error import is_weather
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
+from forecasting.reports.forecast.outlook import outlook_figure
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 from tests.made_up import town
@@ -34,6 +35,13 @@ def test_only_the_hours_with_readings_are_forecast_and_hold_the_figures():
     assert any("never observed in 18 of the day's 24 steps" in text for text in made.notices)
     with pytest.raises(HistoryError, match="never observed"):
         outlook(SHOP, request=Request(horizon="2h"))
+
+
+def test_the_band_is_not_drawn_across_the_night():
+    figure = outlook_figure(outlook(SHOP, request=Request(horizon="2d")))
+    bands = [trace for trace in figure.data if trace.fill == "tonexty"]
+    assert [len(trace.y) for trace in bands] == [3] * 4
+    assert [trace.showlegend for trace in bands].count(False) == 3
 
 
 def test_such_a_forecast_is_kept_reported_and_asked_what_if():

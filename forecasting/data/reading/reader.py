@@ -17,13 +17,14 @@ from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
 from forecasting.data.reading.series import by_values, forecasts, registers, roles
-from forecasting.data.reading.series.assembly import Assembly, ColumnChoices, load_name
+from forecasting.data.reading.series.assembly import Assembly, load_name
 from forecasting.data.reading.series.choice import (
     LongTable,
     Series,
     every_series,
     one_of_a_wide_table,
 )
+from forecasting.data.reading.series.column_roles import ColumnChoices
 from forecasting.data.reading.series.days_off import MEANINGS
 from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.data.reading.tables.layouts import side_by_side

@@ -1,6 +1,6 @@
 """One column through all its files, and the way onto the grid."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -10,6 +10,7 @@ from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.reading.tables.numbers import Column
+from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.spacing import FEW, spans_between
 from forecasting.data.reading.times.timeline import REPEATS, Timeline
 
@@ -68,6 +69,18 @@ def track_of(column: Column, timeline: Timeline, *, own_pace: bool) -> Track:
         shown = len(track.times) >= FEW or not (track.times % DAY_SECONDS).any()
         track = replace(track, spans=np.maximum(track.spans, paces * shown))
     return track
+
+
+def tracks_in(
+    timelines: Mapping[Piece, Timeline], name: str, *, own_pace: bool, issued: bool = False
+) -> dict[Piece, Track]:
+    """A column in each piece that has values for it: as observed, or else as `issued`."""
+    parts = {
+        piece: track_of(piece.columns[name], timeline, own_pace=own_pace)
+        for piece, timeline in timelines.items()
+        if name in piece.columns and bool(piece.stamps.issued) == issued
+    }
+    return {piece: track for piece, track in parts.items() if len(track.times)}
 
 
 def by_file(track: Track) -> list[Track]:
