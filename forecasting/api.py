@@ -1,7 +1,7 @@
 """The Python face. Keywords carry the names of the shell's options."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -25,6 +25,7 @@ from forecasting.outlook.outlook import days_ahead
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import morning
 from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.feed import fed
 from forecasting.study.file import is_study
 from forecasting.study.study import Study
 
@@ -35,12 +36,19 @@ Source: TypeAlias = File | list[File] | Dataset | Study
 Methods = str | Iterable[str | Variant]
 
 
-def read(source: Source, **options: Any) -> Dataset:
-    """Read a path, a DataFrame, a list of them, or a study. `options` are the file options."""
-    data = _study(source, options).data
+def read(source: Source, *, place: str | Sequence[str] = (), **options: Any) -> Dataset:
+    """Read a path, a DataFrame, a list of them, or a study. `options` are the file options.
+
+    A `place`, or several, has its weather fetched.
+    """
+    study = _study(source, options)
+    if place:
+        study, notes = fed(study, _listed(place))
+        for text in notes:
+            warnings.warn(text, stacklevel=2)
     if not isinstance(source, Dataset):
-        _warn(doubt_notes(data))
-    return data
+        _warn(doubt_notes(study.data))
+    return study.data
 
 
 def backtest(
@@ -58,6 +66,7 @@ def backtest(
     score_rivals: bool = False,
     ablate: str | None = None,
     seeds: int | None = None,
+    place: str | Sequence[str] = (),
     backend: str = "pool",
     progress: Progress = silent,
     **options: Any,
@@ -73,7 +82,7 @@ def backtest(
     variants = choose(COMPARED if methods is None else methods, settings)
     runner = open_backend(backend)
     plan = Plan(days, _day(start), _day(stop), horizon, issue_time, seed, weather)
-    data = read(source, **options)
+    data = read(source, place=place, **options)
     return run_seeds(
         data,
         plan,
@@ -98,6 +107,7 @@ def forecast(
     settings: Mapping[str, Any] | None = None,
     quantiles: Iterable[float] = LEVELS,
     scenarios: Iterable[Scenario] = (),
+    place: str | Sequence[str] = (),
     backend: str = "pool",
     progress: Progress = silent,
     **options: Any,
@@ -122,12 +132,14 @@ def forecast(
         settings or {},
         {name: value for name, value in asked.items() if value is not None},
         scenarios=tuple(scenarios),
+        places=_listed(place),
     )
     study, runner = _study(source, options), open_backend(backend)
-    _warn(doubt_notes(study.data, days_ahead(study.data, choices.applied_to(study).request)))
     made = morning.forecast(study, choices, runner, levels=levels, progress=progress)
-    briefing, failures = made.briefing, made.failures
-    for text in (*briefing.warnings, *(f"{name} failed: {why}" for name, why in failures.items())):
+    seen = made.briefing.study
+    _warn(doubt_notes(seen.data, days_ahead(seen.data, seen.request)))
+    briefing, failures = made.briefing, [f"{n} failed: {why}" for n, why in made.failures.items()]
+    for text in (*made.fetched.notes, *briefing.warnings, *failures):
         warnings.warn(text, stacklevel=2)
     return briefing.forecasts
 
@@ -157,6 +169,10 @@ def _study(source: Source, options: Mapping[str, Any]) -> Study:
 def _warn(notes: Iterable[reading.Note], depth: int = 3) -> None:
     for note in notes:
         warnings.warn(note.worded(lambda option: f"keyword `{option.name}`"), stacklevel=depth)
+
+
+def _listed(place: str | Sequence[str]) -> Sequence[str]:
+    return [place] if isinstance(place, str) else place
 
 
 def _day(day: date | str | None) -> date | None:

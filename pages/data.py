@@ -8,6 +8,7 @@ from forecasting.core.text import csv_download
 from forecasting.dashboard import display, downloads, state, widgets
 from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.data import controls, drafts, first_files, questions, upload
+from forecasting.dashboard.views.outlook import feed
 from forecasting.data.quality import findings
 from forecasting.data.reading import Note, Question, summary, tidy
 from forecasting.reports.analysis import data as charts
@@ -50,6 +51,7 @@ else:
     found = shared(findings)(data)
     questions.open_doubts(data)
     questions.alerts(account.alerts)
+    feed.lead(study)
     spans = summary.spans_to_see(data, found)
     if not state.sample():
         questions.stamps(subject, data)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.views.data import questions, upload
-from forecasting.dashboard.views.outlook import choices, issuing, parts, weather
+from forecasting.dashboard.views.outlook import choices, feed, issuing, parts, weather
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day, energy_unit
 from forecasting.reports.forecast import outlook as charts
@@ -73,6 +73,7 @@ with st.sidebar:
     choices.limit(study)
 
 questions.open_doubts(study.data)
+feed.lead(study)
 ready = [
     issuing.as_issued(study, made) for made in parts.outlooks("outlook", study, [study.variant])
 ]
@@ -85,6 +86,8 @@ view = widgets.tabs([RISK, WHY, EVERY_DAY, NEW_DATA], key="outlook.view")
 left, right = st.columns(2, gap="medium") if view != EVERY_DAY else (st.container(), st.container())
 if view == NEW_DATA:
     with left:
+        if not feed.is_offered(study):
+            feed.form(study)
         weather.show(study)
     with right:
         upload.uploader()

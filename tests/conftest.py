@@ -10,6 +10,7 @@ from forecasting.core.workers import ONE_THREAD
 
 STUDIES = tempfile.TemporaryDirectory()  # so that no test touches a user's own
 os.environ.update(ONE_THREAD, LOADSCOPE_STUDIES=STUDIES.name)
+os.environ["LOADSCOPE_WEATHER_URL"] = "nowhere"  # no test may reach the real service
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

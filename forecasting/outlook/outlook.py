@@ -60,6 +60,7 @@ class DayGroup:
     """The days of an outlook that have the same known-ahead factors, and so share a model."""
 
     steps: Mask  # of the outlook's horizon; the run's own ends with the last of them
+    factors: tuple[str, ...]
     run: Run
     warm_start: WarmStart
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
@@ -77,6 +78,7 @@ class Outlook:
     notices: tuple[str, ...]
     lead_in: int = 0  # the steps up to the end of the day of issue
     edit: Array | float = 0.0  # load that the operator adds to the model's forecast
+    late: int = 0  # steps from the origin to the time of issue
     fetch_failed: bool = False  # so any weather forecast is an earlier one
 
     @property
@@ -204,12 +206,14 @@ def outlook(
             origin, variant, knowing_only(data, names), reach, context, warm_starts
         )
         doubt = weather_doubt(data, run, request.weather_error, schedule.late)
-        parts.append(DayGroup(steps, run, warm_start, *error_paths(run, request, doubt)))
+        parts.append(DayGroup(steps, names, run, warm_start, *error_paths(run, request, doubt)))
     notices = cover_notices(known, origin, groups)
     notices += archive_notices(data, origin, schedule, is_live=not request.day)
     notices += [text for part in parts for text in range_notices(part.run.view)]
     texts = tuple(dict.fromkeys(notices))
-    return Outlook(data, variant, request, tuple(parts), texts, schedule.lead_in)
+    return Outlook(
+        data, variant, request, tuple(parts), texts, schedule.lead_in, late=schedule.late
+    )
 
 
 def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]:

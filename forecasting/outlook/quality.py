@@ -7,14 +7,14 @@ import numpy as np
 from forecasting.core.arrays import Mask
 from forecasting.data.archive import hours_after, with_leads
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.outlook.coverage import cover, has_history, known
+from forecasting.outlook.coverage import has_history, known
 
 if TYPE_CHECKING:
     from forecasting.outlook.outlook import Outlook
 
 OK = "ok"
 NO_WEATHER, PART_WEATHER, OLD_WEATHER = "no-weather", "part-weather", "old-weather"
-NO_FACTOR = "no-factor"
+NO_FACTOR, NOT_METERED = "no-factor", "not-metered"
 OLD_HOURS = 24  # a forecast issued so long before the origin is an earlier morning's
 
 
@@ -25,7 +25,7 @@ def lacks(outlook: "Outlook") -> dict[str, Mask]:
     weather = {kind for kind in kinds.values() if kind in WEATHER_KINDS}
     names = (NO_WEATHER, OLD_WEATHER, PART_WEATHER, NO_FACTOR)
     found = {name: np.zeros(outlook.horizon, dtype=bool) for name in names}
-    for used, steps in cover(data, outlook.origin, outlook.horizon).items():
+    for used, steps in ((part.factors, part.steps) for part in outlook.parts):
         used_weather = [name for name in used if kinds[name] in weather]
         absent = weather - {kinds[name] for name in used_weather}
         if not used_weather or "temperature" in absent:
@@ -36,6 +36,7 @@ def lacks(outlook: "Outlook") -> dict[str, Mask]:
             found[OLD_WEATHER] |= steps & np.all([_is_old(outlook, n) for n in used_weather], 0)
         if any(name not in used and kind not in weather for name, kind in kinds.items()):
             found[NO_FACTOR] |= steps
+    found[NOT_METERED] = ~outlook.metered
     return {name: steps for name, steps in found.items() if steps.any()}
 
 
@@ -52,8 +53,7 @@ def _is_old(outlook: "Outlook", name: str) -> Mask:
     archive = outlook.data.archives.get(name)
     if outlook.fetch_failed or not archive:
         return np.full(outlook.horizon, outlook.fetch_failed)
-    origin = outlook.times[0]
+    origin, moment = outlook.times[0], outlook.data.time(outlook.origin + outlook.late)
     grid = (origin, outlook.horizon, outlook.data.step)
-    moment = origin if outlook.request.day else max(origin, archive[-1].at)
     ages = with_leads(archive, moment, *grid)[1] - hours_after(origin, *grid)
     return ages.round(3) >= OLD_HOURS

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
-from forecasting.shell.files import add_accept_option, add_file_options, study_and_files
+from forecasting.shell.choices import add_place_option
+from forecasting.shell.files import add_accept_option, add_file_options, opened
 from forecasting.shell.options import add_run_options, check_output, chosen_variants
 from forecasting.shell.table_files import FORMATS, table_file, write_table
 
@@ -18,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_file_options(parser)
     add_accept_option(parser)
     add_run_options(parser)
+    add_place_option(parser)
     parser.add_argument("--days", type=int, help="how many days to forecast (default: the last 14)")
     for flag, name, which in (("--from", "start", "first"), ("--to", "stop", "last")):
         parser.add_argument(
@@ -51,13 +53,16 @@ def iso_date(text: str) -> date:
 
 def run(args: Namespace) -> None:
     from forecasting import api
+    from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.evaluation.ablation import including
     from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
     from forecasting.fleet.runs import Backtesting
     from forecasting.methods.registry import DEFAULT
+    from forecasting.shell.alerts import check
     from forecasting.shell.fleet import run_all_series
     from forecasting.shell.output import progress_bar, say
+    from forecasting.study.feed import fed
 
     _check(args)
     plan = Plan(
@@ -68,8 +73,13 @@ def run(args: Namespace) -> None:
         return
     if args.ablate is not None:
         args.ablate, args.method = including(args.ablate, args.method or ())
-    variants, (study, files) = chosen_variants(args, api.COMPARED), study_and_files(args)
-    data = files.seen_with(study)[0].data
+    variants, (study, files, _) = chosen_variants(args, api.COMPARED), opened(args)
+    study = files.seen_with(study)[0]
+    if args.place:
+        study, notes = fed(study, args.place)
+        say(*notes, *[ATTRIBUTION] * bool(study.places), "")
+    data = study.data
+    check(data)
     with progress_bar("Backtesting") as progress:
         result = api.backtest(
             data,
@@ -92,8 +102,8 @@ def _check(args: Namespace) -> None:
         check_output(path, args.files)
     if args.latex and Path(args.latex).suffix.lower() != ".tex":
         raise SettingError(f"--latex writes a .tex file, unlike {args.latex}.")
-    for option in ("ablate", "seeds", "latex"):
-        if args.series == "all" and getattr(args, option) is not None:
+    for option in ("ablate", "seeds", "latex", "place"):
+        if args.series == "all" and getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series. Name one with --series.")
 
 

@@ -1,5 +1,6 @@
 """The options that `study` keeps and `forecast` takes for one run."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ def add_choices(parser: ArgumentParser) -> None:
     """Whatever is not typed is None, and is left as it is."""
     add_run_options(parser)
     parser.set_defaults(horizon=None, seed=None)
+    add_place_option(parser)
     add = parser.add_argument
     add("--limit", type=float, metavar="LOAD", help="give the chance of exceeding this load")
     add("--scenario", metavar="FILE", help="what-if scenarios to set against the forecast")
@@ -23,6 +25,19 @@ def add_choices(parser: ArgumentParser) -> None:
         type=float,
         metavar="CELSIUS",
         help="the temperature forecast's typical error (default 1.2; 0 takes it as certain)",
+    )
+
+
+def add_place_option(parser: ArgumentParser) -> None:
+    # Before Python 3.14, a southern place such as -33.9,151.2 would be taken for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.add_argument(
+        "--place",
+        action="append",
+        default=[],
+        metavar="NAME|LAT,LON",
+        help="fetch this place's weather from Open-Meteo, which is free for non-commercial use; "
+        "may be repeated, and `none` removes a study's places",
     )
 
 
@@ -37,4 +52,5 @@ def typed_choices(args: Namespace) -> "Choices":
         {name: value for name, value in request.items() if value is not None},
         args.limit,
         read_scenarios(args.scenario) if args.scenario else (),
+        tuple(args.place),
     )

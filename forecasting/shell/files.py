@@ -73,22 +73,10 @@ def opened(args: Namespace) -> "tuple[Study, NewFiles, tuple[Note, ...]]":
     return Study(reading.dataset), NewFiles(), reading.assumed
 
 
-def study_and_files(args: Namespace) -> "tuple[Study, NewFiles]":
-    """As `opened`, for a command that goes on in spite of any doubts."""
-    from forecasting.shell.alerts import check
-
-    study, files, _ = opened(args)
-    check(study.data)
-    return study, files
-
-
 def new_study(files: "NewFiles") -> "Study":
-    from forecasting.data.reading.doubts import KEPT_DAYS
-    from forecasting.shell.alerts import check
     from forecasting.study.study import Study
 
     reading = _reported(files.uploads, files.options)
-    check(reading.dataset, KEPT_DAYS, may_ask=True)
     return Study.of_files(files.uploads, files.options, reading.dataset)
 
 

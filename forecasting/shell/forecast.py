@@ -82,14 +82,14 @@ def run(args: Namespace) -> int:
     (study, files, assumed), choices = opened(args), typed_choices(args)
     if watch.risk is not None and choices.limit is None and study.limit is None:
         raise SettingError("An alert on risk needs a limit. Give --limit.")
-    if not is_study(path):
+    if may_ask := not (is_study(path) or args.place):  # a place tells the zone
         check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
         morning = forecast(
             study, choices, backend, files, edit=edit, levels=levels, progress=progress
         )
-    if is_study(path):
+    if not may_ask:
         seen = morning.briefing.study
         check(seen.data, days_ahead(seen.data, seen.request))
     shown = morning.with_kept_scenarios()
@@ -116,7 +116,7 @@ def _run_fleet(args: Namespace) -> None:
     from forecasting.outlook.outlook import Request
     from forecasting.shell.fleet import run_all_series
 
-    for option in ("scenario", "limit", "report", "quantiles", "edit", "json", "alert"):
+    for option in ("scenario", "limit", "report", "quantiles", "edit", "json", "alert", "place"):
         if getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
     request = Request().changed(typed_choices(args).request)

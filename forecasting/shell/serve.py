@@ -22,6 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--studies", metavar="FOLDER", help="where studies are kept (default: your data folder)"
     )
+    group.add_argument(
+        "--guest-weather", action="store_true", help="let visitors fetch weather, on your quota"
+    )
     entry = group.add_mutually_exclusive_group()
     entry.add_argument(
         "--passphrase", help="what visitors must type; beyond loopback, one is made up by default"
@@ -46,4 +49,5 @@ def run(args: Namespace) -> None:
         open_to_all=args.open,
         host_names=args.allow_host,
         studies=args.studies,
+        guest_weather=args.guest_weather,
     )

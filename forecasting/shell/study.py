@@ -50,12 +50,16 @@ def run(args: Namespace) -> None:
         raise SettingError("--undo takes back one change, so it cannot come with another.")
     if args.undo:
         say(f"Undone: {file.undo().action}.", "")
-    with progress_bar("Backtesting") as progress:
-        if is_new := bool(files.uploads) and not file.exists:
-            saved = set_up.create(file, new_study(files), open_backend(args.backend), progress)
+    new = new_study(files) if files.uploads and not file.exists else None
+    may_ask = new is not None and not args.place  # a place tells the zone
+    if new and may_ask:
+        check(new.data, KEPT_DAYS, may_ask=True)
+    with progress_bar("Setting up") as progress:
+        if new:
+            saved = set_up.create(file, new, open_backend(args.backend), progress)
         else:
             saved = set_up.update(file, open_backend(args.backend), progress)
-    if not is_new:
+    if not may_ask:
         check(saved.study.data, KEPT_DAYS)
     say(*saved.notes, *([f"{saved.outcome} {args.study}.", ""] if saved.outcome else []))
     if args.out:
@@ -64,11 +68,13 @@ def run(args: Namespace) -> None:
 
 
 def _describe(study: "Study", file: "StudyFile") -> None:
+    from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.reports.forecast.wording import scores_sentence, shown_scores, study_facts
     from forecasting.shell.output import say, show_table
 
     say(*(f"{name}: {fact}" for name, fact in study_facts(study).items()))
     say(*(f"Last change: {revision.action}" for revision in file.history()[:1]))
+    say(*[ATTRIBUTION] * bool(study.places))
     if study.backtest and study.backtest.finished:
         say("")
         show_table(study.backtest.leaderboard)

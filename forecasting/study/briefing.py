@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.outlook import Outlook, forecast_table
 from forecasting.outlook.risk import energy_unit
@@ -37,7 +38,8 @@ class Briefing:
 
     @property
     def notices(self) -> list[str]:
-        return ["The data are synthetic."] * self.study.data.synthetic + self.warnings
+        credit = [ATTRIBUTION] * bool(self.study.places)
+        return ["The data are synthetic."] * self.study.data.synthetic + self.warnings + credit
 
     @property
     def forecasts(self) -> pd.DataFrame:
@@ -137,6 +139,7 @@ class Briefing:
             "load from": data.first_day,
             "load until": data.time(data.end),
             "time zone": data.timezone,
+            "weather for": "; ".join(place.label for place in self.study.places) or None,
             "origin": first.times[0],
             "limit": self.study.limit,
         }.items()

@@ -22,6 +22,7 @@ class Choices:
     request: Mapping[str, Any] = field(default_factory=dict)
     limit: float | None = None
     scenarios: Sequence[Scenario] = ()
+    places: Sequence[str] = ()  # as typed; `feed.fetch` looks them up
 
     def variants(self, study: Study) -> list[Variant]:
         own = {variant.name: variant for variant in study.variants}

@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
     PositiveInt,
     ValidationInfo,
@@ -19,6 +20,10 @@ from pydantic import (
 from forecasting.data.archive import Archive, Issue
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import Dataset, Factor, FactorKind, MeterReading
+from forecasting.data.feeds.fetched import FetchedWeather
+from forecasting.data.feeds.lacking import LONGEST_REQUEST_DAYS
+from forecasting.data.feeds.locations import Location
+from forecasting.data.feeds.open_meteo import Answer, Kind
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Upload
@@ -120,6 +125,27 @@ class TypedWeatherEntry(Entry):
         factors = {name: factor.restored() for name, factor in self.factors.items()}
         (length,) = {len(factor.values) for factor in factors.values()}
         return Rows(self.first_day, self.step, np.full(length, np.nan), factors)
+
+
+class AnswerEntry(Entry):
+    place: Location
+    kind: Kind
+    first_day: date
+    days: int = Field(gt=0, le=LONGEST_REQUEST_DAYS)
+    values: dict[str, Stored]
+
+    def restored(self) -> Answer:
+        if any(values.shape != (24 * self.days,) for values in self.values.values()):
+            raise ValueError("an answer holds a value for each hour")
+        return Answer(**dict(self))
+
+
+class FetchedWeatherEntry(Entry):
+    at: datetime
+    answers: list[AnswerEntry] = Field(min_length=1)
+
+    def restored(self) -> FetchedWeather:
+        return FetchedWeather(self.at, tuple(answer.restored() for answer in self.answers))
 
 
 class DataEntry(Entry):

@@ -1,4 +1,4 @@
-"""The morning's run: add the files, forecast, and issue, as one change to the study."""
+"""The morning's run: add files and weather, forecast, and issue, as one change to the study."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,12 +8,14 @@ from forecasting.core.backends import Backend
 from forecasting.core.errors import LoadscopeError, explain
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
+from forecasting.data.feeds.server import FeedError
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Outlook, Request, outlook
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.briefing import Briefing
 from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.feed import Fetch, fetch
 from forecasting.study.file import StudyFile
 from forecasting.study.study import Study
 
@@ -25,7 +27,8 @@ class Morning:
     briefing: Briefing
     failures: Mapping[str, str]
     files: NewFiles
-    notes: tuple[str, ...]  # on what the files added
+    fetched: Fetch
+    notes: tuple[str, ...]  # on what the files and the fetch added
 
     def with_kept_scenarios(self) -> Briefing:
         """A study's own scenarios are shown, but add no rows to a file that programs may read."""
@@ -38,6 +41,8 @@ class Morning:
 
         def change(study: Study) -> Study:
             study, _ = self.files.added_to(study, once=True)
+            if self.fetched.places == study.places:  # any others were for this run alone
+                study = self.fetched.added_to(study)
             for made in self.briefing.outlooks:
                 study = study.with_outlook(made, reason)
             return study
@@ -62,13 +67,28 @@ def forecast(
     files = files or NewFiles()
     study, notes = files.seen_with(study)
     study = choices.applied_to(study)
+    fetched = _fetched(study, choices.places, progress)
+    study, notes = fetched.added_to(study), (*notes, *fetched.notes)
     outlooks, failures = _outlooks(study, choices.variants(study), backend, progress)
     outlooks = [made.edited(edit) if edit else made for made in outlooks]
-    return Morning(Briefing(study, outlooks, choices.scenarios, levels), failures, files, notes)
+    if why := fetched.failure:
+        outlooks = [replace(o, notices=(why, *o.notices), fetch_failed=True) for o in outlooks]
+    briefing = Briefing(study, outlooks, choices.scenarios, levels)
+    return Morning(briefing, failures, files, fetched, notes)
 
 
 def issuing(made: Outlook) -> str:
     return f"Issue the forecast from {made.times[0]:%d %b %Y %H:%M}"
+
+
+def _fetched(study: Study, places: Sequence[str], progress: Progress) -> Fetch:
+    """No fault of the service stops a morning. A past day's replay fetches only if asked to."""
+    if study.request.day and not places:
+        return Fetch(study.places)
+    try:
+        return fetch(study, places, progress)
+    except FeedError as error:
+        return Fetch(study.places, failure=f"The place could not be looked up. {error}")
 
 
 def _outlooks(

@@ -9,6 +9,8 @@ from pydantic import ValidationError
 
 from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.data.dataset import Dataset
+from forecasting.data.feeds.fetched import FetchedWeather
+from forecasting.data.feeds.locations import Location
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.methods.registry import Variant
@@ -24,7 +26,12 @@ JSON = "json"
 CHOICES = "choices"
 SERIES = "series/0"  # what belongs to one series lies under its number
 PIECE_BYTES = 2**17  # a morning's rows then rewrite only the last piece of each column
-SOURCE_KINDS = {GivenFiles: "files", Dataset: "data", Rows: "typed-weather"}
+SOURCE_KINDS = {
+    GivenFiles: "files",
+    Dataset: "data",
+    Rows: "typed-weather",
+    FetchedWeather: "fetched-weather",
+}
 
 
 class ChoicesEntry(Entry):
@@ -33,6 +40,7 @@ class ChoicesEntry(Entry):
     variants: tuple[Variant, ...]
     request: Request
     scenarios: tuple[Scenario, ...]
+    places: tuple[Location, ...] = ()
 
 
 class SeriesChoicesEntry(Entry):
@@ -45,6 +53,7 @@ ENTRIES: Mapping[str, type[Entry]] = {
     "limit": SeriesChoicesEntry,
     "files": entries.FilesEntry,
     "typed-weather": entries.TypedWeatherEntry,
+    "fetched-weather": entries.FetchedWeatherEntry,
     "data": entries.DataEntry,
     "comparison": entries.ComparisonEntry,
     "issued": entries.IssuedEntry,

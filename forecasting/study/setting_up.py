@@ -8,6 +8,7 @@ from forecasting.core.progress import Progress, silent
 from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.feed import Fetch, fetch
 from forecasting.study.file import StudyFile
 from forecasting.study.study import Study
 
@@ -31,8 +32,9 @@ class SetUp:
     ) -> Saved:
         """`study` is the reading of the files. If another program came first, they are added."""
         study = self.choices.applied_to(study.with_name(self.name or file.path.stem))
+        study, notes = _with_weather(study, self._fetched(study, progress))
         if file.create(self._compared(study, backend, progress)):
-            return Saved(file.read(), outcome="Created")
+            return Saved(file.read(), notes, "Created")
         return self.update(file, backend, progress)
 
     def update(self, file: StudyFile, backend: Backend, progress: Progress = silent) -> Saved:
@@ -40,12 +42,19 @@ class SetUp:
             return Saved(file.read())
         file.check_writable()
         notes: list[str] = []
-        comparison = None
-        if self.test_days is not None:  # it takes long, so other writers do not wait for it
-            comparison = self._compared(self._applied(file.read())[0], backend, progress).comparison
+        comparison = fetched = None
+        # These take long, so other writers do not wait for them.
+        if self.choices.places or self.test_days is not None:
+            seen = self._applied(file.read())[0]
+            fetched = self._fetched(seen, progress)
+            if self.test_days is not None:
+                seen = _with_weather(seen, fetched)[0]
+                comparison = self._compared(seen, backend, progress).comparison
 
         def change(study: Study) -> Study:
             study, notes[:] = self._applied(study)
+            study, on_weather = _with_weather(study, fetched)
+            notes.extend(on_weather)
             return replace(study, comparison=comparison or study.comparison)
 
         study, changed = file.update(change, action)
@@ -56,7 +65,8 @@ class SetUp:
         steps = {
             self.files.action: self.files.uploads,
             "Change how the data are read": self.files.options.model_fields_set,
-            "Change the choices": self.choices != Choices(),
+            "Change the choices": replace(self.choices, places=()) != Choices(),
+            "Set the places": self.choices.places,
             "Rename": self.name is not None,
             "Compare methods": self.test_days is not None,
         }
@@ -67,6 +77,9 @@ class SetUp:
         study = study if self.name is None else study.with_name(self.name)
         return self.choices.applied_to(study), notes
 
+    def _fetched(self, study: Study, progress: Progress) -> Fetch | None:
+        return fetch(study, self.choices.places, progress) if self.choices.places else None
+
     def _compared(self, study: Study, backend: Backend, progress: Progress) -> Study:
         if self.test_days is None:
             return study
@@ -74,3 +87,10 @@ class SetUp:
         plan = Plan(self.test_days, None, None, request.horizon, request.issue_time, request.seed)
         backtest = run_backtest(study.data, plan, variants, backend, progress)
         return study.with_backtest(backtest, variants)
+
+
+def _with_weather(study: Study, fetched: Fetch | None) -> tuple[Study, tuple[str, ...]]:
+    """The places are kept even if their weather did not come, for the next morning to fetch."""
+    if fetched is None:
+        return study, ()
+    return fetched.added_to(study), (*fetched.notes, *filter(None, [fetched.failure]))

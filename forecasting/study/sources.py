@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from typing import Any, Self, TypeAlias
 
 from forecasting.data.dataset import Dataset
-from forecasting.data.merge import Rows, merge, with_mornings_forecast
+from forecasting.data.feeds.fetched import FetchedWeather
+from forecasting.data.merge import Rows, merge, with_archives, with_mornings_forecast
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Question, Upload, read, read_rows
 from forecasting.data.reading.keeping import packed, unpacked
@@ -39,13 +40,15 @@ class GivenFiles:
         return [unpacked(file) for file in self.files]
 
 
-# The first is files, or data that came without theirs. Later ones are files or typed weather.
-Source: TypeAlias = GivenFiles | Dataset | Rows
+# The first is files, or data that came without theirs. Later ones are files or weather.
+Source: TypeAlias = GivenFiles | Dataset | Rows | FetchedWeather
 
 
 def names_in(source: Source) -> list[str]:
     if isinstance(source, GivenFiles):
         return [file.name for file in source.files]
+    if isinstance(source, FetchedWeather):
+        return [f"Weather fetched on {source.at:%Y-%m-%d at %H:%M} UTC"]
     return [source.name if isinstance(source, Dataset) else f"Weather typed for {source.first_day}"]
 
 
@@ -64,7 +67,7 @@ def redirected(source: Source, old: ReadOptions, changes: Mapping[str, Any]) -> 
     """A source that is to be read with changed options. Files keep any that were theirs alone."""
     if isinstance(source, Dataset):
         return relabelled(source, changes)
-    if isinstance(source, Rows):
+    if isinstance(source, Rows | FetchedWeather):
         return source
     own = source.options
     shared = {n: v for n, v in split(changes)[1].items() if getattr(own, n) == getattr(old, n)}
@@ -75,7 +78,9 @@ def first_options(sources: Sequence[Source], chosen: ReadOptions) -> ReadOptions
     """The options for the first files, which cannot name a column that came only later."""
     first, describing = sources[0], split(given(chosen))[0]
     assert isinstance(first, GivenFiles)
-    later = [name for s in sources if isinstance(s, GivenFiles) for name in s.new_columns]
+    later = [
+        n for s in sources if isinstance(s, GivenFiles | FetchedWeather) for n in s.new_columns
+    ]
     for option in describing.keys() & {"known", "ignore", "rivals"}:
         describing[option] = [name for name in describing[option] if not find_name(name, later)]
     return first.options.changed(**describing)
@@ -96,6 +101,9 @@ def replay(sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions) 
         data, settled = without_columns(first, chosen.ignore), {}
     usual = ReadOptions(**settled | split(given(chosen))[0])
     for source in later:
+        if isinstance(source, FetchedWeather):
+            data = with_fetched(data, source, chosen)
+            continue
         if isinstance(source, GivenFiles):
             rows, _ = read_rows(source.uploads, data, usual.changed(**given(source.options)))
         else:
@@ -120,6 +128,20 @@ def with_usable(data: Dataset, rows: Rows) -> Dataset:
     merged = with_mornings_forecast(merge(data, rows), rows)
     new = merged.factors.keys() - data.factors.keys()
     return without_columns(merged, [n for n in new if not has_history(merged, n, merged.end)])
+
+
+def with_fetched(data: Dataset, weather: FetchedWeather, chosen: ReadOptions) -> Dataset:
+    """Its columns are left out or known ahead as the user chose, like those of a file."""
+    rows = weather.rows_for(data)
+    ignored = {find_name(name, rows.factors) for name in chosen.ignore}
+    known = {find_name(name, rows.factors) for name in chosen.known or ()}
+    factors = {
+        name: replace(factor, known_ahead=chosen.known is None or name in known)
+        for name, factor in rows.factors.items()
+        if name not in ignored
+    }
+    data = with_usable(data, replace(rows, factors=factors))
+    return with_archives(data, weather.archives_for(data))
 
 
 def _on_grid(typed: Rows, data: Dataset) -> Rows:

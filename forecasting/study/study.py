@@ -12,6 +12,7 @@ import pandas as pd
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
+from forecasting.data.feeds.locations import Location
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Sources, Upload
@@ -59,6 +60,7 @@ class Study:
     warm_starts: tuple[WarmStart, ...] = ()
     sources: tuple[Source, ...] = ()  # what the data were made from, in order
     name: str = ""
+    places: tuple[Location, ...] = ()  # whose weather it fetches
     # The revision of each file that this study, or one made from it, last read or wrote.
     revisions: dict[Path, str] = field(default_factory=dict, repr=False)
 
@@ -226,6 +228,12 @@ class Study:
 
     def with_weather(self, typed: Rows) -> Self:
         return replace(self, data=with_usable(self.data, typed), sources=(*self.sources, typed))
+
+    def with_fetched_weather(self, place: str | Sequence[str] = ()) -> "Study":
+        """Fetch what it lacks for these places, which become its own, or else for its own."""
+        from forecasting.study.feed import fed  # which changes studies, and so imports this
+
+        return fed(self, [place] if isinstance(place, str) else place)[0]
 
     def read_with(self, changes: Mapping[str, Any]) -> Self:
         """The study with other file options, as if its files had been read so from the start."""

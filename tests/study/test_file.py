@@ -286,7 +286,7 @@ def test_what_a_newer_release_added_is_never_dropped_unseen(study):
     for newer in (
         database_with(content, "PRAGMA user_version = 99"),
         with_part(content, "series/1/limit", lambda _: {"json": b'{"limit": 1}'}),
-        with_part(content, "choices", lambda p: {"json": p["json"][:-1] + b', "places": []}'}),
+        with_part(content, "choices", lambda p: {"json": p["json"][:-1] + b', "to_come": []}'}),
         zip_with("study.json", lambda text: json.dumps({"version": 99})),
     ):
         with pytest.raises(DataError, match="newer Loadscope"):

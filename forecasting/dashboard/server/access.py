@@ -23,6 +23,7 @@ from forecasting.study.library import Visitor, make_private, usual_folder
 
 PASSPHRASE_VARIABLE = "LOADSCOPE_PASSPHRASE"
 OPEN_VARIABLE = "LOADSCOPE_OPEN"
+GUEST_WEATHER_VARIABLE = "LOADSCOPE_GUEST_WEATHER"
 LESSON_SECONDS = 12 * 3600  # a made-up passphrase outlasts a restart for this long
 
 
@@ -97,6 +98,10 @@ def configured_access() -> Access:
         passphrase = _kept("passphrase", _made_up_passphrase, LESSON_SECONDS)
         print(f"  Class passphrase: {passphrase}", flush=True)
     return Access(_kept("secret", secrets.token_hex), beyond, names, passphrase)
+
+
+def guests_may_fetch() -> bool:
+    return os.environ.get(GUEST_WEATHER_VARIABLE) == "1"
 
 
 def private_file(name: str, text: str) -> Path:

@@ -14,6 +14,7 @@ from streamlit.web import cli
 from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard import jobs, state
 from forecasting.dashboard.server.access import (
+    GUEST_WEATHER_VARIABLE,
     OPEN_VARIABLE,
     PASSPHRASE_VARIABLE,
     configured_access,
@@ -34,6 +35,7 @@ def serve(
     open_to_all: bool = False,
     host_names: Sequence[str] = (),
     studies: str | None = None,
+    guest_weather: bool = False,
 ) -> None:
     """Run the dashboard in this process, as `streamlit run app.py` would."""
     if studies:
@@ -42,6 +44,8 @@ def serve(
         os.environ[PASSPHRASE_VARIABLE] = passphrase
     if open_to_all:
         os.environ[OPEN_VARIABLE] = "1"
+    if guest_weather:
+        os.environ[GUEST_WEATHER_VARIABLE] = "1"
     options = [f"--server.address={host}"]
     options += [] if port is None else [f"--server.port={port}"]
     options += [f"--server.allowedHosts={name}" for name in host_names]

@@ -86,6 +86,7 @@ def study_facts(study: Study) -> dict[str, str]:
         "Data": data.name + " (synthetic)" * data.synthetic,
         "Load": f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y %H:%M}",
         "Known ahead": ", ".join(ahead) or "nothing",
+        "Weather for": "; ".join(place.label for place in study.places),
         "Methods": ", ".join(variant.name for variant in study.variants or [study.variant]),
         "Horizon": study.request.horizon,
         "Issue time": study.request.issue_time,

@@ -1,0 +1,1 @@
+"""Weather from a service, for a place that the user names."""
