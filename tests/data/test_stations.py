@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import forecasting
 from forecasting.data.dataset import Factor
 from forecasting.data.merge import with_archives
 from forecasting.data.reading.vocabulary import meaning
@@ -97,3 +99,15 @@ def test_a_what_if_at_one_station_counts_by_its_weight():
         one.forecast, what_if(base, Scenario(temperature=2 * weight)).forecast
     )
     assert one.forecast.sum() > base.forecast.sum()
+
+
+def test_a_series_of_a_wide_file_can_be_chosen_beside_a_long_file_of_stations():
+    data = region((1, 0, 0, 0), days=30)
+    loads = pd.DataFrame({"timestamp": data.timestamps, "North": data.load, "South": data.load / 2})
+    weather = pd.concat(
+        pd.DataFrame({"timestamp": data.timestamps, "city": place, "temperature": factor.values})
+        for place, factor in zip(PLACES, map(data.factors.get, COLUMNS), strict=True)
+    )
+    south = forecasting.read([loads, weather], series="South")
+    np.testing.assert_array_equal(south.load, data.load / 2)
+    assert list(south.factors) == COLUMNS

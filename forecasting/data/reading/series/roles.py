@@ -139,12 +139,13 @@ def choose_load(pieces: Sequence[Piece], journal: Journal) -> str:
             return load
         if not find_name(options.load, {piece.series or "" for piece in pieces}):
             raise _which_load(f"There is no column {quoted(options.load)}.", numeric, columns)
-    if options.series and not any(piece.series for piece in pieces):
+    labels = {piece.series for piece in pieces if piece.series}  # they may be weather stations
+    if options.series and not find_name(options.series, labels):
         if load := find_name(options.series, numeric):
             return load
-        raise Question(
-            f"There is no series {quoted(options.series)}.", "series", candidates(columns)
-        )
+        if not labels:
+            doubt = f"There is no series {quoted(options.series)}."
+            raise Question(doubt, "series", candidates(columns))
     return _proposed_load(pieces, columns, numeric)
 
 
