@@ -67,7 +67,7 @@ if view == "Clusters":
     )
     if clicks:
         centres = [members.names[row] for row in groups.clustering.centres]
-        clicked = clicks[0]["customdata"][0]
+        clicked = clicks[0]["customdata"]
         others = [name for name in centres if name != clicked]
         st.session_state[CLICKED] = others if clicked in centres else [*others, clicked]
         st.rerun()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from forecasting.dashboard import display, jobs, state, widgets
@@ -82,7 +83,10 @@ elif view == "Race":
         seeds = widgets.slider("Seeds", 1, 20, 5, key="lab.seeds", width=120)
     field = lab.entrants(kind, chosen, rivals)
     if lab.is_quick(problem, chosen, budget * seeds):
-        curves = {n: shared(lab.race)(each, problem, budget, seeds) for n, each in field.items()}
+        curves = {
+            n: np.array([shared(lab.heat)(each, problem, budget, seed) for seed in range(seeds)])
+            for n, each in field.items()
+        }
     else:
         calls = {n: partial(lab.race, each, problem, budget, seeds) for n, each in field.items()}
         outcomes = jobs.run_all("lab-race", calls, draw=figures.growing_curve)

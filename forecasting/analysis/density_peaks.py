@@ -86,6 +86,7 @@ class PairDistances:
         self._nearest = np.argsort(self.distances, axis=1)
         pairs = self.distances[np.triu(self.distances > 0)]
         self._pairs = np.sort(pairs) if len(pairs) else np.ones(1)
+        self._indices: dict[float, float] = {}  # a search asks for its floor again and again
 
     def graph(self, percentile: float) -> DecisionGraph:
         """rho_i = sum_{j != i} exp(-(d_ij / dc)^2), or the number of j with d_ij < dc.
@@ -113,7 +114,9 @@ class PairDistances:
 
     def inequality(self, percentiles: Array) -> Array:
         """The Bonferroni index of gamma at each cut-off."""
-        return np.array([bonferroni(self.graph(percentile).gamma) for percentile in percentiles])
+        for percentile in set(percentiles) - self._indices.keys():
+            self._indices[percentile] = bonferroni(self.graph(percentile).gamma)
+        return np.array([self._indices[percentile] for percentile in percentiles])
 
     def best_percentile(self, seed: int) -> float:
         """The cut-off at which the improved bee colony finds gamma most unequal."""

@@ -20,7 +20,7 @@ from pydantic import BaseModel
 from forecasting.data.dataset import Dataset
 
 MOST_BYTES = 256 * 2**20
-MOST_RESULTS = 1000
+MOST_RESULTS = 5000  # a drag leaves one for each step
 _PLAIN = (str, int, float, type(None), date, time, timedelta, range, slice, PurePath, np.generic)
 
 Arguments = ParamSpec("Arguments")

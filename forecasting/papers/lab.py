@@ -8,7 +8,7 @@ import numpy as np
 from forecasting.core.arrays import Array, Mask
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.optimizers import bits
-from forecasting.optimizers.base import Optimizer
+from forecasting.optimizers.base import Objective, Optimizer
 from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
 from forecasting.optimizers.search import State, minimize, search
 from forecasting.optimizers.space import Space
@@ -49,15 +49,28 @@ def race(
     progress: Progress = silent,
 ) -> Array:
     """The least cost after each evaluation, as (seeds, evaluations)."""
-    objective, space = problem.build()
-    curves = []
-    for seed in range(seeds):
-        part = portion(progress, seed / seeds, (seed + 1) / seeds)
-        best = minimize(
-            optimizer, objective, space, seed=seed, evaluations=evaluations, progress=part
-        )
-        curves.append(np.pad(best.curve, (0, evaluations - best.evaluations), mode="edge"))
-    return np.array(curves)
+    built = problem.build()  # once, as the forest's objective keeps the trees that it has grown
+    parts = [portion(progress, seed / seeds, (seed + 1) / seeds) for seed in range(seeds)]
+    return np.array([_curve(optimizer, *built, evaluations, *each) for each in enumerate(parts)])
+
+
+def heat(optimizer: Optimizer, problem: Problem, evaluations: int, seed: int) -> Array:
+    """One seed's row of a race."""
+    return _curve(optimizer, *problem.build(), evaluations, seed, silent)
+
+
+def _curve(
+    optimizer: Optimizer,
+    objective: Objective,
+    space: Space,
+    evaluations: int,
+    seed: int,
+    progress: Progress,
+) -> Array:
+    best = minimize(
+        optimizer, objective, space, seed=seed, evaluations=evaluations, progress=progress
+    )
+    return np.append(best.curve, np.full(evaluations - best.evaluations, best.cost))
 
 
 def replay(

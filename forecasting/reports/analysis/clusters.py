@@ -43,7 +43,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
             x=graph.density[inside],
             y=graph.separation[inside],
             name=_name(label),
-            customdata=names[inside, None].tolist(),
+            customdata=names[inside],
             mode="markers",
             cliponaxis=False,
             marker={
@@ -52,7 +52,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
                 "size": np.where(is_centre, 15, 6),
                 "line": {"width": 0},
             },
-            hovertemplate="%{customdata[0]}<br>ρ %{x:.1f}, δ %{y:.3r}<extra></extra>",
+            hovertemplate="%{customdata}<br>ρ %{x:.1f}, δ %{y:.3r}<extra></extra>",
         )
         (place,) = np.flatnonzero(found.graphed == centre)
         height = np.log10(graph.separation[place] or 1)
@@ -136,7 +136,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         xgap=int(numbered),
         ygap=int(not members.hourly),
         hoverongaps=False,
-        customdata=None if members.hourly else dates.tolist(),
+        customdata=None if members.hourly else dates,
         hovertemplate=f"%{{{'x|%Y-%m-%d' if members.hourly else 'customdata'}}}, %{{y}}: "
         "cluster %{z}<extra></extra>",
     )

@@ -12,7 +12,7 @@ from forecasting.papers.exhibits import figure as number
 from forecasting.reports import style
 
 YARDSTICK = TITLES["random"]
-POINTS = 200  # of each curve
+POINTS = 120  # of each curve
 FLOOR = 1e-16  # lower costs are rounding, and a log axis has no place for zero
 
 
