@@ -18,7 +18,8 @@ STOPWATCH = """() => {
   const watch = window.stopwatch = { released: performance.now(), drawn: null, redraws: new Map() };
   window.onpointerup = (event) => { if (event.isTrusted) watch.released = event.timeStamp; };
   const ready = () => app.dataset.testScriptState === "notRunning"
-    && !document.querySelector('[data-testid="stSkeleton"], .live-chart[aria-busy="true"]');
+    && !document.querySelector('[data-testid="stSkeleton"], .live-chart[aria-busy="true"]')
+    && !document.querySelector('[data-testid="stPlotlyChart"]:not(:has(.main-svg))');
   watch.observer = new MutationObserver((changes) => {
     for (const { target, oldValue, attributeName } of changes) {
       if (attributeName !== "aria-busy" || oldValue !== "true") continue;
@@ -35,7 +36,7 @@ STOPWATCH = """() => {
     subtree: true, childList: true, attributeOldValue: true,
     attributeFilter: ["data-test-script-state", "aria-busy"],
   });
-  watch.settled = () => watch.drawn && performance.now() - watch.drawn > 250 && ready()
+  watch.settled = () => watch.drawn && performance.now() - watch.drawn > 150 && ready()
     && !document.querySelector('[class*="st-key-running-"]');
 }"""
 
@@ -46,7 +47,7 @@ def start_stopwatch(app: Dashboard) -> None:
 
 def read_stopwatch(app: Dashboard) -> float:
     """Seconds from the last release until the script had ended and every chart was drawn."""
-    app.page.wait_for_function("stopwatch.settled()", polling=100)
+    app.page.wait_for_function("stopwatch.settled()", polling=60)
     return float(app.page.evaluate("(stopwatch.drawn - stopwatch.released) / 1000"))
 
 

@@ -70,13 +70,15 @@ def measure(
             other = Dashboard(
                 browser, stack.enter_context(serving(command, cwd=against, env=env)).url
             )
-            other.open()
+            other.open("vmd")
         app.idle()
         app.page.wait_for_timeout(1000 * WARM_UP_SECONDS)
         for name in data:
             if name == TENFOLD:
                 app.open("data")
-                app.upload(tenfold(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+                app.upload(
+                    tenfold(Path(stack.enter_context(tempfile.TemporaryDirectory()))), key="upload"
+                )
             yield _first_content(app, pages, name)
             for page in filter(WITH_SLIDERS.__contains__, pages):
                 yield from _sliders(app, None if name == TENFOLD else other, page, name)
@@ -149,7 +151,7 @@ def _flicked(app: Dashboard, page: str, data: str, query: str) -> dict[str, floa
 
 def _restore(app: Dashboard, query: str) -> None:
     gestures.start_stopwatch(app)
-    app.page.get_by_role("button", name="Reset", exact=False).last.dispatch_event("click")
+    app.control("reset").get_by_role("button").dispatch_event("click")
     gestures.read_stopwatch(app)
     if query:
         app.choose("lab.problem", query.partition("=")[2])

@@ -1,6 +1,7 @@
 """Rank a window's factors by RFE, Paper A's subset and attention."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -55,8 +56,11 @@ elif ranking := ranked(table):
         left, right = st.columns([5, 4])
         with left:
             shown = report.ranking_table(data, found)
-            height = 400 if len(table.names) > 10 else "content"
-            display.table(*shown, key="ranking", title="RFE beside Paper A's subset", height=height)
+            size: dict[str, Any] = {
+                "row_height": 24,
+                "height": 425 if len(table.names) > 16 else "content",
+            }
+            display.table(*shown, key="ranking", title="RFE beside Paper A's subset", **size)
         with right:
             display.chart(*report.errors_chart(data, found), key="errors", title="How many?")
 

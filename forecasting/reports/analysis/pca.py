@@ -147,7 +147,7 @@ def _variance_and_effect(
 ) -> go.Figure:
     figure = style.figure(
         x="Share (%)",
-        height=max(25 * len(names), 200) + 100,
+        height=max(18 * len(names), 200) + 95,
         yaxis={"type": "category", "dtick": 1, "autorange": "reversed"},
     )
     labels = [style.label(name) for name in names]
