@@ -139,7 +139,7 @@ START = _any("start starting begin beginning from von van ab debut inicio hb", "
 END = _any("end ending ended he to until bis tot fin ende", "hourending endtime 结束 截止 終了")
 NOT_THE_STAMP = _any(
     "created updated modified published publish issued? inserted exported generated "
-    "downloaded printed received run peak max min "
+    "downloaded printed received revised revision run peak max min "
     "sunrise sunset",
     "更新 创建 录入 发布 最大 最小",
 )

@@ -8,7 +8,7 @@ from forecasting.data.archive import as_of
 from forecasting.data.merge import merge
 from forecasting.data.reading import Question, read_each, read_rows
 from forecasting.study.study import Study
-from tests.data.reading.look_alikes import air, plain, reading, series, text
+from tests.data.reading.look_alikes import air, lines, plain, reading, series, text
 
 LOAD = series("2021-06-07", 10)
 TRUE = air(series("2021-06-07", 14))
@@ -105,10 +105,18 @@ def test_an_observed_load_beside_the_forecasts_stays_the_load():
     assert_archived(data)
 
 
-def test_a_time_of_entry_is_no_issue_time():
-    table = LOAD.to_frame("load").assign(published=LOAD.index + pd.Timedelta("1D"))
-    data = reading(table).dataset
-    assert (data.archives, data.end) == ({}, len(LOAD))
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("time,published,load", "{t},{e},{v}"),
+        ("time,created,load", "{t},2019-01-01 08:00,{v}"),
+        ("USAGE_DATE,LOADED,START,KWH", "{t:%F},{e:%F} 07:13:22,{t:%R},{v}"),
+    ],
+)
+def test_a_time_of_entry_is_no_issue_time(header, row):
+    data = reading(lines(header, row, LOAD)).dataset
+    assert not data.archives
+    np.testing.assert_array_equal(data.load, LOAD)
 
 
 def test_several_values_for_one_time_are_never_settled_in_silence():

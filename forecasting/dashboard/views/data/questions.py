@@ -72,17 +72,11 @@ def stamps(subject: Subject, data: Dataset) -> None:
         return
     first = data.time(int(pd.Series(data.load).first_valid_index()))
     taken = data.options.stamps or "start"
-    st.session_state["data-marks"] = taken
+    other = "end" if taken == "start" else "start"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
-            "Stamps mark",
-            FILE_OPTIONS["stamps"].choices,
-            format_func=lambda end: f"Stamps are {end}s",
-            key="data-marks",
-            on_change=lambda: drafts.change(stamps=st.session_state["data-marks"] or taken),
-            label_visibility="collapsed",
-        )
         st.caption(
-            "The files do not say which end of its interval a stamp marks. As read, the first "
-            f"value is for {first:%H:%M} to {first + data.step:%H:%M} on {first:%d %b %Y}."
+            f"Each stamp is taken for the {taken} of its interval, so the first value is for "
+            f"{first:%H:%M} to {first + data.step:%H:%M} on {first:%d %b %Y}.",
+            width="content",
         )
+        st.button(f"Stamps are {other}s", on_click=drafts.change, kwargs={"stamps": other})

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.data.reading.files.cells import Table, encoded
-from forecasting.data.reading.vocabulary import ISSUED, find_name, says
+from forecasting.data.reading.vocabulary import ISSUED, NOT_THE_STAMP, find_name, says
 
 NO_COLUMN = "none"
 
@@ -22,11 +22,12 @@ def issue_column(table: Table, shapes: Mapping[str, str], asked: str | None) -> 
     if len(dated) < 2:
         return None
     if named := [name for name in dated if says(ISSUED, name)]:
-        return named[0] if len(named) < len(dated) else None
-    if len(dated) > 2 or "datetime" not in shapes.values():
+        has_stamp = any(name not in named and not says(NOT_THE_STAMP, name) for name in dated)
+        return named[0] if has_stamp else None
+    if len(dated) > 2:
         return None
     codes = {name: encoded(table.columns[name])[0].astype(np.int64) for name in dated}
     counts = {name: own.max() + 1 for name, own in codes.items()}
     pairs = len(pd.unique(codes[dated[0]] * (counts[dated[1]] + 1) + codes[dated[1]]))
-    is_overlapping = pairs > 1.3 * max(counts.values())
-    return min(dated, key=lambda name: counts[name]) if is_overlapping else None
+    rarer = min(dated, key=lambda name: counts[name])
+    return rarer if pairs > 1.3 * max(counts.values()) and shapes[rarer] == "datetime" else None

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.errors import DataError
+from forecasting.data.archive import LONGEST_LEAD
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
 from forecasting.data.reading.files.cells import (
     Stated,
@@ -116,7 +117,8 @@ def _with_issue_times(
         raise ReadError(f"{quoted(name)} in {table.origin} holds no dates.", "issued")
     made = _dates(table, column, journal, Precedent(np.unique(stamps.wall // DAY_SECONDS)))
     wall = made.days + made.clock
-    if not (is_asked or np.mean((stamps.wall - wall)[valid] > 0) > 0.5):
+    leads = (stamps.wall - wall)[valid]
+    if not (is_asked or np.mean((leads > 0) & (leads < LONGEST_LEAD.total_seconds())) > 0.5):
         return stamps
     if np.isnan(wall[valid]).any():
         count = counted(int(np.isnan(wall[valid]).sum()), "row")
