@@ -19,7 +19,7 @@ class Issue:
     at: datetime
     start: datetime
     values: Array
-    is_stated: bool = True  # if not, `at` is where the load ended when it was added
+    is_stated: bool = True  # if not, `at` is the morning on which it was added
 
     def __post_init__(self) -> None:
         read_only(self.values)

@@ -11,6 +11,8 @@ from forecasting.data.archive import Archive, Issue, archive_of, last_words
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import DAY, WEATHER_KINDS, Dataset, Factor, MeterReading
 
+SAME_MORNING = timedelta(hours=12)
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -25,6 +27,7 @@ class Rows:
     meter_reading: MeterReading | None = None
     timezone: str | None = None  # the rows may show what the earlier offsets left open
     archives: Mapping[str, Archive] = field(default_factory=dict)  # of factors and rivals above
+    received: datetime | None = None  # on the wall clock, if they were fetched
 
     @property
     def days(self) -> int:
@@ -90,22 +93,24 @@ def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
 
 
 def with_mornings_forecast(merged: Dataset, rows: Rows) -> Dataset:
-    """Weather in the rows that lies beyond the load is a forecast, to be kept beside what comes."""
-    now, skipped = merged.time(merged.end), merged.end - merged.position(rows.first_day)
-    issues = {}
+    """Weather in the rows that lies beyond the load is a forecast, to be kept beside what comes.
+
+    It dates from the end of the load, unless it is known to have come after that morning.
+    """
+    end, skipped = (
+        merged.time(merged.end).to_pydatetime(),
+        merged.end - merged.position(rows.first_day),
+    )
+    at, issues = end, {}
+    if rows.received and rows.received - end > SAME_MORNING:
+        at = datetime.combine(rows.received.date() + DAY, datetime.min.time())
     for name, new in rows.factors.items():
-        factor = merged.factors[name]
-        ahead = np.flatnonzero(~np.isnan(new.values))
-        ahead = ahead[ahead >= skipped]
-        if (
-            len(ahead)
-            and factor.known_ahead
-            and factor.kind in WEATHER_KINDS
-            and not factor.categories
-        ):
-            start = (now + (ahead[0] - skipped) * merged.step).to_pydatetime()
+        factor, given = merged.factors[name], np.flatnonzero(~np.isnan(new.values))
+        is_weather = factor.known_ahead and factor.kind in WEATHER_KINDS and not factor.categories
+        if is_weather and len(ahead := given[given >= skipped]):
+            start = end + int(ahead[0] - skipped) * merged.step
             values = new.values[ahead[0] : ahead[-1] + 1].copy()
-            issues[name] = (Issue(now.to_pydatetime(), start, values, is_stated=False),)
+            issues[name] = (Issue(at, start, values, is_stated=False),)
     # Beside forecasts that state when they were issued, plain values are observations.
     return with_archives(merged, {n: own for n, own in issues.items() if n not in rows.archives})
 

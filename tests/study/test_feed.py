@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 
 from forecasting.core.errors import SettingError
+from forecasting.data.archive import as_of
 from forecasting.data.feeds import server
 from forecasting.data.feeds.locations import locate
 from forecasting.data.feeds.server import Server
+from forecasting.data.foresight import with_todays_files
 from forecasting.study import feed
 from tests.study.steps import of_files, reopened
 from tests.weather_service import PER_LEAD_DAY, hours_of, load_table, service, truth  # noqa: F401
@@ -65,6 +67,19 @@ def test_a_past_forecast_holds_the_freshest_run_that_was_certainly_out():
     hours = hours_of([issue.at], data.timezone)[0] + np.arange(163)
     lead_days = (issue.values[::2] - truth("temperature_2m", hours)) / PER_LEAD_DAY
     np.testing.assert_allclose(lead_days, np.repeat(range(1, 8), [19] + [24] * 6))
+
+
+def test_weather_fetched_long_after_the_load_ends_serves_the_outlook_but_no_backtest():
+    data = fed(table=load_table(until="2025-04-05")).data
+    hours = hours_of(data.timestamps[data.end :][:12], data.timezone)
+    observed = truth("temperature_2m", hours)
+
+    def seen(data):
+        origin = data.time(data.end)
+        return as_of(data.archives[TEMPERATURE], origin, origin, 12, data.step)
+
+    np.testing.assert_allclose(seen(with_todays_files(data, data.end)), observed)
+    np.testing.assert_allclose(seen(data), observed + PER_LEAD_DAY)
 
 
 def test_only_places_and_dates_are_sent_and_later_mornings_ask_only_for_what_is_new(clock):

@@ -10,7 +10,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.archive import Archive, Issue
-from forecasting.data.clock import HOUR, utc_offsets
+from forecasting.data.clock import HOUR, utc_offsets, zone_named
 from forecasting.data.dataset import DAY, Dataset, Factor
 from forecasting.data.feeds.locations import Location
 from forecasting.data.feeds.open_meteo import (
@@ -57,7 +57,8 @@ class FetchedWeather:
             values = grid.values(grid.joined(answers, name), variable.is_mean)
             factors[column] = Factor(values, True, variable.kind, variable.unit, pace=pace)
         empty = np.full(len(grid.utc) * data.slots, np.nan)
-        return Rows(grid.midnight(0).date(), data.step, empty, factors)
+        received = self.at.astimezone(zone_named(data.timezone or "UTC")).replace(tzinfo=None)
+        return Rows(grid.midnight(0).date(), data.step, empty, factors, received=received)
 
     def archives_for(self, data: Dataset) -> dict[str, Archive]:
         """The past forecasts of the columns that the data have."""
