@@ -146,3 +146,15 @@ def test_a_chart_has_a_name_follows_the_theme_and_fetches_plotly_once(app):
     fetched = """performance.getEntriesByType("resource")
       .filter(({ name }) => /plotly/i.test(name)).map(({ transferSize }) => transferSize)"""
     assert app.page.evaluate(fetched) == [0]
+
+
+def test_a_chart_that_changes_while_plotly_loads_is_still_drawn(app):
+    held = []
+    app.page.route("**/plotly.min.js", lambda route: held.append(route))
+    app.page.goto(f"{app.url}/vmd")
+    app.control("chart-modes").get_by_role("figure").wait_for(state="attached")
+    app.control("vmd.modes").get_by_role("slider").press("Home")
+    app.page.get_by_text("The strongest modes").filter(has_not_text=",").wait_for()
+    held[0].continue_()
+    app.idle()
+    assert modes(app) == (1, 1)

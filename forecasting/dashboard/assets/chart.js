@@ -64,7 +64,7 @@ class Chart {
     const { plot } = this;
     const { figure: { data, layout, frames }, alt, subject, clickable } = JSON.parse(json);
     const first = !plot.data;
-    const uirevision = [subject, layout.xaxis?.title?.text, layout.yaxis?.title?.text].join();
+    const uirevision = [subject, layout.uirevision, layout.xaxis?.title?.text, layout.yaxis?.title?.text].join();
     Object.assign(layout, { width, height, uirevision, template: template(theme, layout.template) });
     if (layout.showlegend !== false) identify(data);
     if (frames && !first) await Plotly.deleteFrames(plot);
@@ -80,6 +80,7 @@ class Chart {
   }
 
   close() {
+    if (this.plot.isConnected) return; // Streamlit also closes a call that a newer one overtook
     this.resizing.disconnect();
     Plotly.purge(this.plot);
   }
