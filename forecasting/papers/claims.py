@@ -61,7 +61,7 @@ class _Standing(Enum):
     """How a claim fares in one case, the worst first."""
 
     FAILS = "fails"
-    UNTRAINED_RIVAL = "beats only a rival that forecasts nearly a flat line"
+    UNTRAINED_RIVAL = "beats only a rival that hardly follows the load"
     TIED = "is a tie"
     NOISE = "is within seed noise"
     ONE_SEED = "needs more than one seed"

@@ -40,7 +40,7 @@ def cases(**by_case):
         (WINS, WILD, "inconclusive", "within seed noise (true in 2 of 3 seeds)"),
         (WINS, [-30], "inconclusive", "more than one seed"),
         (replace(WINS, seeded=False), [-30], "not reproduced", "It fails."),
-        (WINS, [Lead(x, rival_learnt=False) for x in CLEAR], "inconclusive", "flat line"),
+        (WINS, [Lead(x, rival_learnt=False) for x in CLEAR], "inconclusive", "hardly follows"),
         (WINS, [Lead(x, rival_learnt=False) for x in LOST], "not reproduced", "fails"),
         (WINS, cases(May=CLEAR, June=LOST), "mixed", "holds May (3 of 3 seeds), and fails June"),
         (WINS, cases(May=CLEAR, June=CLOSE), "mixed", "is a tie June"),
