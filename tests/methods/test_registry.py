@@ -66,8 +66,8 @@ def test_too_little_history_says_how_much_is_needed(name):
 @pytest.mark.parametrize("trial", TRIALS)
 @pytest.mark.parametrize("column", ["load", "price", "temperature"])
 def test_the_leak_check_catches_a_peek_at_one_step(monkeypatch, trial, column):
-    def leaky_view(data, origin, horizon, stride):
-        view = view_at(data, origin, horizon, stride)
+    def leaky_view(data, origin, *schedule):
+        view = view_at(data, origin, *schedule)
         values = data.load if column == "load" else data.factors[column].values
         first_hidden = len(view.load if column == "load" else view.factors[column].values)
         return replace(view, load=view.load + np.nan_to_num(values[first_hidden]))
