@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from forecasting.core.arrays import Mask
-from forecasting.data.archive import hours_after, with_leads
+from forecasting.data.archive import hours_after, issued_by, with_leads
 from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.outlook.coverage import has_history, known
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 OK = "ok"
 NO_WEATHER, PART_WEATHER, OLD_WEATHER = "no-weather", "part-weather", "old-weather"
 NO_FACTOR, NOT_METERED = "no-factor", "not-metered"
-OLD_HOURS = 24  # a forecast issued so long before the origin is an earlier morning's
+# A forecast issued so long before the origin is an earlier morning's. A study dates its own by the
+# end of the load, which may come some hours earlier from one morning to the next.
+OLD_HOURS, OLD_MORNING_HOURS = 24, 16
 
 
 def lacks(outlook: "Outlook") -> dict[str, Mask]:
@@ -56,4 +58,5 @@ def _is_old(outlook: "Outlook", name: str) -> Mask:
     origin, moment = outlook.times[0], outlook.data.time(outlook.origin + outlook.late)
     grid = (origin, outlook.horizon, outlook.data.step)
     ages = with_leads(archive, moment, *grid)[1] - hours_after(origin, *grid)
-    return ages.round(3) >= OLD_HOURS
+    is_stated = all(issue.is_stated for issue in issued_by(archive, moment)[-1:])
+    return ages.round(3) >= (OLD_HOURS if is_stated else OLD_MORNING_HOURS)

@@ -168,6 +168,14 @@ def test_this_mornings_file_counts_though_the_origin_is_set_before_the_end_of_th
         assert np.abs(made.forecast[-24:] - TOWN.load[71 * 24 :][:24]).mean() < 7
 
 
+def test_yesterdays_weather_is_marked_though_the_load_ends_an_hour_earlier():
+    study = Study(morning(TOWN, 70, 6, weather_days=0), variants=(EXACT,))
+    study = study.with_rows(pd.concat([rows(TOWN, day, "temperature") for day in (70, 71, 72)]))[0]
+    for hours, quality in ((8, "ok"), (23, "old-weather")):
+        load = pd.concat([rows(TOWN, day, "load") for day in (70, 71)])[: 6 + hours]
+        assert set(study.with_rows(load)[0].outlook().table().quality) == {quality}
+
+
 def test_weighted_stations_beat_their_plain_mean():
     data = region((1, 0, 0, 0))
     mean = replace(
