@@ -20,3 +20,24 @@ def test_each_link_opens_its_lesson_in_the_starting_state(app):
     }.items():
         app.open(link)
         assert sentence in app.text, link
+
+
+def test_the_point_of_each_lesson_fits_a_projector(app):
+    def overflowing():
+        """The charts and tables that, with their sentences, end below the window."""
+        blocks = app.page.locator('[class*="st-key-chart-"], [class*="st-key-table-"]').all()
+        assert blocks
+        boxes = {block.inner_text()[:30]: block.bounding_box() for block in blocks}
+        return {name: box for name, box in boxes.items() if box["y"] + box["height"] > 720}
+
+    for link in (A, B):
+        app.open(link)
+        assert not overflowing(), link
+    app.click("Variance is not effect")
+    assert not overflowing()
+    app.open(E)
+    assert not overflowing()
+    rows = app.control("table-ranking").locator(".dvn-scroller")
+    assert rows.evaluate("(grid) => grid.scrollHeight <= grid.clientHeight + 1")
+    app.choose("ranking.view", "Correlations")
+    assert not overflowing()

@@ -19,7 +19,7 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
-HEIGHT = 235
+HEIGHT = 205
 BESIDE = {"showarrow": False, "xshift": -16}
 LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": ",~r"}
 
@@ -111,7 +111,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     starts = np.datetime64(data.first_day) + day[0] + span * np.arange(cells.shape[1])
     dates = np.datetime_as_string(starts + np.arange(span)[:, None])
     figure = style.figure(
-        height=260 if members.hourly else 150,
+        height=260 if members.hourly else 140,
         margin={"t": 4},
         yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
     )

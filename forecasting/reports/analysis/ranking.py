@@ -83,6 +83,7 @@ def correlations_chart(found: Drivers) -> Shown:
     figure = signed_matrix(
         found.correlations[np.ix_(order, order)], names, names, scale="r", across="Other factor"
     )
+    figure.update_layout(height=max(20 * len(names), 160) + 130)  # 17 fit a projector
     pairs = [f"{one} and {other} (r = {r:.3f})" for one, other, r in found.redundant]
     if not pairs:
         return figure, f"No two factors are redundant: every |r| between them is under {REDUNDANT}."
@@ -94,7 +95,7 @@ def attention_chart(weights: Mapping[str, float]) -> Shown:
     equal = 100 / len(names)
     figure = style.figure(
         x="Mean attention weight (%)",
-        height=max(30 * len(names), 160) + 70,
+        height=max(22 * len(names), 160) + 70,
         yaxis={"type": "category", "dtick": 1, "autorange": "reversed"},
         shapes=[
             {
