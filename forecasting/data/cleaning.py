@@ -23,6 +23,7 @@ POSSIBLE = {  # by unit, else by kind of factor
 }
 GUIDES = 3  # weeks whose median fills a day of load, so that one holiday cannot mislead
 FADE_HOURS = 6  # how long the last good reading still says something about a gap
+DOUBT_HOURS = 6  # of readings set aside, after which they may be a new level
 
 
 class Flag(IntEnum):
@@ -55,6 +56,15 @@ def clean_load(load: Array, slots: int) -> Cleaned:
     ):
         flags[find(np.where(flags, np.nan, load), slots)] = flag
     return _filled(load, flags, slots, period=7)
+
+
+def doubted_level(raw: Array, filled: Array, flags: Indices, slots: int) -> float:
+    """The last readings over their filling, if they were set aside as a jump; otherwise 1."""
+    steps = max(DOUBT_HOURS * slots // 24, 1)
+    if not np.isin(flags[-steps:], (Flag.DROPOUT, Flag.SPIKE)).all():
+        return 1.0
+    usual = np.abs(filled[-steps:]).sum()
+    return float(np.abs(raw[-steps:]).sum() / usual) if usual else 1.0
 
 
 def clean_factor(values: Array, slots: int, kind: str, unit: str) -> Cleaned:

@@ -12,8 +12,10 @@ from forecasting.core.arrays import Array, Indices, Mask
 MEMORY_DAYS = 28  # what "usual" is measured over
 PROFILE_DAYS = 7
 FIRST_DAYS = 7  # a series needs about so many to show what is usual for it
-BELIEVED_AFTER_DAYS = 14  # a reading that stays at zero or flat this long is taken as real
+STUCK_DAYS = 14  # a reading that stays flat this long is taken as real
+SHUTDOWN_DAYS = 3  # and one that stays at zero
 SHIFT_AFTER_DAYS = 2  # a jump that has not come back by then is a new level
+SAME_SHAPE = 0.6  # correlation with the usual day, at which a second day is a new level
 STUCK_HOURS = 3
 NEAR_ZERO = 0.02  # of the usual size
 JUMP = 4  # times the largest step of an eventful day
@@ -28,7 +30,7 @@ def dropouts(load: Array, slots: int) -> Mask:
     low = (load == 0) | ((np.abs(load) <= NEAR_ZERO * size) & (floor > 5 * NEAR_ZERO * size))
     before = np.abs(np.concatenate([[np.nan], load[:-1]]))[_run_starts(low)]
     abrupt = ~(before <= 10 * NEAR_ZERO * size)  # true after a gap as well
-    return abrupt & _out_of_character(low, slots)
+    return abrupt & _out_of_character(low, slots, SHUTDOWN_DAYS)
 
 
 def stuck(load: Array, slots: int) -> Mask:
@@ -40,13 +42,14 @@ def stuck(load: Array, slots: int) -> Mask:
     run_ends = len(load) - _run_starts(repeated[::-1])[::-1]
     seen_by_midnight = np.minimum(run_ends, (positions // slots + 1) * slots)
     long = seen_by_midnight - _run_starts(repeated) >= max(STUCK_HOURS * slots // 24, 3)
-    return _out_of_character(repeated & long, slots)
+    return _out_of_character(repeated & long, slots, STUCK_DAYS)
 
 
 def spikes(load: Array, slots: int) -> Mask:
     """Excursions that begin with a jump, and either end at once or leave the usual range."""
     days = load.reshape(-1, slots)
-    residual = (days - _usual(days, 0.5, PROFILE_DAYS)).ravel()
+    profile = _usual(days, 0.5, PROFILE_DAYS)
+    residual = (days - profile).ravel()
     previous = last_observed(residual)
     steps = np.abs(residual - residual[previous])
     high = _usual(np.fmax.reduce(days, axis=1), 0.9)
@@ -70,9 +73,20 @@ def spikes(load: Array, slots: int) -> Mask:
         collapsed = low[day] > spread / 2 and 0 <= load[start] < low[day] / 4 and not after_gap
         if brief or above or collapsed or load[start] < low[day] - 3 * spread - jump[day]:
             flagged[start:stop], resumed = True, stop
+    flagged &= ~_new_level(days, profile, flagged.reshape(-1, slots)).repeat(slots)
     for day in np.flatnonzero(np.isnan(jump)[:FIRST_DAYS]).tolist() if slots >= 24 else ():
         flagged[day * slots : (day + 1) * slots] |= _out_of_its_day(days[day])
     return flagged & ~np.isnan(load)
+
+
+def _new_level(days: Array, profile: Array, away: Mask) -> Mask:
+    """Days that stay away from the usual load, as the day before did, and keep its shape."""
+    believed, seen = np.zeros(len(days), bool), ~np.isnan(days - profile)
+    is_long = (away & seen).sum(axis=1) >= max(days.shape[1] / 3, 4)
+    for day in 1 + np.flatnonzero(is_long[1:] & away[:-1].any(axis=1)):
+        load, usual = (x[day, seen[day]] - x[day, seen[day]].mean() for x in (days, profile))
+        believed[day] = load @ usual > SAME_SHAPE * np.linalg.norm(load) * np.linalg.norm(usual)
+    return believed
 
 
 def _out_of_its_day(day: Array) -> Mask:
@@ -105,7 +119,7 @@ def _usual(daily: Array, quantile: float, days: int = MEMORY_DAYS) -> Array:
     return np.where(counts >= 3, np.take_along_axis(ranked, rank, axis=-1), np.nan)[..., 0]
 
 
-def _out_of_character(state: Mask, slots: int) -> Mask:
+def _out_of_character(state: Mask, slots: int, most_days: int) -> Mask:
     """The runs of a state that the series has no habit of, until they have lasted too long."""
     if not state.any():
         return state
@@ -119,7 +133,7 @@ def _out_of_character(state: Mask, slots: int) -> Mask:
     runs, window = entered[day] - entered[since], day - since
     weekly = (runs >= np.minimum(day // 7, 3)) & (spent[day] - spent[since] >= 0.1 * window * slots)
     habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots) | (day <= 3)
-    return state & ~habit.repeat(slots) & (age < BELIEVED_AFTER_DAYS * slots)
+    return state & ~habit.repeat(slots) & (age < most_days * slots)
 
 
 def _run_starts(state: Mask) -> Indices:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Indices, Mask, mean_of, read_only
 from forecasting.data.calendar import Calendar, Dates, weekdays
-from forecasting.data.cleaning import Cleaned, clean_factor, clean_load
+from forecasting.data.cleaning import Cleaned, clean_factor, clean_load, doubted_level
 from forecasting.data.dataset import DAY, INDICATOR, Dataset, Factor
 from forecasting.data.foresight import Foresight, foresight
 
@@ -38,6 +38,7 @@ class View:
     calendar: Calendar
     horizon: int  # steps to forecast
     stride: int  # steps between origins: a day, or a divisor of it for short horizons
+    doubted_level: float = 1.0  # the latest readings over their filling, while they may be real
 
     @property
     def origin(self) -> int:
@@ -114,17 +115,20 @@ def view_at(
         data = data.between(0, days)
     midnight = origin - origin % slots
     load, trusted = data.cleaned.values[:origin], data.trusted[:origin]
+    flags = data.cleaned.flags[:origin]
     if midnight < origin:
         today = clean_load(_unfinished(data.admitted, origin, slots), slots)
         load = _with_today(load, today.values, slots)
         trusted = _with_today(trusted, today.trusted, slots)
+        flags = _with_today(flags, today.flags, slots)
     factors = {
         name: numeric
         for column in data.factors
         for name, numeric in _numeric_factors(data, column, origin, days * slots, late)
     }
+    stride, doubted = stride or slots, doubted_level(data.admitted[:origin], load, flags, slots)
     return View(
-        data.first_day, data.step, load, trusted, factors, data.calendar, horizon, stride or slots
+        data.first_day, data.step, load, trusted, factors, data.calendar, horizon, stride, doubted
     )
 
 

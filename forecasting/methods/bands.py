@@ -15,6 +15,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
+from forecasting.methods.limits import lowest, plausible_errors
 
 LEVELS = (0.1, 0.9)
 KEPT_FORECASTS = 400
@@ -24,6 +25,12 @@ RECENT = 10  # forecasts: half-life of the size lately
 STEADINESS = 6  # forecasts' worth of belief that lately is as usual
 FEWEST_PATHS = 60  # before mirroring
 LARGEST = 4.0  # usual sizes; one wild day must not widen a month of bands
+HARDEST = 3.0  # times the usual difficulty; a model's doubt grows far faster than its errors
+EASIEST = 0.02  # of the hardest
+LOPSIDED = 0.35  # mean error less the median, over the mean size; beyond it the load is spiky
+FEWEST_LOPSIDED = 7  # forecasts that can show it
+DOUBTED_EVERY = 3  # one path in so many takes a doubted level as real
+LEAST_DEVIATION = 5e-4  # of the mean load; no band is narrower than this normal error's
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +52,29 @@ class Record:
 
 def quantiles(record: Record, view: View, levels: tuple[float, ...] = LEVELS) -> Array:
     """The current forecast's quantiles, one level a row."""
-    return record.issued[-1].forecast + np.quantile(error_paths(record, view), levels, axis=0)
+    errors = np.quantile(error_paths(record, view), levels, axis=0)
+    deviation = LEAST_DEVIATION * (np.abs(view.load[-USED_DAYS * view.slots :]).mean() or 1)
+    least = deviation * np.array([[NormalDist().inv_cdf(level)] for level in levels])
+    errors = np.sign(least) * np.maximum(np.sign(least) * errors, np.abs(least))
+    return np.maximum(record.issued[-1].forecast + errors, lowest(view))
 
 
 def error_paths(record: Record, view: View) -> Array:
     """Equally likely errors (actual minus forecast) of the current forecast, one path a row."""
+    forecast, errors = record.issued[-1].forecast, _own_errors(record, view)
+    errors[::DOUBTED_EVERY] += (view.doubted_level - 1) * (forecast + errors[::DOUBTED_EVERY])
+    return plausible_errors(view, forecast, errors)
+
+
+def tempered(record: Record, difficulty: Array) -> Array:
+    """Difficulty held near what the record has met, which is all that its errors can speak for."""
+    met = [item.difficulty for item in record.issued[-USED_DAYS:]]
+    usual, hard = np.quantile(met, (0.5, 0.85), axis=0)
+    hardest = np.maximum(HARDEST * usual, hard)
+    return difficulty.clip(EASIEST * hardest, hardest)
+
+
+def _own_errors(record: Record, view: View) -> Array:
     origins, errors, seen = _past_errors(record, view)
     if not seen.any():
         return _mirrored(_weekly_changes(view))
@@ -59,9 +84,18 @@ def error_paths(record: Record, view: View) -> Array:
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
     paths /= max((sizes / scales[:-1]).mean(), 1e-9)  # their size is the profile's to give
+    is_spiky = _is_lopsided(paths)
     overlap = view.horizon / view.stride
     paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
-    return _mirrored(paths * (scales[-1] * profile * record.issued[-1].difficulty))
+    paths *= scales[-1] * profile * tempered(record, record.issued[-1].difficulty)
+    return paths if is_spiky else _mirrored(paths)
+
+
+def _is_lopsided(paths: Array) -> bool:
+    """Whether on most days the large errors lie on one side, so that mirroring would bias them."""
+    leans = paths.mean(axis=1) - np.median(paths, axis=1)
+    lean = np.median(leans / (np.abs(paths).mean(axis=1) + 1e-300))
+    return len(paths) >= FEWEST_LOPSIDED and abs(lean) > LOPSIDED
 
 
 def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array]:
@@ -72,8 +106,12 @@ def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array]:
     seen = view.trusted.take(steps, mode="clip") & (steps < view.origin)
     forecasts = np.reshape([item.forecast for item in issued], steps.shape)
     difficulties = np.reshape([item.difficulty for item in issued], steps.shape)
-    errors = seen * (view.load.take(steps, mode="clip") - forecasts) / difficulties
+    errors = seen * (view.load.take(steps, mode="clip") - forecasts) / tempered(record, difficulties)
     useful = seen.any(axis=1)
+    # Days at a standstill are forecast exactly, and say nothing of days that are not.
+    still = LEAST_DEVIATION * np.abs(record.issued[-1].forecast).max()
+    running = useful & (np.abs(forecasts) > still).any(axis=1)
+    useful = running if running.any() else useful
     return origins[useful], errors[useful], seen[useful]
 
 

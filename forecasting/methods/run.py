@@ -14,6 +14,7 @@ from forecasting.data.view import View, view_at
 from forecasting.methods import bands
 from forecasting.methods.bands import Issued, Record
 from forecasting.methods.contract import Context, Method, Model
+from forecasting.methods.limits import plausible
 from forecasting.methods.schedule import Schedule
 
 FEWEST_ERRORS = 3  # finished forecasts before a band is drawn; two, if each spans days
@@ -33,6 +34,16 @@ class Run:
     @property
     def forecast(self) -> Array:
         return self.record.issued[-1].forecast
+
+    def predict(self, view: View) -> Array:
+        """The forecast for a what-if made from this run's view."""
+        return plausible(view, self.model.predict(view))
+
+    def hardening(self, view: View) -> Array:
+        """How many times larger the errors are in that what-if."""
+        both = np.array([self.model.difficulty(view), self.record.issued[-1].difficulty])
+        changed, own = bands.tempered(self.record, both)
+        return changed / own
 
     def quantiles(self, levels: tuple[float, ...] = bands.LEVELS) -> Array:
         return bands.quantiles(self.record, self.view, levels)
@@ -75,7 +86,7 @@ def run_method(
             forecast = model.predict(view)
             if not np.isfinite(forecast).all():
                 raise LoadscopeError(f"The forecast for {view.time:%d %b %Y} is not finite.")
-            record = record.add(Issued(origin, forecast, model.difficulty(view)))
+            record = record.add(Issued(origin, plausible(view, forecast), model.difficulty(view)))
             if origin >= first:
                 yield Run(model, view, record, start)
 

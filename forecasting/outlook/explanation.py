@@ -101,7 +101,7 @@ def _in_the_weather_of(run: Run, days: Indices) -> Array:
     views = (
         view.with_ahead({n: rows[day, slots] for n, rows in weather.items()}) for day in chosen
     )
-    return np.mean([run.model.predict(other) for other in views], axis=0)
+    return np.mean([run.predict(other) for other in views], axis=0)
 
 
 def _finished_days(view: View) -> Indices:

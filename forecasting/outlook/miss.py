@@ -77,7 +77,7 @@ def explain_miss(
         came = {
             n: observed.factors[n].values[origin:] for n in archived(data) if n in run.view.known
         }
-        by_weather = (run.forecast - run.model.predict(run.view.with_ahead(came)))[steps]
+        by_weather = (run.forecast - run.predict(run.view.with_ahead(came)))[steps]
     return Miss(
         *seen, by_weather, *(_temperature(view, start, stop) for view in (expected, observed))
     )

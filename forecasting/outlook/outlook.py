@@ -19,6 +19,7 @@ from forecasting.data.foresight import as_known, with_todays_files
 from forecasting.data.stations import weighted
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context
+from forecasting.methods.limits import lowest, plausible_errors
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
 from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
@@ -258,6 +259,7 @@ def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple
     rng = np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     errors = own + weather[rng.permutation(PATHS) % len(weather)]
+    errors = plausible_errors(run.view, run.forecast, errors)
     # In order of size, so that a path which runs high in one part runs high in the next.
     return errors[np.argsort(errors.mean(axis=1))], own
 
@@ -265,7 +267,7 @@ def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple
 def widened(run: Run, errors: Array, own_errors: Array, levels: tuple[float, ...]) -> Array:
     """The method's own quantiles, moved out by as much as the weather widens the paths."""
     widening = np.quantile(errors, levels, axis=0) - np.quantile(own_errors, levels, axis=0)
-    return np.sort(run.quantiles(levels) + widening, axis=0)
+    return np.sort(np.maximum(run.quantiles(levels) + widening, lowest(run.view)), axis=0)
 
 
 def forecast_table(

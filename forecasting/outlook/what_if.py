@@ -12,6 +12,7 @@ from forecasting.data.dataset import TEMPERATURES, Dataset, Factor
 from forecasting.data.stations import station_groups
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
+from forecasting.methods.limits import lowest
 from forecasting.outlook.coverage import known, range_notices
 from forecasting.outlook.hours import in_hours, share, span
 from forecasting.outlook.outlook import Outlook
@@ -31,7 +32,7 @@ class Outcome:
     model: Array
     added: dict[str, Array]
     edit: Array
-    spread: Array  # of its errors, against the base's
+    spread: Array  # of its errors, against the base's, before any growth
     notices: tuple[str, ...]
 
     @cached_property
@@ -47,10 +48,15 @@ class Outcome:
 
     @cached_property
     def days(self) -> tuple[Day, ...]:
-        return self.base.days_of(self.forecast, self.base.errors * self.spread)
+        return self.base.days_of(self.forecast, self._errors(self.base.errors))
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
-        return self.forecast + (self.base.quantiles(levels) - self.base.forecast) * self.spread
+        return self.forecast + self._errors(self.base.quantiles(levels) - self.base.forecast)
+
+    def _errors(self, of_base: Array) -> Array:
+        """The base's errors at this scenario's size, short of taking the model below zero."""
+        room = lowest(self.base.parts[0].run.view) - self.model
+        return np.maximum(of_base * self.spread, room) * (1 + self.scenario.growth / 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +79,12 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     spread: Array = np.ones(base.horizon)
     if causes := dict(_causes(scenario)):
         pairs = list(zip(runs, views, strict=True))
-        model = base.joined(run.model.predict(view) for run, view in pairs)
-        spread = base.joined(
-            r.model.difficulty(v) / r.record.issued[-1].difficulty for r, v in pairs
-        )
+        model = base.joined(run.predict(view) for run, view in pairs)
+        spread = base.joined(run.hardening(view) for run, view in pairs)
         notices = [text for view in views for text in range_notices(view)]
         notices += _unanswered(base, causes, model)
     edit = base.edit + in_hours(scenario.edit, base.times, step)
-    added, spread = scenario.added(model, base.times, step), spread * (1 + scenario.growth / 100)
+    added = scenario.added(model, base.times, step)
     fresh = tuple(text for text in dict.fromkeys(notices) if text not in base.notices)
     return Outcome(base, asked, model, added, edit, spread, fresh)
 
@@ -94,7 +98,7 @@ def response(base: Outlook) -> Response | None:
         return None
     steps = slice(day.start - base.origin, day.start - base.origin + len(day.forecast))
     peaks = [
-        run.model.predict(_changed_view(base, view, Scenario(temperature=shift)))[steps].max()
+        run.predict(_changed_view(base, view, Scenario(temperature=shift)))[steps].max()
         for shift in RESPONSE_SHIFTS
     ]
     # With a column of daily maxima beside others, the hottest column is the one people know.
@@ -218,6 +222,6 @@ def _unanswered(base: Outlook, causes: dict[str, Scenario], model: Array) -> Ite
             elif alone.weather_from != day.date:
                 yield f"Changing {cause} does nothing on {day.label}: there is none to change."
             continue
-        answer = model if len(causes) == len(base.parts) == 1 else run.model.predict(view)
+        answer = model if len(causes) == len(base.parts) == 1 else run.predict(view)
         if np.allclose(answer, run.forecast, rtol=1e-9, atol=0):
             yield f"{base.variant.name} ignores this change of {cause}: its forecast is the same."

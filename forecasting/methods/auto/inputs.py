@@ -9,6 +9,7 @@ import numpy as np
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
 from forecasting.methods.auto.days import YEAR, calendar_inputs, day_kinds
+from forecasting.methods.auto.habits import familiar
 from forecasting.methods.auto.layout import Layout, Means, factor_values
 
 Groups = dict[str, Array]  # each of shape (origins, spans, inputs)
@@ -42,7 +43,7 @@ class History:
     def __init__(self, layout: Layout, view: View, origins: Indices) -> None:
         self.layout, self.view, self.at = layout, view, origins[:, None]
         start = max(origins[0] - (LAG_DAYS + 9) * view.slots, 0)
-        self.load = Means(layout.scaled(view.load[start:]), start)
+        self.load = Means(layout.scaled(familiar(view, layout.habit, start)), start)
         self.trusted = Means(view.trusted[start:], start)
         self.last = self.load(self.at - 1, self.at)
         self.factors = {}

@@ -7,6 +7,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
+from forecasting.methods.auto.habits import habitual, with_new_habits
 
 WINDOW_DAYS = 1120  # three of every holiday
 LEAST_DAYS = 10
@@ -40,6 +41,7 @@ class Layout:
     comfort: list[float]  # °C: heating starts below the first, cooling above the second
     factors: dict[str, list[float]]  # the mean and deviation of each factor that is used
     holidays: list[str]
+    habit: list[list[float]]  # the lowest and highest usual load at each time of day
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -52,7 +54,8 @@ class Layout:
         heat = view.temperature
         comfort = [] if heat is None else np.quantile(heat[window], [0.35, 0.7]).tolist()
         unit = max(float(change.std()), 1e-4)
-        return cls(knee, unit, comfort, _useful_factors(view, window, change), _holidays(view))
+        factors = _useful_factors(view, window, change)
+        return cls(knee, unit, comfort, factors, _holidays(view), habitual(view, WINDOW_DAYS))
 
     def scaled(self, load: Array) -> Array:
         return np.arcsinh(load / self.knee) / self.unit
@@ -72,7 +75,8 @@ class Layout:
             usual = np.resize(usual, view.horizon)
             curve += usual - at_steps(view, Means(usual)(*columns(view)))
         # Far outside the load that was seen, the exponential would only magnify a mistake.
-        return self.knee * np.sinh(np.clip(curve * self.unit, -5, 5))
+        load = self.knee * np.sinh(np.clip(curve * self.unit, -5, 5))
+        return with_new_habits(view, self.habit, load)
 
 
 def columns(view: View) -> tuple[Indices, Indices]:

@@ -1,0 +1,47 @@
+"""What the load can be. Every method's forecasts, bands and paths are held inside it."""
+
+import numpy as np
+
+from forecasting.core.arrays import Array
+from forecasting.data.view import View
+
+MARGIN = 0.2  # of the history's range, beyond either end of it
+PATH_MARGIN = 0.3  # what may happen reaches further than what is expected
+WEATHER_MARGIN = 2.0  # further ranges of load for each range by which a factor passes its record
+
+
+def lowest(view: View) -> float:
+    """Load that was never negative stays so."""
+    return 0.0 if view.load.min() >= 0 else -np.inf
+
+
+def plausible(view: View, forecast: Array) -> Array:
+    """Held near the range seen so far, with more room the less familiar the weather."""
+    return _held(view, forecast, view.load, MARGIN)
+
+
+def plausible_errors(view: View, forecast: Array, errors: Array) -> Array:
+    """Errors that leave the load plausible, at its own level or at one that is in doubt."""
+    seen = view.load
+    if view.doubted_level != 1:
+        seen = np.append(seen, view.doubted_level * forecast)
+    return _held(view, forecast + errors, seen, PATH_MARGIN) - forecast
+
+
+def _held(view: View, load: Array, seen: Array, share: float) -> Array:
+    low, high = seen.min(), seen.max()
+    if low <= load.min() and load.max() <= high:
+        return load
+    margin = (share + WEATHER_MARGIN * _past_records(view)) * (high - low)
+    return load.clip(max(low - margin, lowest(view)), high + margin)
+
+
+def _past_records(view: View) -> float:
+    """The furthest that a factor ahead goes outside its history, in ranges of that history."""
+    furthest = 0.0
+    for name, ahead in view.ahead.items():
+        past = view.factors[name].values[: view.origin]
+        low, high = past.min(), past.max()
+        if high > low:
+            furthest = max(furthest, max(ahead.max() - high, low - ahead.min()) / (high - low))
+    return furthest
