@@ -28,7 +28,7 @@ LARGEST = 4.0  # usual sizes; one wild day must not widen a month of bands
 HARDEST = 3.0  # times the usual difficulty; a model's doubt grows far faster than its errors
 EASIEST = 0.02  # of the hardest
 LOPSIDED = 0.35  # mean error less the median, over the mean size; beyond it the load is spiky
-FEWEST_LOPSIDED = 7  # forecasts that can show it
+FEWEST_LOPSIDED = 10  # forecasts that can show it
 DOUBTED_EVERY = 3  # one path in so many takes a doubted level as real
 LEAST_DEVIATION = 5e-4  # of the mean load; no band is narrower than this normal error's
 
@@ -84,15 +84,16 @@ def _own_errors(record: Record, view: View) -> Array:
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
     paths /= max((sizes / scales[:-1]).mean(), 1e-9)  # their size is the profile's to give
-    is_spiky = _is_lopsided(paths)
+    size = scales[-1] * profile * tempered(record, record.issued[-1].difficulty)
+    if _is_lopsided(paths):  # mirrored or resized, spikes would bias the energy and the peak
+        return paths * size
     overlap = view.horizon / view.stride
     paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
-    paths *= scales[-1] * profile * tempered(record, record.issued[-1].difficulty)
-    return paths if is_spiky else _mirrored(paths)
+    return _mirrored(paths * size)
 
 
 def _is_lopsided(paths: Array) -> bool:
-    """Whether on most days the large errors lie on one side, so that mirroring would bias them."""
+    """Whether on most days the large errors lie on one side."""
     leans = paths.mean(axis=1) - np.median(paths, axis=1)
     lean = np.median(leans / (np.abs(paths).mean(axis=1) + 1e-300))
     return len(paths) >= FEWEST_LOPSIDED and abs(lean) > LOPSIDED

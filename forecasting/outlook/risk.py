@@ -17,12 +17,13 @@ from forecasting.outlook.hours import HOUR
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure of the forecast curve, and the 80% range of the same figure over the paths."""
+    """A figure of the forecast curve, with the same figure's 80% range and mean over the paths."""
 
     value: float
     low: float
     high: float
-    time: pd.Timestamp | None = None
+    time: pd.Timestamp | None
+    expected: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +112,11 @@ class Day:
         self, figure: Callable[[Array], Array], step: np.integer | None = None
     ) -> Estimate:
         value = float(figure(self.forecast))
-        low, high = np.quantile(figure(self.paths), LEVELS)
+        possible = figure(self.paths)
+        low, high = map(float, np.quantile(possible, LEVELS))
         time = None if step is None else self.times[int(step)]
         # Paths are rougher than the curve, which can leave its own extreme just outside theirs.
-        return Estimate(value, min(float(low), value), max(float(high), value), time)
+        return Estimate(value, min(low, value), max(high, value), time, float(possible.mean()))
 
 
 def recent_peak(data: Dataset) -> float:

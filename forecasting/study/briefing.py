@@ -59,7 +59,7 @@ class Briefing:
 
     @property
     def figures(self) -> pd.DataFrame:
-        """Each day's peak, minimum, steepest ramp and energy, with their 80% ranges."""
+        """Each day's peak, minimum, steepest ramp and energy, with 80% ranges and means."""
         unit, rows = self.study.data.unit, []
         for base in self.outlooks:
             for day in base.days:
@@ -72,8 +72,8 @@ class Briefing:
                     if estimate:
                         time = f"{estimate.time:%H:%M}" if estimate.time else ""
                         values = (estimate.value, estimate.low, estimate.high, its_unit, time)
-                        rows.append((base.variant.name, day.label, figure, *values))
-        columns = ["method", "day", "figure", "value", "low", "high", "unit", "time"]
+                        rows.append((base.variant.name, day.label, figure, *values, estimate.expected))
+        columns = ["method", "day", "figure", "value", "low", "high", "unit", "time", "expected"]
         return pd.DataFrame(rows, columns=columns)
 
     @property

@@ -94,3 +94,22 @@ def test_a_shutdown_is_covered_at_once_and_then_believed():
     assert (unsure.low < 1e-9, unsure.high > 25) == (True, True)
     for days in (52, 60):
         assert outlook_of("auto", hourly(load[:days])).forecast.max() < 1
+
+
+def test_a_new_level_is_still_followed_once_the_models_take_over():
+    load = loads.feeder(np.random.default_rng(1), 114)
+    load[100:] *= 2.5
+    errors = forecasting.backtest(hourly(load), days=12).leaderboard.MAE
+    assert errors["auto"] < 0.08 * 50
+
+
+def test_expected_energy_and_peak_and_their_chances_are_unbiased_on_spiky_load():
+    truth = loads.spikes(np.random.default_rng(99), 5000)
+    peaks = truth.max(axis=1)
+    days = [outlook_of("auto", awkward(loads.spikes, seed, 70)).days[0] for seed in range(4)]
+    found = [
+        (day.energy.expected, day.peak.expected, day.chance_above(np.median(peaks))) for day in days
+    ]
+    wanted = (24 * truth.mean(), peaks.mean(), 0.5)
+    np.testing.assert_allclose(np.mean(found, axis=0), wanted, rtol=0.15)
+    assert all(day.energy.value < 0.8 * day.energy.expected for day in days)

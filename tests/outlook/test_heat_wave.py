@@ -29,3 +29,10 @@ def test_the_default_extrapolates_sensibly_beyond_victorias_record_heat():
         per_degree = (outcome.days[0].peak.value - base.days[0].peak.value) / degrees
         assert 0.5 < per_degree / slope < 2
         assert any("extrapolation" in notice for notice in outcome.notices)
+
+
+@pytest.mark.slow
+def test_the_range_stays_believable_in_record_heat():
+    data = load_sample("victoria")
+    made = outlook(data, request=Request(day=date(2014, 1, 15)))
+    assert made.days[0].peak.high < 1.25 * np.nanmax(data.load[: made.origin])

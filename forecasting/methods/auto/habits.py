@@ -1,69 +1,108 @@
-"""Hours in which the load breaks with habit, as on a night of overtime.
+"""Load that breaks with habit: a night of overtime, a new shift, a new level or a shutdown.
 
-A model has learnt nothing about such load, and would scale the whole next day by it. So it is
-shown the nearest load that it knows, and the new load is forecast only where it has come again.
+A model has learnt nothing about such load. It would scale the whole next day by a late evening,
+and pull a new level back to the old. So it is shown the nearest load that it knows in place of a
+few odd hours, and a change that has lasted is forecast from the days that show it.
 """
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.view import View
 
+Habit = list[list[float]]  # the lowest and the highest habitual load at each time of day
+
 HABIT_DAYS = 3  # on which a load must have been reached, at its time of day
 LEAST_BREAK = 0.3  # of the habitual load
 RECENT_DAYS = 9  # enough to hold two days of either kind, worked or off
 
 
-def habitual(view: View, days: int) -> list[list[float]]:
-    """The lowest and the highest habitual load at each time of day.
-
-    The last day is left out, as no model has yet seen what follows it.
-    """
+def habitual(view: View, days: int) -> Habit:
+    """The last day is left out, as no model has yet seen what follows it."""
     stop = max(view.origin // view.slots - 1, 1)
     past = view.load[max(stop - days, 0) * view.slots : stop * view.slots]
     ranked, rank = np.sort(past.reshape(-1, view.slots), axis=0), min(HABIT_DAYS, stop // 7 + 1)
     return [ranked[rank - 1].tolist(), ranked[-rank].tolist()]
 
 
-def familiar(view: View, habit: list[list[float]], start: int) -> Array:
-    """The load from `start` on, with each break replaced by the nearest habitual load."""
-    days, broken = _breaks(view, habit, start // view.slots)
-    shown = np.where(broken, days.clip(*np.array(habit)), days)
+def familiar(view: View, habit: Habit, start: int) -> Array:
+    """The load from `start` on, with odd hours replaced by the nearest habitual load."""
+    past = _Days(view, np.array(habit), start // view.slots)
+    shown = np.where(past.odd_hours, past.load.clip(*past.habit), past.load)
     return shown.ravel()[start % view.slots :][: view.origin - start]
 
 
-def with_new_habits(view: View, habit: list[list[float]], forecast: Array) -> Array:
-    """A break on both of the last two days of a kind is expected again, as is a standstill."""
-    last_day, (low, _) = view.load[-view.slots :], np.array(habit)
-    if not last_day.any() and (low > 0).any():
+def with_new_habits(view: View, habit: Habit, forecast: Array) -> Array:
+    """Expect again a standstill, a new level, and hours that were odd on two like days running."""
+    slots, last_day = view.slots, view.load[-view.slots :]
+    recent = _Days(view, np.array(habit), max(view.origin // slots - RECENT_DAYS, 0))
+    if not last_day.any() and (recent.habit[0] > 0).any():
         return np.zeros_like(forecast)
-    first = max(view.origin // view.slots - RECENT_DAYS, 0)
-    days, broken = _breaks(view, habit, first)
-    if not broken.any():
+    if not (recent.has_new_level or recent.odd_hours.any()):
         return forecast
-    forecast, is_off = forecast.copy(), view.day_off[first:]
-    for step, position in enumerate(view.origin + np.arange(view.horizon)):
-        day, slot = divmod(position - first * view.slots, view.slots)
-        alike = (is_off[: len(days)] == is_off[day]) & ~np.isnan(days[:, slot])
-        latest = np.flatnonzero(alike)[-2:]
-        if broken[latest, slot].sum() == 2:
-            forecast[step] = days[latest, slot].mean()
+    forecast, is_off = forecast.copy(), view.day_off[recent.first :]
+    week_before = np.abs(view.load[-8 * slots :][:slots]).sum()
+    rise = np.abs(last_day).sum() / week_before if week_before else 1
+    for step in range(view.horizon):
+        day, slot = divmod(view.origin + step - recent.first * slots, slots)
+        load = recent.load[:, slot]
+        alike = np.flatnonzero((is_off[: len(load)] == is_off[day]) & ~np.isnan(load))[-2:]
+        if recent.has_new_level and len(alike):
+            is_new = recent.away[alike[-1]].mean() > 0.5 or recent.away[alike[-1], slot]
+            forecast[step] = load[alike[-1]] * (1 if is_new else rise)
+        elif recent.odd_hours[alike, slot].sum() == 2:
+            forecast[step] = load[alike].mean()
     return forecast
 
 
-def _breaks(view: View, habit: list[list[float]], first: int) -> tuple[Array, Mask]:
-    """The load from a day on, one day a row, and where it breaks with habit."""
-    load, (low, high) = view.load[first * view.slots :], np.array(habit)
-    days = np.pad(load, (0, -len(load) % view.slots), constant_values=np.nan)
-    days = days.reshape(-1, view.slots)
-    size = np.maximum(np.abs([low, high]).max(axis=0), np.abs(high).mean() / 10)
-    margin = np.maximum(high - low, LEAST_BREAK * size)
-    beyond = (days > high + margin) | (days < low - margin)
-    # Models issued all through the day know every load as the latest.
-    if view.stride < view.slots or not beyond.any():
-        return days, np.zeros_like(beyond)
-    # Weather builds up smoothly, and a new level lasts all day: the models follow both.
-    excess = (days - days.clip(low, high)).ravel()
-    jumps = np.abs(np.diff(excess, prepend=excess[0])).reshape(days.shape) > margin
-    is_partial = beyond.sum(axis=1) <= view.slots / 2
-    return days, beyond & (jumps.any(axis=1) & is_partial)[:, None]
+@dataclass(frozen=True, eq=False)
+class _Days:
+    """A view's load from its day `first` on, one day a row, against the habit."""
+
+    view: View
+    habit: Array
+    first: int
+
+    @cached_property
+    def load(self) -> Array:
+        slots = self.view.slots
+        load = self.view.load[self.first * slots :]
+        return np.append(load, np.full(-len(load) % slots, np.nan)).reshape(-1, slots)
+
+    @cached_property
+    def away(self) -> Mask:
+        return np.abs(self._excess) > self._margin
+
+    @cached_property
+    def odd_hours(self) -> Mask:
+        """Far from habit, for a part of the day that began or ended with a jump."""
+        margin = np.maximum(self._margin, self.habit[1] - self.habit[0])
+        far = np.abs(self._excess) > margin
+        # A model that is issued all through the day knows every load as the latest.
+        if self.view.stride < self.view.slots or not far.any():
+            return np.zeros_like(far)
+        return far & (self._jumps(margin) & (far.mean(axis=1) <= 0.5))[:, None]
+
+    @cached_property
+    def has_new_level(self) -> bool:
+        """Whether most of the last day is away from habit, after a jump."""
+        last_day = self.away[~np.isnan(self.load)][-self.view.slots :]
+        is_away = last_day.mean() > 0.5 and self.view.horizon >= self.view.slots >= 12
+        return bool(is_away and self._jumps(self._margin).any())
+
+    @cached_property
+    def _excess(self) -> Array:
+        return self.load - self.load.clip(*self.habit)
+
+    @cached_property
+    def _margin(self) -> Array:
+        size = np.abs(self.habit).max(axis=0)
+        return LEAST_BREAK * np.maximum(size, size.mean() / 10)
+
+    def _jumps(self, margin: Array) -> Mask:
+        """Days with an abrupt change. Weather builds up smoothly, and is the models' to follow."""
+        steps = np.diff(self._excess.ravel(), prepend=self._excess[0, 0])
+        return np.any(np.abs(steps).reshape(self.load.shape) > margin, axis=1)

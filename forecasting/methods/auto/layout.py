@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
-from forecasting.methods.auto.habits import habitual, with_new_habits
+from forecasting.methods.auto.habits import Habit, habitual, with_new_habits
 
 WINDOW_DAYS = 1120  # three of every holiday
 LEAST_DAYS = 10
@@ -41,7 +41,7 @@ class Layout:
     comfort: list[float]  # °C: heating starts below the first, cooling above the second
     factors: dict[str, list[float]]  # the mean and deviation of each factor that is used
     holidays: list[str]
-    habit: list[list[float]]  # the lowest and highest usual load at each time of day
+    habit: Habit
 
     @classmethod
     def of(cls, view: View) -> Self:

@@ -12,7 +12,7 @@ from forecasting.core.text import with_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER, lacks
-from forecasting.outlook.risk import Day
+from forecasting.outlook.risk import Day, energy_unit
 from forecasting.reports import style
 from forecasting.reports.forecast.wording import (
     chance,
@@ -26,6 +26,7 @@ from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, previous, standing
 
 MOST_STATIONS = 4
+SPIKY = 0.25  # of the curve's peak, by which the expected peak lies above it
 
 
 def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
@@ -110,6 +111,12 @@ def outlook_sentence(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) ->
         f"{outlook.variant.name} expects the highest load, {quantity(day.peak.value, unit)}, on "
         f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
     )
+    if day.peak.expected - day.peak.value > SPIKY * np.abs(day.forecast).max():
+        sentence += (
+            " The curve is each step's median, and leaves out spikes: the expected peak is "
+            f"{quantity(day.peak.expected, unit)}, and the expected energy "
+            f"{quantity(day.energy.expected, energy_unit(unit))}."
+        )
     actual = outlook.actual[day.start - outlook.origin :][: len(day.forecast)]
     if not np.isnan(actual).all():
         return (
