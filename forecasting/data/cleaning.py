@@ -53,6 +53,7 @@ def clean_load(load: Array, slots: int) -> Cleaned:
         (Flag.DROPOUT, faults.dropouts),
         (Flag.STUCK, faults.stuck),
         (Flag.SPIKE, faults.spikes),
+        (Flag.SPIKE, faults.blips),
     ):
         flags[find(np.where(flags, np.nan, load), slots)] = flag
     return _filled(load, flags, slots, period=7)

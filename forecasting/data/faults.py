@@ -19,6 +19,8 @@ SAME_SHAPE = 0.6  # correlation with the usual day, at which a second day is a n
 STUCK_HOURS = 3
 NEAR_ZERO = 0.02  # of the usual size
 JUMP = 4  # times the largest step of an eventful day
+BLIP_STEPS = 4
+LEAST_BLIP = 0.1  # of the usual size; each further step of a blip needs a quarter more
 
 
 def dropouts(load: Array, slots: int) -> Mask:
@@ -77,6 +79,35 @@ def spikes(load: Array, slots: int) -> Mask:
     for day in np.flatnonzero(np.isnan(jump)[:FIRST_DAYS]).tolist() if slots >= 24 else ():
         flagged[day * slots : (day + 1) * slots] |= _out_of_its_day(days[day])
     return flagged & ~np.isnan(load)
+
+
+def blips(load: Array, slots: int) -> Mask:
+    """A few readings that stand clear of those on both sides, in a series that runs smoothly."""
+    days = load.reshape(-1, slots)
+    flagged = np.zeros(days.shape, bool)
+    if slots < 24:
+        return flagged.ravel()
+    residual = (days - _usual(days, 0.5, PROFILE_DAYS)).ravel()
+    before = residual[last_observed(residual)]
+    bridged = np.where(np.isnan(residual), before, residual).reshape(days.shape)
+    rows = np.column_stack([before[::slots], bridged])
+    clearances = [_clearance(rows, width) for width in range(1, BLIP_STEPS + 1)]
+    rough = _usual(np.fmax.reduce(clearances[0], axis=1), 0.8)
+    size = _usual(np.fmax.reduce(np.abs(days), axis=1), 0.5)
+    least = np.where(size > 0, np.maximum(LEAST_BLIP * size, 2 * rough), np.inf)
+    for further, clearance in enumerate(clearances):
+        starts = clearance > least[:, None] * (1 + further / 4)
+        for step in range(further + 1):
+            flagged[:, step : step + starts.shape[1]] |= starts
+    return flagged.ravel() & ~np.isnan(load)
+
+
+def _clearance(rows: Array, width: int) -> Array:
+    """How far each run of `width` values lies above, or below, both of its neighbours."""
+    count = rows.shape[1] - width - 1
+    left, *run, right = (rows[:, k : k + count] for k in range(width + 2))
+    above = np.min(run, axis=0) - np.maximum(left, right)
+    return np.maximum(above, np.minimum(left, right) - np.max(run, axis=0))
 
 
 def _new_level(days: Array, profile: Array, away: Mask) -> Mask:

@@ -107,7 +107,9 @@ def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array]:
     seen = view.trusted.take(steps, mode="clip") & (steps < view.origin)
     forecasts = np.reshape([item.forecast for item in issued], steps.shape)
     difficulties = np.reshape([item.difficulty for item in issued], steps.shape)
-    errors = seen * (view.load.take(steps, mode="clip") - forecasts) / tempered(record, difficulties)
+    errors = (
+        seen * (view.load.take(steps, mode="clip") - forecasts) / tempered(record, difficulties)
+    )
     useful = seen.any(axis=1)
     # Days at a standstill are forecast exactly, and say nothing of days that are not.
     still = LEAST_DEVIATION * np.abs(record.issued[-1].forecast).max()

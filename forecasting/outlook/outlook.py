@@ -258,8 +258,8 @@ def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple
     )
     rng = np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
-    errors = own + weather[rng.permutation(PATHS) % len(weather)]
-    errors = plausible_errors(run.view, run.forecast, errors)
+    both = own + weather[rng.permutation(PATHS) % len(weather)]
+    errors = plausible_errors(run.view, run.forecast, both)
     # In order of size, so that a path which runs high in one part runs high in the next.
     return errors[np.argsort(errors.mean(axis=1))], own
 

@@ -72,7 +72,9 @@ class Briefing:
                     if estimate:
                         time = f"{estimate.time:%H:%M}" if estimate.time else ""
                         values = (estimate.value, estimate.low, estimate.high, its_unit, time)
-                        rows.append((base.variant.name, day.label, figure, *values, estimate.expected))
+                        rows.append(
+                            (base.variant.name, day.label, figure, *values, estimate.expected)
+                        )
         columns = ["method", "day", "figure", "value", "low", "high", "unit", "time", "expected"]
         return pd.DataFrame(rows, columns=columns)
 

@@ -184,3 +184,13 @@ def test_no_day_depends_on_a_later_one(seed, kept):
 def test_what_is_usual_comes_from_the_days_before_alone():
     highest = faults._usual(np.arange(8.0), quantile=1)
     np.testing.assert_array_equal(highest, [np.nan] * 3 + [2, 3, 4, 5, 6])
+
+
+@pytest.mark.parametrize(("hours", "change"), [(1, -180), (1, 180), (3, -260)])
+def test_a_small_blip_is_a_fault_in_a_smooth_load_and_not_in_a_rough_one(hours, change):
+    blip = np.zeros(70 * 24)
+    blip[DAY * 24 + 8 :][:hours] = change
+    smooth = town().load + blip
+    np.testing.assert_array_equal(~clean_load(smooth, 24).trusted, blip != 0)
+    rough = smooth + np.random.default_rng(0).normal(0, 90, len(blip))
+    assert clean_load(rough, 24).trusted[blip != 0].all()
