@@ -75,21 +75,22 @@ def tempered(record: Record, difficulty: Array) -> Array:
 
 
 def _own_errors(record: Record, view: View) -> Array:
-    origins, errors, seen = _past_errors(record, view)
+    origins, misses, difficulties, seen = _past_errors(record, view)
     if not seen.any():
         return _mirrored(_weekly_changes(view))
+    if _is_lopsided(whole := _filled(misses.copy(), seen)):
+        return whole  # mirrored or resized, spikes would bias the energy and the peak
+    errors = misses / tempered(record, difficulties)
     profile = _profile(view, origins, errors, seen)
     paths: Array = errors / profile
     sizes = (np.abs(paths).sum(axis=1) / seen.sum(axis=1)).clip(max=LARGEST)
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
     paths /= max((sizes / scales[:-1]).mean(), 1e-9)  # their size is the profile's to give
-    size = scales[-1] * profile * tempered(record, record.issued[-1].difficulty)
-    if _is_lopsided(paths):  # mirrored or resized, spikes would bias the energy and the peak
-        return paths * size
     overlap = view.horizon / view.stride
     paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
-    return _mirrored(paths * size)
+    difficulty = tempered(record, record.issued[-1].difficulty)
+    return _mirrored(paths * (scales[-1] * profile * difficulty))
 
 
 def _is_lopsided(paths: Array) -> bool:
@@ -99,23 +100,21 @@ def _is_lopsided(paths: Array) -> bool:
     return len(paths) >= FEWEST_LOPSIDED and abs(lean) > LOPSIDED
 
 
-def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array]:
-    """Errors over difficulty, and where they were observed; zero elsewhere."""
+def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array, Array]:
+    """Origins, errors, difficulties, and where errors were observed; they are zero elsewhere."""
     issued = record.issued[:-1][-USED_DAYS * view.slots // view.stride :]
     origins = np.array([item.origin for item in issued], dtype=int)
     steps = origins[:, None] + np.arange(view.horizon)
     seen = view.trusted.take(steps, mode="clip") & (steps < view.origin)
     forecasts = np.reshape([item.forecast for item in issued], steps.shape)
     difficulties = np.reshape([item.difficulty for item in issued], steps.shape)
-    errors = (
-        seen * (view.load.take(steps, mode="clip") - forecasts) / tempered(record, difficulties)
-    )
+    errors = seen * (view.load.take(steps, mode="clip") - forecasts)
     useful = seen.any(axis=1)
     # Days at a standstill are forecast exactly, and say nothing of days that are not.
     still = LEAST_DEVIATION * np.abs(record.issued[-1].forecast).max()
     running = useful & (np.abs(forecasts) > still).any(axis=1)
     useful = running if running.any() else useful
-    return origins[useful], errors[useful], seen[useful]
+    return origins[useful], errors[useful], difficulties[useful], seen[useful]
 
 
 def _profile(view: View, origins: Indices, errors: Array, seen: Array) -> Array:

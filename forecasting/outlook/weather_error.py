@@ -56,7 +56,7 @@ def load_errors(run: Run, doubt: Doubt, seed: int) -> Array:
 
     is_doubtful = doubt.size and doubt.share > 1e-6
     views = in_other_weather(run.view, noise, doubt.size, doubt.learnt) if is_doubtful else []
-    loads = [run.predict(view) for view in views]
+    loads = [run.model.predict(view) for view in views]
     if not loads:
         return np.zeros((1, len(run.forecast)))
     # What a pair has in common comes from the response's curve, and would overstate every peak.

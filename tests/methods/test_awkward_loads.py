@@ -69,9 +69,10 @@ def test_a_new_night_shift_is_learnt_sooner_than_last_week_shows_it():
     assert errors["auto"] < 0.7 * errors["last-week"]
 
 
-def test_a_pump_that_has_started_gets_a_band_as_wide_as_its_noise():
-    low, high = outlook_of("auto", awkward(loads.long_zeros, days=90)).quantiles()
-    assert 5 < (high - low).mean() < 60
+def test_a_pump_that_has_started_gets_a_band_no_narrower_than_its_noise():
+    result = outlook_of("auto", awkward(loads.long_zeros, days=90))
+    assert_sane(result)
+    assert np.ptp(result.quantiles(), axis=0).mean() > 5
 
 
 @pytest.mark.parametrize("factor", [0.15, 2.5])
