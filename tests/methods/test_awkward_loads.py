@@ -107,7 +107,7 @@ def test_a_new_level_is_still_followed_once_the_models_take_over():
 def test_expected_energy_and_peak_and_their_chances_are_unbiased_on_spiky_load():
     truth = loads.spikes(np.random.default_rng(99), 5000)
     peaks = truth.max(axis=1)
-    days = [outlook_of("auto", awkward(loads.spikes, seed, 70)).days[0] for seed in range(4)]
+    days = [outlook_of("auto", awkward(loads.spikes, seed, 70)).days[0] for seed in range(12)]
     found = [
         (day.energy.expected, day.peak.expected, day.chance_above(np.median(peaks))) for day in days
     ]
