@@ -54,7 +54,7 @@ def test_the_check_catches_a_warm_start_that_knows_the_future(monkeypatch, tmp_p
         if not request.day:
             return study.warm_starts
         earlier, later = study.warm_starts
-        bias = later.record.issued[-1].forecast.mean()
+        bias = later.record.issued[-1].forecast.mean() / 50  # more would meet the bands' limits
         issued = [replace(each, forecast=each.forecast + bias) for each in earlier.record.issued]
         return (replace(earlier, record=Record(tuple(issued))),)
 
