@@ -75,6 +75,12 @@ def test_a_pump_that_has_started_gets_a_band_no_narrower_than_its_noise():
     assert np.ptp(result.quantiles(), axis=0).mean() > 5
 
 
+def test_a_pump_that_started_this_week_keeps_running_on_its_first_saturday():
+    load = np.random.default_rng(0).normal(80, 4, (47, 24))
+    load[:43] = 0
+    assert outlook_of("auto", hourly(load)).forecast.mean() == pytest.approx(80, rel=0.1)
+
+
 @pytest.mark.parametrize("factor", [0.15, 2.5])
 def test_a_new_level_is_covered_on_its_first_day_and_followed_from_its_second(factor):
     def after(hours):

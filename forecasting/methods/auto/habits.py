@@ -45,14 +45,17 @@ def with_new_habits(view: View, habit: Habit, forecast: Array) -> Array:
         return forecast
     forecast, is_off = forecast.copy(), view.day_off[recent.first :]
     week_before = np.abs(view.load[-8 * slots :][:slots]).sum()
-    rise = np.abs(last_day).sum() / week_before if week_before else 1
     for step in range(view.horizon):
         day, slot = divmod(view.origin + step - recent.first * slots, slots)
         load = recent.load[:, slot]
         alike = np.flatnonzero((is_off[: len(load)] == is_off[day]) & ~np.isnan(load))[-2:]
         if recent.has_new_level and len(alike):
-            is_new = recent.away[alike[-1]].mean() > 0.5 or recent.away[alike[-1], slot]
-            forecast[step] = load[alike[-1]] * (1 if is_new else rise)
+            if recent.away[alike[-1]].mean() > 0.5 or recent.away[alike[-1], slot]:
+                forecast[step] = load[alike[-1]]
+            elif week_before:
+                forecast[step] = load[alike[-1]] * np.abs(last_day).sum() / week_before
+            else:  # it has started from nothing, so older days give no shape
+                forecast[step] = last_day[step % slots]
         elif recent.odd_hours[alike, slot].sum() == 2:
             forecast[step] = load[alike].mean()
     return forecast
