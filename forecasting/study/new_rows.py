@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Note, Upload, read_rows
+from forecasting.data.reading.journal import counted
 from forecasting.study.fit import check_fit
 from forecasting.study.sources import with_usable
 
@@ -58,10 +60,23 @@ def _other_changes(before: Dataset, merged: Dataset) -> list[str]:
             changes.append(f"Added the column {name}.")
         elif (new := _differing(values, old[name])).size:
             changes.append(f"Took {new.size} values of {name}, {_span(merged, new)}.")
+    issues = [_stated_issues(data) for data in (before, merged)]
+    if moments := {at for _, at, *_ in issues[1] - issues[0]}:
+        first, last = (f"{at:%d %b %Y %H:%M}" for at in (min(moments), max(moments)))
+        changes.append(f"Took {counted(len(moments), 'forecast')}, issued {first} to {last}.")
     then, now = before.calendar, merged.calendar
     if days := (then.holidays.keys() ^ now.holidays.keys()) | (then.workdays ^ now.workdays):
         changes.append(f"Changed the kind of {len(days)} day{'s' * (len(days) > 1)}.")
     return changes
+
+
+def _stated_issues(data: Dataset) -> set[tuple[str, datetime, datetime, int]]:
+    return {
+        (name, issue.at, issue.start, hash(issue.values.tobytes()))
+        for name, archive in data.archives.items()
+        for issue in archive
+        if issue.is_stated
+    }
 
 
 def _left_out(rows: Rows, merged: Dataset) -> list[str]:
