@@ -156,14 +156,18 @@ def test_a_new_column_is_taken_only_with_a_history_and_weather_is_known_ahead(st
 
 def test_past_weather_forecasts_are_kept_though_they_change_no_value(study):
     past = pd.concat(
-        rows(TOWN, day, "temperature").eval("temperature = temperature + 1").assign(issued=TOWN.time(day * 24 - 6))
+        rows(TOWN, day, "temperature")
+        .eval("temperature = temperature + 1")
+        .assign(issued=TOWN.time(day * 24 - 6))
         for day in range(50, 70)
     )
     later, addition = study.with_rows(past)
     assert addition.notes[0].startswith("Took 20 forecasts, issued 19 Apr 2021 18:00")
     for each in (reopened(later), later.read_with({"country": "DE"})):
         assert len(each.data.archives["temperature"]) == 20
-        np.testing.assert_array_equal(each.data.factors["temperature"].values, study.data.factors["temperature"].values)
+        np.testing.assert_array_equal(
+            each.data.factors["temperature"].values, study.data.factors["temperature"].values
+        )
     assert later.with_rows(past)[1].notes == ("Nothing new.",)
 
 
