@@ -20,16 +20,18 @@ STOPWATCH = """() => {
   const ready = () => app.dataset.testScriptState === "notRunning"
     && !document.querySelector('[data-testid="stSkeleton"], .live-chart[aria-busy="true"]')
     && !document.querySelector('[data-testid="stPlotlyChart"]:not(:has(.main-svg))');
+  const frame = () => {
+    watch.drawn = performance.now();
+    if (ready()) watch.first ??= watch.drawn;
+    else if (!watch.first) setTimeout(() => { if (!watch.first) frame(); }, 20);
+  };
   watch.observer = new MutationObserver((changes) => {
     for (const { target, oldValue, attributeName } of changes) {
       if (attributeName !== "aria-busy" || oldValue !== "true") continue;
       watch.redraws.set(target, (watch.redraws.get(target) ?? 0) + 1);
     }
     if (changes.some(({ target }) => target === app || target.closest?.(".js-plotly-plot"))) {
-      requestAnimationFrame(() => {
-        watch.drawn = performance.now();
-        if (ready()) watch.first ??= watch.drawn;
-      });
+      requestAnimationFrame(frame);
     }
   });
   watch.observer.observe(app, {

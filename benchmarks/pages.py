@@ -49,7 +49,7 @@ FOLLOWING = ("vmd", "clusters", "pca", "optimizer_lab", "what_if")  # must keep 
 TEST_FUNCTION = "lab.problem=Rastrigin function"
 TENFOLD = "tenfold"
 SLIDER_BUDGETS = {"victoria": 0.15, "synthetic": 0.15, TENFOLD: 1.0}
-WARM_UP_SECONDS = 8  # a visitor's time on Home
+WARM_UP_SECONDS = 25  # until both servers have warmed their workers
 
 
 def measure(

@@ -35,7 +35,9 @@ class Chart {
     this.plot = plot;
     this.wanted = {};
     this.resizing = new ResizeObserver(([{ contentRect: { width, height } }]) => {
-      if (width) this.want({ width: Math.floor(width), height: Math.floor(height) });
+      // On the page the figure sets the height, and following that would draw it twice.
+      const screenHeight = document.fullscreenElement === plot ? Math.floor(height) : undefined;
+      if (width) this.want({ width: Math.floor(width), screenHeight });
     });
     this.resizing.observe(plot);
   }
@@ -60,10 +62,11 @@ class Chart {
     }
   }
 
-  async draw({ json, theme, width, height }) {
+  async draw({ json, theme, width, screenHeight }) {
     const { plot } = this;
     const { figure: { data, layout, frames }, alt, subject, clickable } = JSON.parse(json);
     const first = !plot.data;
+    const height = screenHeight ?? layout.height ?? plot.clientHeight;
     const uirevision = [subject, layout.uirevision, layout.xaxis?.title?.text, layout.yaxis?.title?.text].join();
     Object.assign(layout, { width, height, uirevision, template: template(theme, layout.template) });
     if (layout.showlegend !== false) identify(data);
