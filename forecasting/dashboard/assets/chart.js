@@ -1,7 +1,7 @@
 // Draws a figure into the plot that is already there, which keeps its zoom and its hidden traces.
 import "./plotly.min.js";
-import "./sliders.js";
 import { readTheme, template } from "./chart-theme.js";
+import { beforeRedraw } from "./sliders.js";
 
 const { Plotly } = window;
 const FULL_SCREEN = {
@@ -52,6 +52,7 @@ class Chart {
     this.drawing = true;
     this.plot.ariaBusy = "true";
     try {
+      await beforeRedraw();
       for (let drawn; drawn !== this.wanted && this.plot.isConnected;) {
         drawn = this.wanted;
         await this.draw(drawn);

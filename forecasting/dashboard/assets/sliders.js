@@ -6,7 +6,8 @@
 
 const SLIDER = '[data-testid="stSlider"]';
 const RUNNING_JOB = '[class*="st-key-running-"]';
-const PATIENCE_MS = 1000; // for a rerun that was never seen to start
+const PATIENCE_MS = 500; // for a rerun that was never seen to start
+const BUSY_MOVE_MS = 60; // moving the thumb at every frame would take the time that charts need
 
 const app = document.querySelector('[data-testid="stApp"]');
 const running = () => app.dataset.testScriptState !== "notRunning";
@@ -23,25 +24,49 @@ function busy() {
   return running() || Date.now() - askedAt < PATIENCE_MS || document.querySelector(RUNNING_JOB);
 }
 
+function act(target, type, clientX = drag.pointer.clientX) {
+  const { pointerId, pointerType, clientY } = drag.pointer;
+  target.dispatchEvent(
+    new PointerEvent(type, { pointerId, pointerType, clientX, clientY, bubbles: true }),
+  );
+}
+
 function send() {
   const thumb = drag?.slider.querySelector("[data-dragging]");
   const position = thumb?.querySelector("input").value;
   if (!thumb || drag.sent.includes(position) || busy()) return;
-  const { pointerId, pointerType, clientX, clientY } = drag.pointer;
-  const act = (type, x) => thumb.dispatchEvent(
-    new PointerEvent(type, { pointerId, pointerType, clientX: x, clientY, bubbles: true }),
-  );
-  act("pointerup", clientX);
-  act("pointerdown", middle(thumb) + drag.offset);
-  act("pointermove", clientX);
+  act(thumb, "pointerup");
+  act(thumb, "pointerdown", middle(thumb) + drag.offset);
+  act(thumb, "pointermove");
   drag.sent = [position];
   askedAt = Date.now();
 }
 
+function moveThumb() {
+  if (drag.shown === drag.pointer) return;
+  act(drag.slider, "pointermove");
+  drag.shown = drag.pointer;
+  drag.movedAt = performance.now();
+}
+
 function follow(held) {
   if (drag !== held) return;
+  if (!busy() || performance.now() - drag.movedAt > BUSY_MOVE_MS) moveThumb();
   send();
   requestAnimationFrame(() => follow(held));
+}
+
+// A busy browser may never show a quick rerun as running, so a new figure counts as an answer too.
+function answered() {
+  askedAt = -Infinity;
+  send();
+}
+
+// In a drag, a chart waits for the next request to leave, so that the server works as it draws.
+export async function beforeRedraw() {
+  if (!drag) return;
+  answered();
+  await new Promise((resolve) => { setTimeout(resolve, 10); });
 }
 
 function listen(type, handle) {
@@ -49,20 +74,24 @@ function listen(type, handle) {
 }
 
 listen("pointerdown", (pointer) => {
-  const slider = pointer.target.closest?.(SLIDER);
+  const slider = pointer.button === 0 && pointer.target.closest?.(SLIDER);
   if (!slider || getComputedStyle(slider).getPropertyValue("--sliders") === "on-release") return;
   const thumb = pointer.target.closest(":has(> * > input)");
   const offset = thumb ? pointer.clientX - middle(thumb) : 0;
   const sent = Array.from(slider.querySelectorAll("input"), (input) => input.value);
-  drag = { slider, pointer, offset, sent };
+  drag = { slider, pointer, offset, sent, shown: pointer, movedAt: 0 };
   follow(drag);
 });
 listen("pointermove", (pointer) => {
-  if (pointer.pointerId === drag?.pointer.pointerId) drag.pointer = pointer;
+  if (pointer.pointerId !== drag?.pointer.pointerId) return;
+  drag.pointer = pointer;
+  pointer.stopImmediatePropagation(); // `follow` passes it on
 });
-for (const type of ["pointerup", "pointercancel"]) listen(type, () => { drag = null; });
+for (const type of ["pointerup", "pointercancel"]) {
+  listen(type, () => {
+    if (drag) moveThumb();
+    drag = null;
+  });
+}
 
-new MutationObserver(() => {
-  askedAt = -Infinity;
-  send();
-}).observe(app, { attributeFilter: ["data-test-script-state"] });
+new MutationObserver(answered).observe(app, { attributeFilter: ["data-test-script-state"] });
