@@ -1,5 +1,6 @@
 """What surrounds every page: the logo, the choice of study, and plain errors."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -43,7 +44,9 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
 
 
 def show_error(error: Exception) -> bool:
-    """One plain line in place of a traceback, which Streamlit has written to the log."""
+    """One plain line in place of a traceback, which goes to the log."""
+    if not isinstance(error, LoadscopeError):
+        logging.getLogger(__name__).error("A page failed.", exc_info=error)
     st.error(plain(explain(error)), icon=":material/error:")
     return True
 

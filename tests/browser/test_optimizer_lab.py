@@ -34,11 +34,12 @@ def test_a_change_leaves_the_previous_forecast_behind_and_a_pin_outlasts_a_refre
 
 
 def test_the_convergence_is_drawn_while_the_search_runs(app):
-    app.page.add_init_script("""window.ends = new Set();
+    app.open("optimizer_lab?lab.budget=2000&lab.seed=7")  # so that Plotly is there in time
+    app.page.evaluate("""window.ends = new Set();
       setInterval(() => document.querySelector(".st-key-chart-convergence .js-plotly-plot")
         ?._fullData?.forEach(({ x }) => ends.add(x.at(-1))), 20)""")
-    app.open("optimizer_lab?lab.budget=3000&lab.seed=7")
-    assert min(app.page.evaluate("[...ends]")) < 3000
+    app.slide("lab.budget", +1)
+    assert set(app.page.evaluate("[...ends]")) - {2000, 3000}
     assert curves(app, "convergence")["Current"][0][-1] == 3000
 
 
@@ -71,6 +72,6 @@ def test_use_in_forecast_changes_the_compared_curve(app):
     app.open("optimizer_lab?sample=synthetic&lab.problem=Paper B: starting weights")
     app.click("Use in forecast")
     app.click("Save variant")
-    app.open("compare?sample=synthetic&compare.methods=fa-bp&compare.days=1")
+    app.open("compare?compare.methods=fa-bp&compare.days=1")
     shown = curves(app, "curves")
     assert shown["tuned by iabc"] != shown["fa-bp"]

@@ -131,6 +131,6 @@ def _saved(widget: Callable[..., Any], key: str, shown: Any, /, *args: Any, **op
         with state.telling_errors():
             state.change(lambda study: how(study, value), action)
 
-    if key not in st.session_state or st.session_state[key] != shown:
-        st.session_state[key] = shown
+    # In every run: if the one that set it is cut short, the browser would send its own back.
+    st.session_state[key] = shown
     widget(*args, key=key, on_change=save, **options)
