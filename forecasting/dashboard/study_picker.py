@@ -8,6 +8,7 @@ import streamlit as st
 from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
+from forecasting.dashboard.widgets import mirror
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
 from forecasting.study.library import GUEST_LIFETIME, GUESTS
@@ -27,17 +28,24 @@ def refresh() -> None:
 
 
 def show() -> None:
-    def switch() -> None:
+    def switch(id: str) -> None:
         with state.telling_errors():
-            state.open_study(st.session_state["source"])
+            state.open_study(id)
 
     listed = state.studies()
     counts = Counter(each.name for each in listed)
     names = {s.id: s.name if counts[s.name] == 1 else f"{s.name} ({s.id})" for s in listed}
     names |= {state.SAMPLE + name: f"Sample: {sample.title}" for name, sample in SAMPLES.items()}
     names.setdefault(state.study_id(), state.study().name)
-    st.session_state["source"] = state.study_id()
-    st.selectbox("Study", names, format_func=names.__getitem__, key="source", on_change=switch)
+    mirror(
+        st.selectbox,
+        "Study",
+        names,
+        key="source",
+        shown=state.study_id(),
+        save=switch,
+        format_func=names.__getitem__,
+    )
     with st.container(gap=None):
         st.caption(plain(_describe(state.dataset())))
         if not state.sample():

@@ -78,8 +78,6 @@ def test_an_edited_method_joins_the_comparison_under_its_name(app):
     app.open("compare?compare.methods=knn&compare.days=2&compare.view=Variants&compare.base=knn")
     app.slide("knn.learner.knn.neighbours", -3)
     app.page.get_by_label("Name", exact=True).fill(name)
-    app.page.keyboard.press("Enter")
-    app.idle()
     app.click("Add to the comparison")
     app.page.get_by_text("Remove", exact=True).wait_for()
     app.idle()

@@ -14,9 +14,10 @@ from forecasting.dashboard.widgets.controls import (
 )
 from forecasting.dashboard.widgets.days import window
 from forecasting.dashboard.widgets.forms import settings
+from forecasting.dashboard.widgets.mirror import mirror
 from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, use_in_forecast
 
 __all__ = [
-    "LONGEST_NAME", "choice", "choices", "day", "number", "reset", "save_variant",
+    "LONGEST_NAME", "choice", "choices", "day", "mirror", "number", "reset", "save_variant",
     "send_on_release", "settings", "slider", "steps", "tabs", "toggle", "use_in_forecast", "window",
 ]  # fmt: skip

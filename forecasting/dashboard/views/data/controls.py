@@ -11,6 +11,7 @@ import streamlit as st
 from forecasting.dashboard import state
 from forecasting.dashboard.views.data import drafts
 from forecasting.dashboard.views.data.first_files import Subject
+from forecasting.dashboard.widgets import mirror
 from forecasting.data.countries import places
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import FILE_OPTIONS, LISTS
@@ -168,14 +169,15 @@ def _menu(
     That entry's value is its own words, so that the browser hears when they change.
     """
 
-    def change() -> None:
-        value = None if st.session_state[key] == unset else st.session_state[key]
+    def change(answer: Any) -> None:
+        value = None if answer == unset else answer
         drafts.change(**{option: [value] if value and option in LISTS else value})
 
     named = meanings or {}
     declared = FILE_OPTIONS[option]
-    st.session_state[key] = chosen = unset if chosen is None else chosen
-    st.selectbox(
+    chosen = unset if chosen is None else chosen
+    mirror(
+        st.selectbox,
         declared.label,
         list(dict.fromkeys([unset, *answers, chosen])),
         format_func=lambda answer: (
@@ -183,19 +185,20 @@ def _menu(
         ),
         key=key,
         accept_new_options=declared.takes in TYPED,
-        on_change=change,
+        shown=chosen,
+        save=change,
         width=480,
     )
 
 
 def _several(option: str, answers: Sequence[str], chosen: Sequence[str], **options: Any) -> None:
-    key = f"data-{option}"
-    st.session_state[key] = list(chosen)
-    st.multiselect(
+    mirror(
+        st.multiselect,
         FILE_OPTIONS[option].label,
         list(dict.fromkeys([*answers, *chosen])),
-        key=key,
+        key=f"data-{option}",
+        shown=list(chosen),
+        save=lambda answers: drafts.change(**{option: answers}),
         placeholder="None",
-        on_change=lambda: drafts.change(**{option: st.session_state[key]}),
         **options,
     )

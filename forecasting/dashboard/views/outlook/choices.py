@@ -125,12 +125,10 @@ def limit(study: Study) -> None:
 
 
 def _saved(widget: Callable[..., Any], key: str, shown: Any, /, *args: Any, **options: Any) -> None:
-    def save() -> None:
-        (how, action), value = CHANGES[key], st.session_state[key]
+    def save(value: Any) -> None:
+        how, action = CHANGES[key]
         st.query_params.pop(key, None)
         with state.telling_errors():
             state.change(lambda study: how(study, value), action)
 
-    # In every run: if the one that set it is cut short, the browser would send its own back.
-    st.session_state[key] = shown
-    widget(*args, key=key, on_change=save, **options)
+    widgets.mirror(widget, *args, key=key, shown=shown, save=save, **options)
