@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 READY := .venv/.ready
 
@@ -26,8 +26,8 @@ docs: $(READY)
 	$(BIN)/python -m scripts.screenshots
 
 # torch goes first, so that no other package pulls in a different build of it.
-$(READY): pyproject.toml requirements.txt requirements-dev.txt
-	$(PYTHON) -m venv .venv
+$(READY): .python-version pyproject.toml requirements.txt requirements-dev.txt
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet "$$(grep '^torch==' requirements.txt)"
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	$(BIN)/pip install --quiet --no-deps --editable .

@@ -3,12 +3,9 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ def geometric_mean(ratios: Iterable[float]) -> float:
     return float(np.exp(np.nanmean(np.log(list(ratios)))))
 
 
-def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
+def timed[Result](work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
     """The best wall time of some runs, in seconds, and the last result."""
     seconds = []
     for _ in range(repeats):

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -31,8 +31,8 @@ from forecasting.study.study import Study
 
 COMPARED = (DEFAULT, BASELINE)
 
-File: TypeAlias = str | Path | pd.DataFrame
-Source: TypeAlias = File | list[File] | Dataset | Study
+type File = str | Path | pd.DataFrame
+type Source = File | list[File] | Dataset | Study
 Methods = str | Iterable[str | Variant]
 
 

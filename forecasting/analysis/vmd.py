@@ -83,7 +83,7 @@ def vmd(
     """
     try:
         values = np.asarray(signal, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DataError("VMD needs a series of numbers.") from None
     if values.ndim != 1 or len(values) < 2:
         raise DataError("VMD needs one series of at least two values.")

@@ -1,18 +1,16 @@
 """Names for the array types that the package passes around."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+Array = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
 
-
-def read_only(values: ArrayT) -> ArrayT:
+def read_only[Values: NDArray[Any]](values: Values) -> Values:
     """Lock an array against writes, so that it can be shared without copies."""
     values.setflags(write=False)
     return values

@@ -2,20 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
 
 from forecasting.core.progress import Progress, portion
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 class Backend(ABC):
     @abstractmethod
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """Results in the order of the tasks. Function and tasks must be picklable."""
 
-    def watch(
+    def watch[Task, Result](
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         """`map` with progress, for a function that also takes an optional `progress` callback."""
@@ -25,10 +23,12 @@ class Backend(ABC):
 
 
 class Serial(Backend):
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         return map(function, tasks)
 
-    def watch(
+    def watch[Task, Result](
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         for done, task in enumerate(tasks):

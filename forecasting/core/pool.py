@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
-from forecasting.core.backends import Backend, Result, Serial, Task
+from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import Cancelled
 from forecasting.core.progress import Progress
 from forecasting.core.workers import Workers
@@ -67,7 +67,7 @@ class RemoteProgress:
 
 
 @dataclass(frozen=True)
-class Job(Generic[Result]):
+class Job[Result]:
     future: Future[Result]  # raises Cancelled or CancelledError once cancelled
     progress: RemoteProgress
 
@@ -88,10 +88,12 @@ class Pool(Backend):
 
         self.workers: int = workers or loky.cpu_count()
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         return _workers(self.workers).map(function, tasks)
 
-    def watch(
+    def watch[Task, Result](
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         if min(len(tasks), self.workers) < 2:  # not worth starting a process
@@ -110,7 +112,7 @@ class Pool(Backend):
             for job in jobs:
                 job.cancel()
 
-    def submit(self, function: Callable[..., Result], *args: Any) -> Job[Result]:
+    def submit[Result](self, function: Callable[..., Result], *args: Any) -> Job[Result]:
         """Start `function(*args, progress=...)`."""
         progress = RemoteProgress()
         future = _workers(self.workers).submit(function, *args, progress=progress)

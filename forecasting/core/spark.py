@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from forecasting.core.backends import Backend, Result, Task
+from forecasting.core.backends import Backend
 from forecasting.core.errors import LoadscopeError, MissingExtraError, SettingError
 from forecasting.core.workers import ONE_THREAD
 
@@ -52,7 +52,9 @@ class Spark(Backend):
         require_spark()
         self.master = master
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         # PySpark warns about pandas 3 for its DataFrame API, which is not used here.
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         context, waiting = _context(self.master), iter(tasks)

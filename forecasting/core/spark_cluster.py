@@ -93,5 +93,5 @@ def _claim(port: int) -> int:
     try:
         with socket.create_server((LOOPBACK, port)) as probe:
             return int(probe.getsockname()[1])
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         raise LoadscopeError(f"Port {port} is not free. Choose another with --port.") from None

@@ -10,7 +10,7 @@ from datetime import date, time, timedelta
 from functools import partial, wraps
 from pathlib import PurePath
 from types import FunctionType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -22,9 +22,6 @@ from forecasting.data.dataset import Dataset
 MOST_BYTES = 256 * 2**20
 MOST_RESULTS = 5000  # a drag leaves one for each step
 _PLAIN = (str, int, float, type(None), date, time, timedelta, range, slice, PurePath, np.generic)
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Cache:
@@ -52,7 +49,7 @@ class Cache:
             ):
                 self._bytes -= self._results.popitem(last=False)[1][1]
 
-    def compute(self, key: str, function: Callable[[], Result]) -> Result:
+    def compute[Result](self, key: str, function: Callable[[], Result]) -> Result:
         """The kept result, or a new one. Whoever asks meanwhile waits for the first."""
         with self._lock:
             turn = self._computing.setdefault(key, threading.Lock())
@@ -68,7 +65,9 @@ class Cache:
 RESULTS = Cache()
 
 
-def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def shared[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Cache a pure function for all users. Callers get the same object, and must not change it."""
 
     @wraps(function)

@@ -4,7 +4,6 @@ import html
 import json
 import re
 from collections.abc import Callable
-from typing import TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -19,7 +18,7 @@ from forecasting.reports.style import PRINT_MILLIMETRES, PRINT_PIXELS
 SYNTHETIC = "Synthetic data"
 LONGEST_PART = 60  # characters of a name or a title that go into a file's name
 
-Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
+type Numbers = pd.DataFrame | Callable[[], pd.DataFrame]
 
 _WIDTHS = json.dumps({n: (PRINT_MILLIMETRES[n], pixels) for n, pixels in PRINT_PIXELS.items()})
 _BUTTONS = (

@@ -182,7 +182,7 @@ def _span(text: str) -> tuple[datetime, datetime]:
     try:
         start, stop = (datetime.fromisoformat(part).replace(tzinfo=None) for part in (first, last))
         stop += timedelta(days=":" not in last)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         start = stop = datetime.min
     if stop <= start:
         raise SettingError(

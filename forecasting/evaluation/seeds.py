@@ -31,7 +31,7 @@ class SeededBacktest(Backtest):
     ablated: str | None = None  # the full method, in an ablation
 
     @classmethod
-    def of(cls, runs: Sequence[Backtest], ablated: str | None = None) -> "SeededBacktest":
+    def of(cls, runs: Sequence[Backtest], ablated: str | None = None) -> SeededBacktest:
         first = runs[0]
         return cls(first.data, first.plan, first.results, first.baseline, runs, ablated)
 

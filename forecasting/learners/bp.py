@@ -35,7 +35,7 @@ class BP(Network):
     search_only: ClassVar = ("reach",)
     goal: ClassVar[float] = 1e-5
 
-    def layers(self, shape: "InputShape") -> "Layers":
+    def layers(self, shape: InputShape) -> Layers:
         from forecasting.learners.layers import Perceptron
 
         return Perceptron(shape, self.hidden, self._start)

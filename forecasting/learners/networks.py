@@ -39,7 +39,7 @@ class Network(Learner):
     goal: ClassVar[float] = 0.0  # training stops once the loss is below this
 
     @abstractmethod
-    def layers(self, shape: "InputShape") -> "Layers": ...
+    def layers(self, shape: InputShape) -> Layers: ...
 
     def fit(self, examples: Examples, resources: Resources = PLAIN) -> Fitted:
         if install := missing_torch():
@@ -58,7 +58,7 @@ class LSTM(Network):
 
     kind: Literal["lstm"] = "lstm"
 
-    def layers(self, shape: "InputShape") -> "Layers":
+    def layers(self, shape: InputShape) -> Layers:
         from forecasting.learners.layers import Recurrent
 
         return Recurrent(shape, self.hidden)
@@ -72,7 +72,7 @@ class AttentionLSTM(Network):
         "factors", "Weigh the factors, each read by a shared LSTM, or the steps of one LSTM."
     )
 
-    def layers(self, shape: "InputShape") -> "Layers":
+    def layers(self, shape: InputShape) -> Layers:
         from forecasting.learners.layers import FactorAttention, StepAttention
 
         return (FactorAttention if self.attend == "factors" else StepAttention)(shape, self.hidden)
@@ -83,7 +83,7 @@ class Convolutional(Network):
 
     both_ways: ClassVar[bool] = False
 
-    def layers(self, shape: "InputShape") -> "Layers":
+    def layers(self, shape: InputShape) -> Layers:
         from forecasting.learners.layers import ConvolutionalRecurrent
 
         return ConvolutionalRecurrent(shape, self.hidden, self.filters, both_ways=self.both_ways)

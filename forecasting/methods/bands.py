@@ -97,7 +97,7 @@ def _is_lopsided(paths: Array) -> bool:
     """Whether on most days the large errors lie on one side."""
     leans = paths.mean(axis=1) - np.median(paths, axis=1)
     lean = np.median(leans / (np.abs(paths).mean(axis=1) + 1e-300))
-    return len(paths) >= FEWEST_LOPSIDED and abs(lean) > LOPSIDED
+    return len(paths) >= FEWEST_LOPSIDED and float(abs(lean)) > LOPSIDED
 
 
 def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array, Array]:

@@ -35,7 +35,7 @@ class Chronos(Method):
     def days_needed(self) -> int:
         return 7
 
-    def fit(self, view: View, context: Context) -> "ChronosModel":
+    def fit(self, view: View, context: Context) -> ChronosModel:
         context.progress(0, "Loading Chronos-2")
         _pipeline(self.source)
         return ChronosModel(self, view)

@@ -30,7 +30,7 @@ class Vanilla(Method):
     def window_days(self) -> int:
         return self.window
 
-    def fit(self, view: View, context: Context) -> "VanillaModel":
+    def fit(self, view: View, context: Context) -> VanillaModel:
         start = max(view.origin - self.window * view.slots, 0)
         steps = np.arange(start, view.origin, max(view.slots // MOST_TIMES, 1))
         steps = steps[view.trusted[steps]] if view.trusted[steps].any() else steps
@@ -52,7 +52,7 @@ class VanillaModel(Model):
         steps = view.origin + np.arange(view.horizon)
         return self.mean + _design(view, steps, self.fitted_at) @ self.slopes
 
-    def update(self, view: View, context: Context) -> "VanillaModel":
+    def update(self, view: View, context: Context) -> VanillaModel:
         stale = view.origin - self.fitted_at >= REFIT_DAYS * view.slots
         if stale or self.has_temperature != (view.temperature is not None):
             return self.method.fit(view, context)

@@ -25,11 +25,11 @@ class _Particles(Optimizer):
     def _inertia(self, arena: Arena) -> float:
         return self.first_inertia + (self.last_inertia - self.first_inertia) * arena.progress
 
-    def _random_start(self, arena: Arena) -> "_Flock":
+    def _random_start(self, arena: Arena) -> _Flock:
         positions, speeds = arena.scatter(self.population), arena.scatter(self.population)
         return _Flock(positions, self.top_speed * (2 * speeds - 1), arena.score(positions))
 
-    def _fly(self, arena: Arena, flock: "_Flock", inertia: Array | float) -> None:
+    def _fly(self, arena: Arena, flock: _Flock, inertia: Array | float) -> None:
         r1, r2 = arena.rng.random((2, *flock.positions.shape))
         velocities = (
             inertia * flock.velocities
@@ -79,7 +79,7 @@ class ChaoticSwarm(_Particles):
             flock.remember()
             yield Swarm(flock.positions, roles)
 
-    def _chaotic_start(self, arena: Arena) -> "_Flock":
+    def _chaotic_start(self, arena: Arena) -> _Flock:
         orbit = logistic_orbit(arena.scatter(2), 2 * self.population)
         positions, velocities = orbit[:, 0], self.top_speed * (2 * orbit[:, 1] - 1)
         costs = arena.score(positions)

@@ -20,7 +20,7 @@ NO_FACTOR, NOT_METERED = "no-factor", "not-metered"
 OLD_HOURS, OLD_MORNING_HOURS = 24, 16
 
 
-def lacks(outlook: "Outlook") -> dict[str, Mask]:
+def lacks(outlook: Outlook) -> dict[str, Mask]:
     """The steps that have each lack, the gravest first. One station stands in for another."""
     data = outlook.data
     kinds = {n: data.factors[n].kind for n in known(data) if has_history(data, n, outlook.origin)}
@@ -42,7 +42,7 @@ def lacks(outlook: "Outlook") -> dict[str, Mask]:
     return {name: steps for name, steps in found.items() if steps.any()}
 
 
-def quality(outlook: "Outlook") -> list[str]:
+def quality(outlook: Outlook) -> list[str]:
     """For each step `ok`, or its lacks with spaces between them."""
     found = lacks(outlook).items()
     return [
@@ -51,7 +51,7 @@ def quality(outlook: "Outlook") -> list[str]:
     ]
 
 
-def _is_old(outlook: "Outlook", name: str) -> Mask:
+def _is_old(outlook: Outlook, name: str) -> Mask:
     archive = outlook.data.archives.get(name)
     if outlook.fetch_failed or not archive:
         return np.full(outlook.horizon, outlook.fetch_failed)

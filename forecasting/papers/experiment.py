@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -14,8 +13,6 @@ from forecasting.data.dataset import Dataset
 from forecasting.papers.claims import Claim, Judgement, Measure, judge
 from forecasting.papers.exhibits import Chart, Diagram, PaperTable, over_seeds
 
-Budget = TypeVar("Budget")
-Item = TypeVar("Item")
 MOST_SEEDS = 100
 
 
@@ -55,17 +52,17 @@ class Trial:
     readings: tuple[Reading, ...] = ()
     progress: Progress = silent
 
-    def budget(self, *, full: Budget, quick: Budget) -> Budget:
+    def budget[Budget](self, *, full: Budget, quick: Budget) -> Budget:
         return quick if self.quick else full
 
-    def during(self, start: float, stop: float) -> "Trial":
+    def during(self, start: float, stop: float) -> Trial:
         return replace(self, progress=portion(self.progress, start, stop))
 
-    def split(self, parts: int) -> list["Trial"]:
+    def split(self, parts: int) -> list[Trial]:
         """The same trial for each of some sub-tasks, which share the progress bar equally."""
         return [self.during(part / parts, (part + 1) / parts) for part in range(parts)]
 
-    def each(self, tasks: Collection[Item]) -> Iterator[tuple[Item, "Trial"]]:
+    def each[Item](self, tasks: Collection[Item]) -> Iterator[tuple[Item, Trial]]:
         """Each sub-task, with its share of the progress bar."""
         return zip(tasks, self.split(len(tasks)), strict=True)
 

@@ -122,9 +122,9 @@ def inputs(data: Dataset, hours: Indices, *, hour_ahead: bool = False) -> dict[s
         columns = {f"load {lag} h earlier": known[hours - lag] for lag in (1, 2, slots)}
     columns |= {"hour sine": np.sin(angle), "hour cosine": np.cos(angle)}
     columns |= {
-        "holiday": 1.0 * holiday,
-        "workday": 1.0 * ~day_off,
-        "weekend": 1.0 * (day_off & ~holiday),
+        "holiday": holiday.astype(float),
+        "workday": (~day_off).astype(float),
+        "weekend": (day_off & ~holiday).astype(float),
     }
     for label, kinds in INPUTS.items():
         for name in material.named(data, *kinds)[:1]:

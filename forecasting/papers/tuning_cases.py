@@ -81,7 +81,7 @@ def forest(data: Dataset) -> Case:
     hours, split = _hours(data, lead_days=1)
     load = material.as_known(data.admitted, data.cleaned.values, hours[split])
     lags = [*range(paper_c_series.LAGS, 0, -1), data.slots]
-    table = np.column_stack([load[hours[:, None] - lags], hours % data.slots])
+    table = np.column_stack([load[hours[:, None] - lags], hours % data.slots]).astype(float)
     task = Task.of(table, load[hours], split)
     return _learner_case(task, Forest(most_trees=MOST_TREES), mean_error)
 

@@ -107,7 +107,7 @@ def _check(args: Namespace) -> None:
             raise SettingError(f"--{option} is for one series. Name one with --series.")
 
 
-def _write(result: "Backtest", args: Namespace) -> None:
+def _write(result: Backtest, args: Namespace) -> None:
     from forecasting.core.files import write_atomically
     from forecasting.data.clock import to_zone
     from forecasting.evaluation.seeds import SeededBacktest
@@ -121,7 +121,7 @@ def _write(result: "Backtest", args: Namespace) -> None:
         write_atomically(args.latex, latex(result))
 
 
-def _show_scores(result: "Backtest") -> None:
+def _show_scores(result: Backtest) -> None:
     from forecasting.evaluation.seeds import SeededBacktest
     from forecasting.shell.output import say, show_table
 
@@ -138,7 +138,7 @@ def _show_scores(result: "Backtest") -> None:
     say("", f"A star marks the best. {table.note}")
 
 
-def _report(result: "Backtest") -> None:
+def _report(result: Backtest) -> None:
     from forecasting.shell.output import say
 
     data, days = result.data, result.plan.test_days(result.data)

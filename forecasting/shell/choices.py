@@ -41,7 +41,7 @@ def add_place_option(parser: ArgumentParser) -> None:
     )
 
 
-def typed_choices(args: Namespace) -> "Choices":
+def typed_choices(args: Namespace) -> Choices:
     from forecasting.outlook.scenario_file import read_scenarios
     from forecasting.study.changes import Choices
 

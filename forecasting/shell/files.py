@@ -46,7 +46,7 @@ def add_accept_option(parser: ArgumentParser) -> None:
     )
 
 
-def new_files(args: Namespace, paths: list[str]) -> "NewFiles":
+def new_files(args: Namespace, paths: list[str]) -> NewFiles:
     from forecasting.data.reading.keeping import as_uploads
     from forecasting.study.changes import NewFiles
     from forecasting.study.file import is_study
@@ -57,7 +57,7 @@ def new_files(args: Namespace, paths: list[str]) -> "NewFiles":
     return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
 
 
-def opened(args: Namespace) -> "tuple[Study, NewFiles, tuple[Note, ...]]":
+def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
     """The study that is named first and the files to add to it, or a new study of all the files.
 
     The notes say what had to be assumed in reading those.
@@ -73,14 +73,14 @@ def opened(args: Namespace) -> "tuple[Study, NewFiles, tuple[Note, ...]]":
     return Study(reading.dataset), NewFiles(), reading.assumed
 
 
-def new_study(files: "NewFiles") -> "Study":
+def new_study(files: NewFiles) -> Study:
     from forecasting.study.study import Study
 
     reading = _reported(files.uploads, files.options)
     return Study.of_files(files.uploads, files.options, reading.dataset)
 
 
-def read_files(args: Namespace) -> "Reading":
+def read_files(args: Namespace) -> Reading:
     from forecasting.shell.alerts import check
 
     reading = _reported(new_files(args, args.files).uploads, read_options(args))
@@ -88,7 +88,7 @@ def read_files(args: Namespace) -> "Reading":
     return reading
 
 
-def _reported(files: "Sources", options: ReadOptions) -> "Reading":
+def _reported(files: Sources, options: ReadOptions) -> Reading:
     from forecasting.data.reading import read
     from forecasting.shell.alerts import tell
 

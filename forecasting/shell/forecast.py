@@ -123,7 +123,7 @@ def _run_fleet(args: Namespace) -> None:
     run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
 
 
-def _watch(typed: list[str]) -> "Watch":
+def _watch(typed: list[str]) -> Watch:
     from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 
     watch = Watch()
@@ -169,7 +169,7 @@ def _edit(typed: list[str]) -> dict[str, float]:
         ) from None
 
 
-def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
+def _write(asked: Briefing, shown: Briefing, args: Namespace) -> None:
     from forecasting.core.files import write_atomically
 
     if args.out and Path(args.out).suffix.lower() == ".xlsx":
@@ -184,7 +184,7 @@ def _write(asked: "Briefing", shown: "Briefing", args: Namespace) -> None:
         write_atomically(args.report, html_report(shown))
 
 
-def _report(briefing: "Briefing") -> None:
+def _report(briefing: Briefing) -> None:
     from forecasting.reports.forecast.wording import (
         comparison_sentence,
         origin_sentence,

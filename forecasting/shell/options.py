@@ -51,7 +51,7 @@ def typed_settings(args: Namespace) -> dict[str, str]:
     return settings
 
 
-def chosen_variants(args: Namespace, default: Sequence[str]) -> "list[Variant]":
+def chosen_variants(args: Namespace, default: Sequence[str]) -> list[Variant]:
     from forecasting.methods.registry import choose
 
     return choose(args.method or default, typed_settings(args))

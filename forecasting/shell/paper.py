@@ -57,7 +57,7 @@ def run(args: Namespace) -> None:
     _print(report)
 
 
-def _dataset(args: Namespace) -> "Dataset":
+def _dataset(args: Namespace) -> Dataset:
     from forecasting.data.samples import load_sample
 
     if args.files:
@@ -67,7 +67,7 @@ def _dataset(args: Namespace) -> "Dataset":
     return load_sample(SAMPLES[args.paper])
 
 
-def _print(report: "Report") -> None:
+def _print(report: Report) -> None:
     from forecasting.shell.output import say, show_table
 
     paper, data = report.paper, report.material.data

@@ -67,7 +67,7 @@ def run(args: Namespace) -> None:
     _describe(saved.study, file)
 
 
-def _describe(study: "Study", file: "StudyFile") -> None:
+def _describe(study: Study, file: StudyFile) -> None:
     from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.reports.forecast.wording import scores_sentence, shown_scores, study_facts
     from forecasting.shell.output import say, show_table

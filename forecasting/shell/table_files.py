@@ -23,7 +23,7 @@ def table_file(name: str) -> str:
     return name
 
 
-def write_table(path: str | Path, table: "pd.DataFrame") -> None:
+def write_table(path: str | Path, table: pd.DataFrame) -> None:
     from forecasting.core.files import write_atomically
     from forecasting.core.text import to_csv
 

@@ -1,7 +1,6 @@
 """A study's contents as JSON, with arrays and files beside it. Nothing in them can run."""
 
 from datetime import date, datetime, timedelta
-from itertools import starmap
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -101,7 +100,7 @@ class ArchiveEntry(Entry):
 
     def restored(self) -> Archive:
         arrays = np.split(self.values, np.cumsum(self.lengths)[:-1])
-        return tuple(starmap(Issue, zip(self.at, self.start, arrays, self.is_stated, strict=True)))
+        return tuple(map(Issue, self.at, self.start, arrays, self.is_stated, strict=True))
 
 
 class CalendarEntry(Entry):

@@ -141,7 +141,7 @@ def untrusted(name: str) -> Iterator[None]:
     except ValidationError as error:
         unknown = all(fault["type"] == "extra_forbidden" for fault in error.errors())
         raise (_newer(name) if unknown else damaged(name)) from None
-    except (LookupError, ArithmeticError, TypeError, ValueError, AttributeError, MemoryError):
+    except LookupError, ArithmeticError, TypeError, ValueError, AttributeError, MemoryError:
         raise damaged(name) from None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from forecasting.data.dataset import Dataset
 from forecasting.data.feeds.fetched import FetchedWeather
@@ -41,7 +41,7 @@ class GivenFiles:
 
 
 # The first is files, or data that came without theirs. Later ones are files or weather.
-Source: TypeAlias = GivenFiles | Dataset | Rows | FetchedWeather
+type Source = GivenFiles | Dataset | Rows | FetchedWeather
 
 
 def names_in(source: Source) -> list[str]:

@@ -78,11 +78,11 @@ class Study:
         return cls(data, options, sources=(files,), name=name)
 
     @staticmethod
-    def open(path: str | Path) -> "Study":
+    def open(path: str | Path) -> Study:
         return _file(path).read()
 
     @staticmethod
-    def update(path: str | Path, change: Callable[["Study"], "Study"]) -> "Study":
+    def update(path: str | Path, change: Callable[[Study], Study]) -> Study:
         """Change the study in a file as it now is. Other writers wait, so no change is lost."""
         return _file(path).update(change, "Update from Python").study
 
@@ -229,7 +229,7 @@ class Study:
     def with_weather(self, typed: Rows) -> Self:
         return replace(self, data=with_usable(self.data, typed), sources=(*self.sources, typed))
 
-    def with_fetched_weather(self, place: str | Sequence[str] = ()) -> "Study":
+    def with_fetched_weather(self, place: str | Sequence[str] = ()) -> Study:
         """Fetch what it lacks for these places, which become its own, or else for its own."""
         from forecasting.study.feed import fed  # which changes studies, and so imports this
 
@@ -314,7 +314,7 @@ def _check_unused(name: str, taken: Collection[str], kind: str) -> None:
         raise SettingError(f"There is a {kind} called '{name}' already. Try '{free}'.")
 
 
-def _file(path: str | Path) -> "StudyFile":
+def _file(path: str | Path) -> StudyFile:
     from forecasting.study.file import StudyFile  # which makes studies, and so imports this
 
     return StudyFile(path)

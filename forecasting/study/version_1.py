@@ -70,7 +70,7 @@ def recognises(file: Path | io.BytesIO) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return MANIFEST in archive.namelist()
-    except (zipfile.BadZipFile, OSError):
+    except zipfile.BadZipFile, OSError:
         return False
 
 
@@ -84,7 +84,7 @@ def migrated(content: bytes, name: str) -> Study:
             check_version(described["version"], name)
             manifest = _Manifest.model_validate(described, context=_Arrays(archive))
             return _study(manifest, PurePath(name).stem)
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError:
         raise damaged(name) from None
 
 

@@ -54,7 +54,8 @@ def rosenstein(
         if squares.any():  # repeated readings give identical states, which have no logarithm
             curve[step] = np.log(squares[squares > 0]).mean() / 2
     early = np.arange(fitted_steps + 1)
-    return Divergence(curve, np.polyval(np.polyfit(early, curve[early], 1), early))
+    slope, intercept = np.polyfit(early, curve[early], 1)
+    return Divergence(curve, intercept + slope * early)
 
 
 def _partners(states: Array, separation: int) -> Indices:

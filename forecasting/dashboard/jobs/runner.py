@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -18,12 +18,11 @@ from forecasting.dashboard.jobs.scheduler import Holder, Scheduler, Work
 POLL_SECONDS = 0.5
 MOST_LANES = 8  # each worker holds its own copy of torch
 
-Result = TypeVar("Result")
 Draw = Callable[[Any], go.Figure | None]
 
 
 @dataclass
-class Outcomes(Generic[Result]):
+class Outcomes[Result]:
     """By name, in the order asked for."""
 
     results: dict[str, Result] = field(default_factory=dict)
@@ -32,7 +31,7 @@ class Outcomes(Generic[Result]):
     unfinished: dict[str, Work] = field(default_factory=dict)  # for a page that watches them itself
 
 
-def run(
+def run[Result](
     slot: str, function: Callable[..., Result], *args: Any, label: str, draw: Draw | None = None
 ) -> Result | None:
     """The result of `function(*args, progress=...)`, or None until there is one.
@@ -46,7 +45,7 @@ def run(
     return outcomes.results.get(label)
 
 
-def run_all(
+def run_all[Result](
     slot: str, calls: Mapping[str, Callable[..., Result]], *, draw: Draw | None = None
 ) -> Outcomes[Result]:
     """Run several `call(progress=...)` under one progress bar. The page reruns as each one ends."""

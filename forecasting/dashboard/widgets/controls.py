@@ -7,23 +7,23 @@ Labels are Markdown; pass users' words through `display.plain`.
 import math
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from forecasting.dashboard import state
 
-Option = TypeVar("Option")
 
-
-def slider(label: str, low: Any, high: Any, default: Option, *, key: str, **options: Any) -> Option:
+def slider[Option](
+    label: str, low: Any, high: Any, default: Option, *, key: str, **options: Any
+) -> Option:
     """A slider over numbers or dates; a pair as `default` makes it a range."""
     if low >= high:
         return default
     return _kept(st.slider, key, default, label, low, high, default, **options)
 
 
-def steps(
+def steps[Option](
     label: str, values: Sequence[Option], default: Option, *, key: str, **options: Any
 ) -> Option:
     """A slider over a list of values."""
@@ -41,7 +41,7 @@ def send_on_release(key: str | None = None) -> None:
     st.html(f"<style>{place} {{ --sliders: on-release; }}</style>")
 
 
-def choice(
+def choice[Option](
     label: str,
     values: Sequence[Option],
     default: Option | None = None,
@@ -61,7 +61,7 @@ def choice(
     return _kept(st.selectbox, key, default, label, values, index, format_func, **options)
 
 
-def choices(
+def choices[Option](
     label: str, values: Sequence[Option], default: Sequence[Option], *, key: str, **options: Any
 ) -> list[Option]:
     """Any number of several."""
@@ -72,7 +72,7 @@ def toggle(label: str, default: bool = False, *, key: str, **options: Any) -> bo
     return _kept(st.toggle, key, default, label, default, **options)
 
 
-def number(label: str, default: Option, *, key: str, **options: Any) -> Option:
+def number[Option](label: str, default: Option, *, key: str, **options: Any) -> Option:
     value = _kept(st.number_input, key, default, label, value=default, **options)
     return value if value is None or math.isfinite(value) else default
 

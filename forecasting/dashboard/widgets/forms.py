@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -14,10 +14,8 @@ from forecasting.dashboard.widgets.controls import choice, number, slider, steps
 
 ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)
 
-Form = TypeVar("Form", bound=Settings)
 
-
-def settings(
+def settings[Form: Settings](
     base: Form,
     *,
     key: str,

@@ -67,7 +67,7 @@ def parse_places(answer: Any, within: Sequence[str] = ()) -> list[Location]:
     try:
         results = answer.get("results", [])
         return [_location(r) for r in results if all(_lies_in(r, area) for area in within if area)]
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         raise FeedError("sent a broken answer") from None
 
 

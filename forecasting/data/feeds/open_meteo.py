@@ -107,6 +107,6 @@ def parse(body: Any, place: Location, kind: Kind, first_day: date, days: int) ->
             values[hours[asked]] = np.array(hourly[name], dtype=float)[asked]
             if np.isfinite(values).any():
                 found[name] = np.where(np.isfinite(values), values, np.nan)
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except LookupError, TypeError, ValueError, OverflowError:
         raise FeedError("sent a broken answer") from None
     return Answer(place, kind, first_day, days, found)

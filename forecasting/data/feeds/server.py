@@ -61,7 +61,7 @@ class Server:
         status, body = self._download(service, query)
         try:
             answer = json.loads(body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             answer = None
         if status != 200:
             raise _refusal(status, str(answer.get("reason")) if isinstance(answer, dict) else "")
@@ -94,11 +94,11 @@ class Server:
                         raise FeedError("sent too long an answer")
                 return response.status_code, bytes(body)
         # The libraries' own messages hold the address, and may hold the key.
-        except (requests.Timeout, urllib3.exceptions.TimeoutError):
+        except requests.Timeout, urllib3.exceptions.TimeoutError:
             raise late from None
         except urllib3.exceptions.HTTPError:
             raise FeedError("sent a broken answer", may_pass=True) from None
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise FeedError("could not be reached") from None
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -32,8 +31,8 @@ from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, shee
 from forecasting.data.reading.times.stamps import Precedent
 from forecasting.data.reading.vocabulary import find_name, meaning
 
-Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Upload
-Sources: TypeAlias = Source | Sequence[Source]
+Source = str | Path | pd.DataFrame | pd.Series | Upload
+type Sources = Source | Sequence[Source]
 NO_OPTIONS = ReadOptions()
 PREVIEW_ROWS, PREVIEW_TABLES = 6, 4
 

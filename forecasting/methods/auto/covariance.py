@@ -36,7 +36,7 @@ class KernelRows:
     inputs: Array
     special: Array
 
-    def __getitem__(self, rows: Indices | slice) -> "KernelRows":
+    def __getitem__(self, rows: Indices | slice) -> KernelRows:
         return KernelRows(self.inputs[rows], self.special[rows])
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
 from forecasting.methods.auto.days import YEAR, calendar_inputs, day_kinds
 from forecasting.methods.auto.habits import familiar
@@ -187,7 +187,7 @@ class SpanInputs:
         return self._changes[:, np.arange(len(self._back)), -self._back % 7]
 
     @cached_property
-    def _alike(self) -> Array:
+    def _alike(self) -> Mask:
         kinds = day_kinds(self.history.view)
         return kinds[self.days[..., None] - self._lags] == kinds[self.days][..., None]
 

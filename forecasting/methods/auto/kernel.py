@@ -45,7 +45,7 @@ class DayKernel(Method):
     def window_days(self) -> int:
         return WINDOW_DAYS
 
-    def fit(self, view: View, context: Context) -> "KernelModel":
+    def fit(self, view: View, context: Context) -> KernelModel:
         tuned, origins = context.tuned, training_origins(view, WINDOW_DAYS)
         layout = Layout(**tuned["layout"]) if tuned else Layout.of(view)
         cuts = Cuts.of(view, self.parts)
@@ -139,7 +139,7 @@ class KernelModel(Model):
     def difficulty(self, view: View) -> Array:
         return self._answer(view)[1]
 
-    def update(self, view: View, context: Context) -> "KernelModel":
+    def update(self, view: View, context: Context) -> KernelModel:
         if view.origin >= self.due:
             return self.method.fit(view, replace(context, tuned={}))
         parts, frame = self.parts, self.frame

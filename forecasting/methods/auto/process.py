@@ -51,7 +51,7 @@ class Process:
         return loadings, max(unexplained, 0) + self.covariance.noise
 
 
-def inflation(surprise: Array, special: Array) -> Array:
+def inflation(surprise: Array | float, special: Array) -> Array:
     """Huber's weight, as a factor on a day's variance. A holiday is allowed to be odd."""
     return 1 + (1 - special) * np.maximum(np.sqrt(surprise / ABNORMAL) - 1, 0)
 

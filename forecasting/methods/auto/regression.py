@@ -39,7 +39,7 @@ class Regression(Method):
     def window_days(self) -> int:
         return WINDOW_DAYS
 
-    def fit(self, view: View, context: Context) -> "RegressionModel":
+    def fit(self, view: View, context: Context) -> RegressionModel:
         context.progress(0, "Fitting the regression")
         most = min(WINDOW_DAYS * view.slots // view.stride, MOST_CELLS // len(columns(view)[0]))
         layout, origins = Layout.of(view), training_origins(view, min(most, TREE_CELLS // 2))
@@ -61,7 +61,7 @@ class RegressionModel(Model):
         (inputs,), (yesterday,) = _inputs(self.layout, view, np.array([view.origin]))
         return self.layout.restored(view, yesterday + self.regressor(inputs))
 
-    def update(self, view: View, context: Context) -> "RegressionModel":
+    def update(self, view: View, context: Context) -> RegressionModel:
         return self.method.fit(view, context) if view.origin >= self.due else self
 
 

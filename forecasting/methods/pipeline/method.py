@@ -38,7 +38,7 @@ class Pipeline(Method):
     )
     refit: int = setting(28, "Days between fits.", low=1, high=91, unit="days", log=True)
 
-    def fit(self, view: View, context: Context) -> "PipelineModel":
+    def fit(self, view: View, context: Context) -> PipelineModel:
         factors = context.tuned.get("factors", [])
         if context.tuned.get("signature") != self._signature(view, factors):
             context = replace(context, tuned={})
@@ -115,7 +115,7 @@ class PipelineModel(Model):
         forecast = (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
         return forecast.clip(min=0) if view.load.min() >= 0 else forecast
 
-    def update(self, view: View, context: Context) -> "PipelineModel":
+    def update(self, view: View, context: Context) -> PipelineModel:
         due = self.fitted_at + self.method.refit * view.slots
         if view.origin < min(due, GROWTH * self.fitted_at):
             return self

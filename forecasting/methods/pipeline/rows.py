@@ -52,7 +52,7 @@ class Baseline:
     whole_year: bool  # with less history, the time of year is only a trend to overfit
 
     @classmethod
-    def fit(cls, view: View, origins: Indices) -> "Baseline":
+    def fit(cls, view: View, origins: Indices) -> Baseline:
         fading = np.exp(-4 * np.arange(view.horizon) / max(view.slots, 4))
         guess = np.stack([fading, (1 - fading) / 2])
         level = np.abs(view.load[origins[0] :]).mean()

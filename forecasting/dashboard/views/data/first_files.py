@@ -26,7 +26,7 @@ class Account:
     assumed: tuple[Note, ...] = ()
 
     @classmethod
-    def of(cls, reading: Reading) -> "Account":
+    def of(cls, reading: Reading) -> Account:
         return cls(reading.contents, reading.time, reading.notes, reading.alerts, reading.assumed)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from itertools import islice, zip_longest
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
 
-Cells: TypeAlias = pa.Array
+type Cells = pa.Array
 BATCH_CELLS = 500_000  # Python's strings are large, so only so many exist at a time
 # A spreadsheet holds a time of day as a moment of its first day, and 24:00 as its second day.
 DAYS_IN_A_TIME = {"1899-12-30": 0, "1899-12-31": 0, "1900-01-01": 1, "1904-01-02": 1}

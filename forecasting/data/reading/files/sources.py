@@ -160,7 +160,7 @@ class Opener:
         self.sheet_found |= len(found) == len(parts)
         return found
 
-    def _sheet(self, workbook: Origin, name: str, book: "CalamineWorkbook") -> list[Table]:
+    def _sheet(self, workbook: Origin, name: str, book: CalamineWorkbook) -> list[Table]:
         with _damage(workbook, "workbook"):
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         origin = Origin(name, str(workbook), is_sheet=True)

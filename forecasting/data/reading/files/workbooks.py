@@ -19,7 +19,7 @@ OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 FROM_1904 = re.compile(rb'date1904="(1|true)"|\x22\0\x02\0\x01\0\x0e\0\x02\0')
 
 
-def sheet_cells(origin: Origin, sheet: "CalamineSheet", allowance: Allowance) -> Sheet:
+def sheet_cells(origin: Origin, sheet: CalamineSheet, allowance: Allowance) -> Sheet:
     if not sheet.height:
         raise NoTable(f"{origin} is empty.")
     if sheet.width == 1:  # lines of a CSV file, pasted into one column

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,6 @@ from forecasting.data.reading.series.tracks import Track, by_file, joined
 from forecasting.data.reading.units import TEMPERATURE_UNITS
 
 CELSIUS, FAHRENHEIT, KELVIN, TENTHS = "°C", "°F", "K", "tenths of a degree"
-Degrees = TypeVar("Degrees", float, Array)
 OTHER = {CELSIUS: FAHRENHEIT, FAHRENHEIT: CELSIUS}
 HOTTEST_CELSIUS = 50
 LEAP = 18  # degrees, as written; weather does not change so much from one reading to the next
@@ -200,7 +198,7 @@ def _converted(name: str, track: Track, scale: str, unit: str, journal: Journal)
     return replace(track, values=values, unit=unit)
 
 
-def _in_unit(degrees: Degrees, scale: str, unit: str) -> Degrees:
+def _in_unit[Degrees: (float, Array)](degrees: Degrees, scale: str, unit: str) -> Degrees:
     if scale == TENTHS:
         return degrees / 10
     zero, size = {CELSIUS: (0, 1), FAHRENHEIT: (32, 1.8), KELVIN: (273.15, 1)}[scale]

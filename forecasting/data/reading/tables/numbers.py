@@ -185,7 +185,9 @@ class ColumnReader:
         # 0.125 and 0,125 fit both patterns, but no thousands start with a zero.
         only_point |= matches(digits, r"^-?0\d*\.\d+$")
         only_comma |= matches(digits, r"^-?0\d*,\d+$")
-        mark = self.journal.options.decimal or _majority(only_point.sum(), only_comma.sum())
+        mark = self.journal.options.decimal or _majority(
+            int(only_point.sum()), int(only_comma.sum())
+        )
         if mark is None and either.any():
             clear = as_point[point & ~either]
             mark = self._table_mark or _nearer(clear, as_point[either], as_comma[either])

@@ -36,7 +36,7 @@ def series_keys(table: Table, moments: Indices, wanted: str) -> list[str]:
     codes = {}
     for name in (*named, *others[:MOST_KEYS_TRIED]):
         code, labels = encoded(labels_in(table.columns[name]))
-        if name in named or len(labels) <= min(most, len(code) / 2):
+        if name in named or len(labels) <= min(float(most), len(code) / 2):
             codes[name] = code + 1, labels
 
     def merit(name: str) -> tuple[bool, ...]:
