@@ -31,7 +31,7 @@ from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, shee
 from forecasting.data.reading.times.stamps import Precedent
 from forecasting.data.reading.vocabulary import find_name, meaning
 
-Source = str | Path | pd.DataFrame | pd.Series | Upload
+type Source = str | Path | pd.DataFrame | pd.Series | Upload
 type Sources = Source | Sequence[Source]
 NO_OPTIONS = ReadOptions()
 PREVIEW_ROWS, PREVIEW_TABLES = 6, 4
@@ -262,8 +262,10 @@ class Files:
 
 
 def listed_sources(sources: Sources) -> Sequence[Source]:
-    found = [sources] if isinstance(sources, Source) else sources
-    if not isinstance(found, Sequence) or not all(isinstance(each, Source) for each in found):
+    found = [sources] if isinstance(sources, Source.__value__) else sources
+    if not isinstance(found, Sequence) or not all(
+        isinstance(each, Source.__value__) for each in found
+    ):
         raise DataError("Give a path or a DataFrame, or a list of them.")
     if not found:
         raise DataError("No file was given.")
