@@ -6,7 +6,7 @@ from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.views.data import questions, upload
 from forecasting.dashboard.views.outlook import choices, feed, issuing, parts, weather
 from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.risk import Day, energy_unit
+from forecasting.outlook.risk import Bound, Day, energy_unit
 from forecasting.reports.forecast import outlook as charts
 from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread
@@ -14,6 +14,15 @@ from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
 
 RISK, WHY, EVERY_DAY, NEW_DATA = "Risk", "Why this forecast", "Day by day", "Weather and new load"
+MOST_CARDS = 5  # in a row; more would cut their figures short
+
+
+def risk_card(day: Day, bound: Bound) -> tuple[str, str, str]:
+    share, load = chance(day.chance_beyond(bound)), quantity(bound.load, study.data.unit)
+    if bound.kind == "limit":
+        return "Chance of exceeding", share, load
+    label = "Chance of reverse flow" if bound.load == 0 else f"Chance below {load}"
+    return label, share, f"{day.hours_beyond(bound).expected:.1f} h expected"
 
 
 def show_figures(day: Day) -> None:
@@ -23,14 +32,13 @@ def show_figures(day: Day) -> None:
         (f"Minimum, {low.time:%H:%M}", quantity(low.value, unit), spread(low)),
         ("Energy", quantity(day.energy.value, energy_unit(unit)), spread(day.energy)),
     ]
-    if limit is not None:
-        cards.append(
-            ("Chance of exceeding", chance(day.chance_above(limit)), quantity(limit, unit))
-        )
+    cards += [risk_card(day, bound) for bound in study.bounds]
     if ramp:
         per_hour = signed(ramp.value, f"{unit}/h")
         cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp)))
-    for column, card in zip(st.columns(len(cards), gap="xsmall"), cards, strict=True):
+    across = len(cards) if len(cards) <= MOST_CARDS else 3
+    columns = [c for _ in cards[::across] for c in st.columns(across, gap="xsmall")]
+    for column, card in zip(columns, cards, strict=True):
         label, value, detail = map(display.plain, card)
         column.metric(label, value, detail, delta_color="off", delta_arrow="off", border=True)
 
@@ -55,7 +63,7 @@ def show_forecast(result: Outlook) -> Day:
         issuing.show(study, result)
     show_figures(days[label])
     display.chart(
-        charts.outlook_figure(result, limit, study.issued),
+        charts.outlook_figure(result, study.bounds, study.issued),
         charts.outlook_sentence(result, study.issued),
         key="outlook",
         data=result.table,
@@ -68,9 +76,9 @@ study = choices.as_linked()
 display.header("Outlook", "The coming days' load, its peak and its risk.")
 with st.sidebar:
     choices.method(study)
-    study, limit = choices.on_day(study), study.limit
+    study = choices.on_day(study)
     choices.request(study)
-    choices.limit(study)
+    choices.bounds(study)
 
 questions.open_doubts(study.data)
 feed.lead(study)
@@ -96,7 +104,13 @@ elif ready and view == RISK:
     with left:
         display.chart(*charts.peak_hour_chart(day), key="peak-hour", title="When the peak comes")
     with right:
-        display.chart(*charts.limit_chart(day, limit), key="limit", title="Exceeding a limit")
+        chart = charts.limit_chart(day, study.limit)
+        display.chart(*chart, key="limit", title="Exceeding a limit")
+    places = ((left, "floor-hours"), (right, "floor"))
+    floor_charts = charts.floor_charts(day, study.floor).items()
+    for (column, key), (title, chart) in zip(places, floor_charts, strict=False):
+        with column:
+            display.chart(*chart, key=key, title=title)
 elif ready and view == WHY:
     with left:
         chart = charts.waterfall_chart(ready[0], day)
@@ -120,7 +134,7 @@ display.how_it_works(
     $$L_k(t) = f(w + \delta_k)(t) + e_k(t), \qquad
     \operatorname{sd}\,\delta(t) = 1.2\,(1 + 0.2\,t)\ \text{°C}, \quad t \text{ in days ahead.}$$
 
-    Peak, ramp, energy and the chance of exceeding a limit are read off each of 1,000 such paths,
+    Peak, ramp, energy and the chance of crossing a bound are read off each of 1,000 such paths,
     because a day that runs high at 17:00 runs high at 18:00 as well.
 
     A **normal day** is the mean of all days within three weeks of this date, in every year. The

@@ -22,7 +22,7 @@ display.header("What-if", "Change the weather, the day or the load, and see what
 with st.sidebar:
     current = scenario_controls.scenario(study.data)
     study = choices.on_day(study, with_weather=True)
-    choices.limit(study)
+    choices.bounds(study)
     methods = widgets.choices(
         "Methods", list(variants), [study.variant.name], key="what_if.methods", max_selections=4
     )

@@ -17,6 +17,10 @@ SEASON_DAYS = 21  # either side of the date, in every year
 WEATHER_DAYS = 10
 # Each of these differences makes a past day as unlike as any other does.
 UNLIKE_CELSIUS, UNLIKE_SEASON_DAYS, UNLIKE_YEARS = 2.0, 45.0, 2.0
+UNLIKE_SPREAD = 0.5  # of the load's other changes from day to day, for the effect of sun and wind
+SUN_AND_WIND = ("solar", "wind", "weather")  # the last holds cloud cover
+RESPONSE_DAYS = 120
+RIDGE = 0.05  # a day, so that a column which only echoes the temperature gets little weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,7 @@ def similar_days(outlook: Outlook, day: Day, count: int = 5) -> list[SimilarDay]
         distance += np.mean((daily[past] - daily[number]) ** 2, axis=1) / UNLIKE_CELSIUS**2
         eve = daily.mean(axis=1)
         distance += ((eve[np.maximum(past - 1, 0)] - eve[number - 1]) / (2 * UNLIKE_CELSIUS)) ** 2
+    distance += _sun_and_wind_gap(view, past, number)
     return [
         SimilarDay(
             pd.Timestamp(view.dates[found]),
@@ -83,6 +88,35 @@ def waterfall(outlook: Outlook, day: Day) -> Waterfall:
     calendar = typical - normal - (in_alike - in_season)
     weather, recent_level = run.forecast[step] - in_season, in_alike - typical
     return Waterfall(outlook.times[step], normal, calendar, weather, recent_level)
+
+
+def _sun_and_wind_gap(view: View, past: Indices, number: int) -> Array | float:
+    """How far each past day's sun and wind would move the load from this day's, squared.
+
+    The load's response is fitted for each time of day, over the days nearest in season. So wind
+    decides the choice at a wind park, and has no say in a town where it moves nothing.
+    """
+    factors = [f for f in view.known.values() if is_weather(f) and f.kind in SUN_AND_WIND]
+    if not factors:
+        return 0.0
+    days = past[np.argsort(_season_gap(past, number), kind="stable")[:RESPONSE_DAYS]]
+
+    def standard(values: Array) -> Array:
+        """One row a time of day, and one column a day."""
+        rows = values[: len(values) // view.slots * view.slots].reshape(-1, view.slots).T
+        rows = rows - rows[:, days].mean(axis=1, keepdims=True)
+        return rows / (rows[:, days].std() or 1)
+
+    drivers = np.stack([standard(f.values) for f in factors], axis=-1)
+    others = [view.day_off.repeat(view.slots).astype(float)]
+    others += [] if view.temperature is None else [view.temperature, view.temperature**2]
+    controls = np.stack([standard(values)[:, days] for values in others], axis=-1)
+    inputs, load = np.dstack([drivers[:, days], controls]), standard(view.load)[:, days]
+    penalty = len(days) * np.diag([RIDGE] * len(factors) + [1e-6] * len(others))
+    slopes = np.linalg.solve(inputs.mT @ inputs + penalty, inputs.mT @ load[..., None])
+    effect = (drivers @ slopes[:, : len(factors)])[..., 0]
+    unlike = UNLIKE_SPREAD * (load - effect[:, days]).std() or 1
+    return np.mean((effect[:, past] - effect[:, [number]]) ** 2, axis=0) / unlike**2
 
 
 def _in_the_weather_of(run: Run, days: Indices) -> Array:

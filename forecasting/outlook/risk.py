@@ -1,9 +1,11 @@
 """What an operator reads off a day's forecast, with ranges and chances from whole paths."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import starmap
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,10 @@ from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.hours import HOUR
+
+MOST_SPANS = 3
+
+type Span = tuple[pd.Timestamp, pd.Timestamp]
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,25 @@ class Estimate:
     high: float
     time: pd.Timestamp | None
     expected: float
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A load not to be crossed: a limit from below, or a floor from above."""
+
+    kind: Literal["limit", "floor"]
+    load: float
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.kind == "limit" else -1
+
+    @property
+    def side(self) -> str:
+        return "above" if self.kind == "limit" else "below"
+
+    def is_crossed(self, load: Array) -> Mask:
+        return self.sign * load > self.sign * self.load
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +81,7 @@ class Day:
     def label(self) -> str:
         """Such as `Thu 16 Jan`, with the hours if the day is not whole."""
         start, stop = self.times[0], self.times[-1] + self.data.step
-        hours = f", {start:%H:%M} to " + f"{stop:%H:%M}".replace("00:00", "24:00")
+        hours = f", {_span_label(start, stop)}"
         return f"{start:%a %d %b}" + ("" if len(self.forecast) == self.data.slots else hours)
 
     @cached_property
@@ -88,14 +113,45 @@ class Day:
     @cached_property
     def energy(self) -> Estimate:
         """In `energy_unit`. A day on which the clocks change has its real 23 or 25 hours."""
+        hours = 1.0 if _is_energy(self.data.unit) else self.data.step / HOUR
+        return self._estimate(lambda load: load @ (self._lived * hours))
+
+    @cached_property
+    def _lived(self) -> Array:
+        """How often each metered step comes: once, unless the clocks skip or repeat it."""
         steps = pd.DataFrame({"timestamp": self.times, "step": np.arange(len(self.times))})
         lived = np.bincount(to_zone(steps, self.data.timezone)["step"], minlength=len(steps))
-        hours = 1.0 if _is_energy(self.data.unit) else self.data.step / HOUR
-        return self._estimate(lambda load: load @ (lived * hours * self._metered))
+        return np.where(self._metered, lived, 0.0)
+
+    def chance_beyond(self, bound: Bound) -> float:
+        """The chance, from 0 to 1, that the load crosses `bound` at some time of the day."""
+        return float(bound.is_crossed(self.paths).any(axis=1).mean())
+
+    def hours_beyond(self, bound: Bound) -> Estimate:
+        """For how many hours of the day the load is beyond `bound`."""
+        hours = self._lived * (self.data.step / HOUR)
+        return self._estimate(lambda load: bound.is_crossed(load) @ hours)
+
+    def step_chances(self, bound: Bound) -> Array:
+        """Each step's own chance of being beyond `bound`."""
+        return bound.is_crossed(self.paths).mean(axis=0) * self._metered
+
+    def likely_spans(self, bound: Bound) -> list[Span]:
+        """The start and the end of each stretch that is more likely beyond `bound` than not."""
+        edges = np.flatnonzero(np.diff(self.step_chances(bound) > 0.5, prepend=False, append=False))
+        times = [self.data.time(self.start + int(edge)) for edge in edges]
+        return list(zip(times[::2], times[1::2], strict=True))
 
     def chance_above(self, limit: float) -> float:
         """The chance, from 0 to 1, that the load passes `limit` at some time of the day."""
-        return float(np.mean(self.paths.max(axis=1) > limit))
+        return self.chance_beyond(Bound("limit", limit))
+
+    def chance_below(self, floor: float) -> float:
+        """The chance that it falls below `floor`. For net load and 0, that of reverse flow."""
+        return self.chance_beyond(Bound("floor", floor))
+
+    def hours_below(self, floor: float) -> Estimate:
+        return self.hours_beyond(Bound("floor", floor))
 
     def limit_passed_with(self, chance: float) -> float:
         """The limit that the load has this chance of passing."""
@@ -117,6 +173,17 @@ class Day:
         time = None if step is None else self.times[int(step)]
         # Paths are rougher than the curve, which can leave its own extreme just outside theirs.
         return Estimate(value, min(low, value), max(high, value), time, float(possible.mean()))
+
+
+def spans_label(spans: Sequence[Span]) -> str:
+    """Such as `10:00 to 15:30`. Many short stretches are told as one."""
+    if len(spans) > MOST_SPANS:
+        return f"{_span_label(spans[0][0], spans[-1][1])}, with breaks"
+    return " and ".join(starmap(_span_label, spans))
+
+
+def _span_label(start: pd.Timestamp, stop: pd.Timestamp) -> str:
+    return f"{start:%H:%M} to " + f"{stop:%H:%M}".replace("00:00", "24:00")
 
 
 def recent_peak(data: Dataset) -> float:

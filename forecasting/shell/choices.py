@@ -19,6 +19,12 @@ def add_choices(parser: ArgumentParser) -> None:
     add_place_option(parser)
     add = parser.add_argument
     add("--limit", type=float, metavar="LOAD", help="give the chance of exceeding this load")
+    add(
+        "--floor",
+        type=float,
+        metavar="LOAD",
+        help="give the chance and the hours of falling below this load; 0 for reverse flow",
+    )
     add("--scenario", metavar="FILE", help="what-if scenarios to set against the forecast")
     add(
         "--weather-error",
@@ -53,4 +59,5 @@ def typed_choices(args: Namespace) -> Choices:
         args.limit,
         read_scenarios(args.scenario) if args.scenario else (),
         tuple(args.place),
+        args.floor,
     )

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from forecasting.study.briefing import Briefing
 
 ALERTED = 3  # the exit status
+FOR_ONE_SERIES = (
+    "scenario", "limit", "floor", "report", "quantiles", "edit", "json", "alert", "place",
+)  # fmt: skip
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +51,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         metavar="stale,weather,risk=30",
         help="write everything, then exit 3 if the load is over a day old (or stale=HOURS), the "
-        "weather forecast is missing, or the chance of exceeding the limit reaches this percentage",
+        "weather forecast is missing, or the chance of crossing the limit or the floor reaches "
+        "this percentage",
     )
     add("--dry-run", action="store_true", help="leave the study as it was")
 
@@ -80,8 +84,8 @@ def run(args: Namespace) -> int:
     if file and edit and not args.reason.strip():
         raise SettingError("An edit is issued with its reason. Give --reason.")
     (study, files, assumed), choices = opened(args), typed_choices(args)
-    if watch.risk is not None and choices.limit is None and study.limit is None:
-        raise SettingError("An alert on risk needs a limit. Give --limit.")
+    if watch.risk is not None and not study.bounds and {choices.limit, choices.floor} == {None}:
+        raise SettingError("An alert on risk needs a limit or a floor. Give --limit or --floor.")
     if may_ask := not (is_study(path) or args.place):  # a place tells the zone
         check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
     with progress_bar("Forecasting") as progress:
@@ -94,7 +98,7 @@ def run(args: Namespace) -> int:
         check(seen.data, days_ahead(seen.data, seen.request))
     shown = morning.with_kept_scenarios()
     _write(morning.briefing, shown, args)
-    alerts = watch.alerts(shown.outlooks, shown.study.limit)
+    alerts = watch.alerts(shown.outlooks, shown.study.bounds)
     if args.json:
         write_atomically(args.json, json_summary(shown, alerts, morning.failures))
     said = [*map(str, assumed), *morning.notes]
@@ -116,7 +120,7 @@ def _run_fleet(args: Namespace) -> None:
     from forecasting.outlook.outlook import Request
     from forecasting.shell.fleet import run_all_series
 
-    for option in ("scenario", "limit", "report", "quantiles", "edit", "json", "alert", "place"):
+    for option in FOR_ONE_SERIES:
         if getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
     request = Request().changed(typed_choices(args).request)

@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.outlook import Outlook, forecast_table
-from forecasting.outlook.risk import energy_unit
+from forecasting.outlook.risk import energy_unit, spans_label
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.scenario_file import scenario_lines
 from forecasting.outlook.what_if import Outcome, what_if
@@ -20,7 +20,7 @@ from forecasting.study.track_record import MODEL_SCORES, IssuedForecast, scores
 
 @dataclass(frozen=True, eq=False)
 class Briefing:
-    study: Study  # for its limit, its reading choices and what it issued earlier
+    study: Study  # for its bounds, its reading choices and what it issued earlier
     outlooks: Sequence[Outlook]  # one for each method, all for the same request
     scenarios: Sequence[Scenario] = ()
     levels: tuple[float, ...] = LEVELS
@@ -80,8 +80,8 @@ class Briefing:
 
     @property
     def risks(self) -> pd.DataFrame:
-        """Each day's likeliest hour for the peak, and its chance of passing the limit."""
-        limit, rows = self.study.limit, []
+        """Each day's likeliest hour for the peak, and its risk of crossing each bound."""
+        rows = []
         for base in self.outlooks:
             for day in base.days:
                 row = {
@@ -90,8 +90,11 @@ class Briefing:
                     "likeliest peak hour": f"{day.peak_hours.idxmax():02}:00",
                     "its chance %": 100 * day.peak_hours.max(),
                 }
-                if limit is not None:
-                    row[f"chance above {limit:g} %"] = 100 * day.chance_above(limit)
+                for bound in self.study.bounds:
+                    row[f"chance {bound.side} {bound.load:g} %"] = 100 * day.chance_beyond(bound)
+                    if bound.kind == "floor":
+                        row["expected hours below"] = day.hours_beyond(bound).expected
+                        row["likely below"] = spans_label(day.likely_spans(bound)) or "-"
                 rows.append(row)
         return pd.DataFrame(rows)
 
@@ -105,7 +108,7 @@ class Briefing:
     @cached_property
     def comparison(self) -> pd.DataFrame:
         """Peak, energy and risk of the first whole day: each method's base, then its scenarios."""
-        limit, rows = self.study.limit, []
+        rows = []
         for base in self.outlooks:
             before = base.days[base.first_whole]
             mine = [outcome for outcome in self.outcomes if outcome.base is base]
@@ -120,9 +123,14 @@ class Briefing:
                     "energy": day.energy.value,
                     "energy change": day.energy.value - before.energy.value,
                 }
-                if limit is not None:
-                    row["chance above limit %"] = chance = 100 * day.chance_above(limit)
-                    row["chance change"] = chance - 100 * before.chance_above(limit)
+                for bound in self.study.bounds:
+                    chance = 100 * day.chance_beyond(bound)
+                    row[f"chance {bound.side} {bound.kind} %"] = chance
+                    if bound.kind == "limit":
+                        row["chance change"] = chance - 100 * before.chance_beyond(bound)
+                    else:
+                        row["floor chance change"] = chance - 100 * before.chance_beyond(bound)
+                        row["expected hours below"] = day.hours_beyond(bound).expected
                 rows.append(row)
         return pd.DataFrame(rows)
 
@@ -144,6 +152,7 @@ class Briefing:
             "weather for": "; ".join(place.label for place in self.study.places) or None,
             "origin": first.times[0],
             "limit": self.study.limit,
+            "floor": self.study.floor,
         }.items()
         yield from first.request
         for name, value in self.study.data.options.model_dump(exclude_defaults=True).items():

@@ -23,6 +23,7 @@ class Choices:
     limit: float | None = None
     scenarios: Sequence[Scenario] = ()
     places: Sequence[str] = ()  # as typed; `feed.fetch` looks them up
+    floor: float | None = None
 
     def variants(self, study: Study) -> list[Variant]:
         own = {variant.name: variant for variant in study.variants}
@@ -36,6 +37,8 @@ class Choices:
             study = study.with_variants(self.variants(study))
         if self.limit is not None:
             study = study.with_limit(self.limit)
+        if self.floor is not None:
+            study = study.with_floor(self.floor)
         return study.with_scenarios(self.scenarios).with_request(self.request)
 
 

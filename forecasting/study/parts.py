@@ -45,6 +45,7 @@ class ChoicesEntry(Entry):
 
 class SeriesChoicesEntry(Entry):
     limit: float | None
+    floor: float | None = None
 
 
 # By the last word of a part's name.

@@ -20,6 +20,7 @@ from forecasting.data.reading.keeping import as_uploads
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.outlook.outlook import Outlook, Request, origin_and_schedule, outlook
+from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart, kept_with, latest_before
 from forecasting.study import track_record
@@ -61,6 +62,7 @@ class Study:
     sources: tuple[Source, ...] = ()  # what the data were made from, in order
     name: str = ""
     places: tuple[Location, ...] = ()  # whose weather it fetches
+    floor: float | None = None
     # The revision of each file that this study, or one made from it, last read or wrote.
     revisions: dict[Path, str] = field(default_factory=dict, repr=False)
 
@@ -98,6 +100,12 @@ class Study:
     def revision(self) -> str:
         """Of the file that it was last read from or written to; empty if there is none."""
         return next(reversed(self.revisions.values()), "")
+
+    @property
+    def bounds(self) -> list[Bound]:
+        """Its limit and its floor, as far as it has them."""
+        limit = [] if self.limit is None else [Bound("limit", self.limit)]
+        return limit + ([] if self.floor is None else [Bound("floor", self.floor)])
 
     @property
     def own_variants(self) -> list[Variant]:
@@ -139,9 +147,11 @@ class Study:
         return replace(self, name=name)
 
     def with_limit(self, limit: float | None) -> Self:
-        if limit is not None and not isfinite(limit):
-            raise SettingError(f"The limit must be a number, not {limit}.")
-        return replace(self, limit=limit)
+        return replace(self, limit=_checked_load(limit, "limit"))
+
+    def with_floor(self, floor: float | None) -> Self:
+        """A load not to fall below. For net load, 0 gives the risk of reverse flow."""
+        return replace(self, floor=_checked_load(floor, "floor"))
 
     def with_request(self, changes: Mapping[str, Any]) -> Self:
         request = self.request.changed(changes)
@@ -281,6 +291,7 @@ class Study:
             self,
             data=change.data,
             limit=None if self.limit is None else self.limit * change.scale,
+            floor=None if self.floor is None else self.floor * change.scale,
             scenarios=tuple(scenario.scaled(change.scale) for scenario in self.scenarios),
             issued=tuple(map(change.issued, self.issued)),
             comparison=self.comparison if change.keeps_load else None,
@@ -307,6 +318,12 @@ def unused_name(name: str, taken: Collection[str]) -> str:
     folded = {each.casefold() for each in taken}
     numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
     return next(option for option in (name, *numbered) if option.casefold() not in folded)
+
+
+def _checked_load(load: float | None, name: str) -> float | None:
+    if load is not None and not isfinite(load):
+        raise SettingError(f"The {name} must be a number, not {load}.")
+    return load
 
 
 def _check_unused(name: str, taken: Collection[str], kind: str) -> None:

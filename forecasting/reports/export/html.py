@@ -55,7 +55,7 @@ def _sections(briefing: Briefing) -> Iterator[str]:
     yield _text('p class="lead"', origin_sentence(first))
     yield from (_text('p class="notice"', notice) for notice in briefing.notices)
     for base in briefing.outlooks:
-        figure = charts.outlook_figure(base, study.limit, study.issued)
+        figure = charts.outlook_figure(base, study.bounds, study.issued)
         sentence = charts.outlook_sentence(base, study.issued)
         yield _figure(f"Forecast by {base.variant.name}", (figure, sentence))
     yield _text("h2", "Peak, minimum, ramp and energy, with 80% ranges") + _table(briefing.figures)
@@ -65,6 +65,7 @@ def _sections(briefing: Briefing) -> Iterator[str]:
     yield _pair(
         _figure(f"When the peak comes, {day.label}", charts.peak_hour_chart(day)),
         _figure("Chance of passing a limit", charts.limit_chart(day, study.limit)),
+        *(_figure(title, chart) for title, chart in charts.floor_charts(day, study.floor).items()),
         _figure("From a normal day to this one", charts.waterfall_chart(first, day)),
         _figure("The most similar past days", charts.similar_days_chart(first, day)),
     )

@@ -11,9 +11,10 @@ from forecasting.data.clock import to_zone
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import OK, lacks
-from forecasting.outlook.risk import Day, Estimate, energy_unit
+from forecasting.outlook.risk import Bound, Day, Estimate, energy_unit
 from forecasting.reports.forecast.alerts import Alert
 from forecasting.study.briefing import Briefing
+from forecasting.study.study import Study
 
 
 def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[str, str]) -> str:
@@ -29,7 +30,8 @@ def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[
         "load_until": _stamp(data.time(data.end), data.timezone),
         "load_age_hours": round(first.age() / HOUR, 2),
         "limit": study.limit,
-        "days": [_day(made, day, study.limit) for made in briefing.outlooks for day in made.days],
+        "floor": study.floor,
+        "days": [_day(made, day, study) for made in briefing.outlooks for day in made.days],
         "notices": briefing.notices,
         "alerts": [asdict(alert) for alert in alerts],
         "failures": dict(failures),
@@ -37,7 +39,7 @@ def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[
     return json.dumps(summary, indent=2, allow_nan=False) + "\n"
 
 
-def _day(outlook: Outlook, day: Day, limit: float | None) -> dict[str, Any]:
+def _day(outlook: Outlook, day: Day, study: Study) -> dict[str, Any]:
     own = outlook.times.isin(day.times)
     lacking = [name for name, steps in lacks(outlook).items() if steps[own].any()]
     figures = {"peak": day.peak, "minimum": day.minimum, "ramp": day.ramp, "energy": day.energy}
@@ -48,8 +50,16 @@ def _day(outlook: Outlook, day: Day, limit: float | None) -> dict[str, Any]:
         "quality": " ".join(lacking) or OK,
         **{name: each and _figure(each, day.data.timezone) for name, each in figures.items()},
         "likeliest_peak_hour": int(day.peak_hours.idxmax()),
-        "chance_above_limit": None if limit is None else day.chance_above(limit),
+        "chance_above_limit": None if study.limit is None else day.chance_above(study.limit),
+        "chance_below_floor": None if study.floor is None else day.chance_below(study.floor),
+        "hours_below_floor": None if study.floor is None else _hours(day, study.floor),
     }
+
+
+def _hours(day: Day, floor: float) -> dict[str, Any]:
+    hours, spans = day.hours_below(floor), day.likely_spans(Bound("floor", floor))
+    likely = [[_stamp(edge, day.data.timezone) for edge in span] for span in spans]
+    return {"expected": hours.expected, "low": hours.low, "high": hours.high, "likely": likely}
 
 
 def _figure(estimate: Estimate, zone: str | None) -> dict[str, Any]:

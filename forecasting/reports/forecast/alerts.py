@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER, lacks
-from forecasting.reports.forecast.wording import chance, duration
-from forecasting.reports.style import quantity
+from forecasting.outlook.risk import Bound
+from forecasting.reports.forecast.wording import chance, crossing, duration
 
 STALE_HOURS = 24.0
 ON_WEATHER = {
@@ -30,12 +31,14 @@ class Watch:
 
     stale: float | None = None  # hours since the load ended
     weather: bool = False
-    risk: float | None = None  # a day's chance of exceeding the limit, in percent
+    risk: float | None = None  # a day's chance of crossing a bound, in percent
 
-    def alerts(self, outlooks: Sequence[Outlook], limit: float | None = None) -> list[Alert]:
+    def alerts(self, outlooks: Sequence[Outlook], bounds: Sequence[Bound] = ()) -> list[Alert]:
         """The outlooks are of one request, so they share their load and their weather."""
         found = [*self._on_load(outlooks[0]), *self._on_weather(outlooks[0])]
-        return found + [alert for made in outlooks for alert in self._on_risk(made, limit)]
+        for made, bound in product(outlooks, bounds):
+            found += self._on_risk(made, bound)
+        return found
 
     def _on_load(self, outlook: Outlook) -> Iterator[Alert]:
         age, end = outlook.age(), outlook.data.time(outlook.data.end)
@@ -50,13 +53,13 @@ class Watch:
                 days = ", ".join(outlook.times[steps].strftime("%a %d %b").unique())
                 yield Alert("weather", ON_WEATHER[lack].format(days=days))
 
-    def _on_risk(self, outlook: Outlook, limit: float | None) -> Iterator[Alert]:
-        if self.risk is None or limit is None:
+    def _on_risk(self, outlook: Outlook, bound: Bound) -> Iterator[Alert]:
+        if self.risk is None:
             return
         for day in outlook.days:
-            if (share := day.chance_above(limit)) >= self.risk / 100:
+            if (share := day.chance_beyond(bound)) >= self.risk / 100:
                 yield Alert(
                     "risk",
-                    f"Chance of exceeding {quantity(limit, outlook.data.unit)} on {day.label}: "
+                    f"Chance of {crossing(bound, outlook.data.unit)} on {day.label}: "
                     f"{chance(share)}, by {outlook.variant.name}.",
                 )

@@ -12,10 +12,11 @@ from forecasting.core.text import with_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER, lacks
-from forecasting.outlook.risk import Day, energy_unit
+from forecasting.outlook.risk import Bound, Day, energy_unit, spans_label
 from forecasting.reports import style
 from forecasting.reports.forecast.wording import (
     chance,
+    crossing,
     previous_sentence,
     scores_sentence,
     signed,
@@ -27,17 +28,18 @@ from forecasting.study.track_record import IssuedForecast, previous, standing
 
 MOST_STATIONS = 4
 SPIKY = 0.25  # of the curve's peak, by which the expected peak lies above it
+BOUND_COLOURS = {"limit": style.RED, "floor": style.VIOLET}
 
 
-def add_limit(figure: go.Figure, outlook: Outlook, limit: float | None) -> None:
-    if limit is not None:
-        line = {"color": style.RED, "width": 1.2, "dash": "6px,4px"}
-        ends = outlook.times[[0, -1]]
-        style.add_curve(figure, ends, [limit] * 2, "Limit", line=line, hoverinfo="skip")
+def add_bounds(figure: go.Figure, outlook: Outlook, bounds: Sequence[Bound]) -> None:
+    for bound in bounds:
+        line = {"color": BOUND_COLOURS[bound.kind], "width": 1.2, "dash": "6px,4px"}
+        ends, name = outlook.times[[0, -1]], bound.kind.title()
+        style.add_curve(figure, ends, [bound.load] * 2, name, line=line, hoverinfo="skip")
 
 
 def outlook_figure(
-    outlook: Outlook, limit: float | None = None, issued: Sequence[IssuedForecast] = ()
+    outlook: Outlook, bounds: Sequence[Bound] = (), issued: Sequence[IssuedForecast] = ()
 ) -> go.Figure:
     """The latest load and its earlier forecast, the forecast with its band, and the temperature."""
     data, line = outlook.data, style.method_lines([outlook.variant])[outlook.variant.name]
@@ -60,7 +62,7 @@ def outlook_figure(
     if np.any(outlook.edit):
         thin = line | {"width": 1.2, "dash": "4px,3px"}
         style.add_curve(figure, outlook.times, outlook.model, "Without the edit", line=thin)
-    add_limit(figure, outlook, limit)
+    add_bounds(figure, outlook, bounds)
     _add_temperature(figure, outlook, start)
     return figure
 
@@ -146,27 +148,73 @@ def peak_hour_chart(day: Day) -> Shown:
 
 
 def limit_chart(day: Day, limit: float | None) -> Shown:
+    return _bound_chart(day, Bound("limit", limit or 0), is_set=limit is not None)
+
+
+def floor_charts(day: Day, floor: float | None) -> dict[str, Shown]:
+    """By title; none without a floor."""
+    if floor is None:
+        return {}
+    return {
+        "When the load is below the floor": _floor_hours_chart(day, floor),
+        "Falling below a floor": _bound_chart(day, Bound("floor", floor), is_set=True),
+    }
+
+
+def _bound_chart(day: Day, bound: Bound, *, is_set: bool) -> Shown:
+    """The chance of crossing a bound of this kind, wherever it might be put."""
     unit, shares = day.data.unit, np.linspace(0.99, 0.01, 99)
     figure = style.figure(
-        x=with_unit("Limit", unit),
+        x=with_unit(bound.kind.title(), unit),
         y="Chance (%)",
         height=270,
         showlegend=False,
         yaxis={"range": [-4, 104]},
     )
-    limits = np.quantile(day.paths.max(axis=1), 1 - shares)
-    style.add_curve(figure, limits, 100 * shares, "Chance", line={"color": style.BLUE})
-    sentence = (
-        f"There is one chance in ten of exceeding {quantity(day.limit_passed_with(0.1), unit)}"
-    )
-    if limit is None:
+    extremes = (bound.sign * day.paths).max(axis=1)
+    loads = bound.sign * np.quantile(extremes, 1 - shares)
+    style.add_curve(figure, loads, 100 * shares, "Chance", line={"color": style.BLUE})
+    unlikely = Bound(bound.kind, bound.sign * float(np.quantile(extremes, 0.9)))
+    sentence = f"There is one chance in ten of {crossing(unlikely, unit)}"
+    if not is_set:
         return figure, f"{sentence}."
-    share, marker = day.chance_above(limit), {"color": style.RED, "size": 11}
-    figure.add_scatter(x=[limit], y=[100 * share], name="Your limit", mode="markers", marker=marker)
-    return (
-        figure,
-        f"{sentence}; the chance of exceeding {quantity(limit, unit)} is {chance(share)}.",
+    share, marker = day.chance_beyond(bound), {"color": BOUND_COLOURS[bound.kind], "size": 11}
+    name = f"Your {bound.kind}"
+    figure.add_scatter(x=[bound.load], y=[100 * share], name=name, mode="markers", marker=marker)
+    return figure, f"{sentence}; the chance of {crossing(bound, unit)} is {chance(share)}."
+
+
+def _floor_hours_chart(day: Day, floor: float) -> Shown:
+    """When in the day the load is below the floor, and for how long."""
+    bound, slots = Bound("floor", floor), day.data.slots
+    edges = (day.start % slots + np.arange(len(day.forecast) + 1)) * 24 / slots
+    shares = 100 * day.step_chances(bound)
+    figure = style.figure(
+        x="Hour of the day",
+        y="Chance (%)",
+        height=270,
+        xaxis={"dtick": 3},
+        yaxis={"range": [0, 104]},
     )
+    colour = BOUND_COLOURS[bound.kind]
+    style.add_curve(
+        figure,
+        edges,
+        np.append(shares, shares[-1]),
+        "Chance of being below the floor",
+        line={"color": colour, "shape": "hv"},
+        fill="tozeroy",
+        fillcolor=style.translucent(colour),
+    )
+    hours, spans = day.hours_beyond(bound), day.likely_spans(bound)
+    what = "reverse flow" if floor == 0 else f"load below {quantity(floor, day.data.unit)}"
+    sentence = (
+        f"Expect {hours.expected:.1f} hours of {what} (80% range {hours.low:.1f} to "
+        f"{hours.high:.1f})."
+    )
+    if not spans:
+        return figure, f"{sentence} At no one time is it more likely than not."
+    return figure, f"{sentence} It is more likely than not from {spans_label(spans)}."
 
 
 def waterfall_chart(outlook: Outlook, day: Day) -> Shown:
@@ -217,11 +265,14 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Shown:
     shown = hours[steps][: len(day.forecast)]
     style.add_curve(figure, shown, day.forecast, "Forecast", line=line, mode=mode, legendrank=1)
     figure.layout.legend.font.size = 11
-    peaks = [past.load[steps][: len(day.forecast)].max() for past in found]
-    return figure, (
-        f"The {len(found)} most similar days peaked at {quantity(min(peaks))} to "
-        f"{quantity(max(peaks), data.unit)}, against {quantity(day.peak.value)} forecast."
+    loads = np.array([past.load[steps][: len(day.forecast)] for past in found])
+    peaks, lows = loads.max(axis=1), loads.min(axis=1)
+    sentence = (
+        f"The {len(found)} most similar days peaked at {quantity(peaks.min())} to "
+        f"{quantity(peaks.max(), data.unit)}, against {quantity(day.peak.value)} forecast."
     )
+    reverse = int((lows < 0).sum())
+    return figure, sentence + f" {reverse} of them had reverse flow." * bool(reverse)
 
 
 def track_record_chart(study: Study, most: int = 14) -> Shown:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from forecasting.core.text import with_unit
-from forecasting.outlook.risk import energy_unit
+from forecasting.outlook.risk import Bound, energy_unit
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.what_if import RESPONSE_SHIFTS, Outcome, Response
 from forecasting.reports import style
-from forecasting.reports.forecast.outlook import add_limit
-from forecasting.reports.forecast.wording import chance, signed
+from forecasting.reports.forecast.outlook import add_bounds
+from forecasting.reports.forecast.wording import chance, crossing, signed
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.briefing import Briefing
 
@@ -61,9 +61,9 @@ def scenarios_chart(briefing: Briefing) -> Shown:
     if not np.isnan(first.actual).all():
         line = {"color": style.INK, "width": 1.2}
         style.add_curve(figure, first.times, first.actual, "Actual", line=line)
-    add_limit(figure, first, briefing.study.limit)
+    add_bounds(figure, first, briefing.study.bounds)
     mine = [outcome for outcome in briefing.outcomes if outcome.base is first]
-    sentences = [_effect(outcome, briefing.study.limit) for outcome in mine[-2:]]
+    sentences = [_effect(outcome, briefing.study.bounds) for outcome in mine[-2:]]
     return figure, " ".join(sentences) or "No scenario is set, so this is the base alone."
 
 
@@ -123,7 +123,7 @@ def response_chart(briefing: Briefing, responses: Sequence[Response | None]) -> 
     )
 
 
-def _effect(outcome: Outcome, limit: float | None) -> str:
+def _effect(outcome: Outcome, bounds: Sequence[Bound]) -> str:
     base = outcome.base
     before, after, unit = (
         base.days[base.first_whole],
@@ -135,8 +135,8 @@ def _effect(outcome: Outcome, limit: float | None) -> str:
         f"({signed(after.peak.value - before.peak.value)}), energy "
         f"{signed(after.energy.value - before.energy.value, energy_unit(unit))}"
     )
-    if limit is None:
-        return f"{sentence}."
-    was, now = (chance(day.chance_above(limit)) for day in (before, after))
-    change = f"stays {now}" if was == now else f"from {was} to {now}"
-    return f"{sentence}, chance of passing the limit {change}."
+    for bound in bounds:
+        was, now = (chance(day.chance_beyond(bound)) for day in (before, after))
+        change = f"stays {now}" if was == now else f"from {was} to {now}"
+        sentence += f", chance of {crossing(bound, unit)} {change}"
+    return f"{sentence}."

@@ -8,7 +8,7 @@ import pandas as pd
 from forecasting.data.clock import zone_named
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.risk import Estimate, energy_unit
+from forecasting.outlook.risk import Bound, Estimate, energy_unit
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, Previous
@@ -66,6 +66,14 @@ def chance(share: float) -> str:
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
+def crossing(bound: Bound, unit: str) -> str:
+    """What follows "the chance of"."""
+    if bound == Bound("floor", 0):
+        return "reverse flow"
+    verb = "exceeding" if bound.kind == "limit" else "falling below"
+    return f"{verb} {quantity(bound.load, unit)}"
+
+
 def signed(value: float, unit: str = "") -> str:
     return ("−" if value < 0 else "+") + quantity(abs(value), unit)
 
@@ -90,7 +98,7 @@ def study_facts(study: Study) -> dict[str, str]:
         "Methods": ", ".join(variant.name for variant in study.variants or [study.variant]),
         "Horizon": study.request.horizon,
         "Issue time": study.request.issue_time,
-        "Limit": None if study.limit is None else quantity(study.limit, data.unit),
+        **{bound.kind.title(): quantity(bound.load, data.unit) for bound in study.bounds},
         "Scenarios": ", ".join(scenario.name for scenario in study.scenarios),
         "Comparison": kept and f"{kept.plan.start} to {kept.plan.stop}",
         "Forecasts issued": str(len(study.issued)),

@@ -45,6 +45,7 @@ CHANGES: Mapping[str, tuple[Callable[[Study, Any], Study], str]] = {
     "outlook.issued": (_with_issue_time, "Set the time of issue"),
     "outlook.weather_error": (_with_weather_error, "Set the weather error"),
     "outlook.limit": (lambda s, n: s.with_limit(None if n is None else float(n)), "Set the limit"),
+    "outlook.floor": (lambda s, n: s.with_floor(None if n is None else float(n)), "Set the floor"),
 }
 
 
@@ -109,19 +110,22 @@ def request(study: Study) -> None:
     )
 
 
-def limit(study: Study) -> None:
+def bounds(study: Study) -> None:
     peak = recent_peak(study.data)
-    _saved(
-        st.number_input,
-        "outlook.limit",
-        study.limit,
-        plain(with_unit("Limit", study.data.unit)),
-        value=None,
-        placeholder="None",
-        step=float(f"{abs(peak) / 50 or 1:.0e}"),
-        format="%.10g",
-        help=f"A load that must not be exceeded. Last week's peak was about {peak:,g}.",
-    )
+    on_limit = f"A load that must not be exceeded. Last week's peak was about {peak:,g}."
+    on_floor = "A load not to fall below. For net load, 0 gives the risk of reverse flow."
+    for name, load, text in (("limit", study.limit, on_limit), ("floor", study.floor, on_floor)):
+        _saved(
+            st.number_input,
+            f"outlook.{name}",
+            load,
+            plain(with_unit(name.title(), study.data.unit)),
+            value=None,
+            placeholder="None",
+            step=float(f"{abs(peak) / 50 or 1:.0e}"),
+            format="%.10g",
+            help=text,
+        )
 
 
 def _saved(widget: Callable[..., Any], key: str, shown: Any, /, *args: Any, **options: Any) -> None:
