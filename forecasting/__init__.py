@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 _HOMES = {
-    "read": "api",
-    "backtest": "api",
-    "forecast": "api",
+    "read": "api.reading",
+    "backtest": "api.backtests",
+    "forecast": "api.forecasts",
     "latex": "reports.forecast.seeds",
     "vmd": "analysis.vmd",
     "load_sample": "data.samples",
@@ -14,29 +14,25 @@ _HOMES = {
     "Study": "study.study",
     "LoadscopeError": "core.errors",
 }
-__all__ = [
-    "LoadscopeError",
-    "Scenario",
-    "Study",
-    "backtest",
-    "forecast",
-    "latex",
-    "load_sample",
-    "read",
-    "vmd",
-]
+__all__ = [*_HOMES]
 
 if TYPE_CHECKING:
-    from forecasting.analysis.vmd import vmd
-    from forecasting.api import backtest, forecast, read
-    from forecasting.core.errors import LoadscopeError
-    from forecasting.data.samples import load_sample
-    from forecasting.outlook.scenario import Scenario
-    from forecasting.reports.forecast.seeds import latex
-    from forecasting.study.study import Study
+    from forecasting.analysis.vmd import vmd as vmd
+    from forecasting.api.backtests import backtest as backtest
+    from forecasting.api.forecasts import forecast as forecast
+    from forecasting.api.reading import read as read
+    from forecasting.core.errors import LoadscopeError as LoadscopeError
+    from forecasting.data.samples import load_sample as load_sample
+    from forecasting.outlook.scenario import Scenario as Scenario
+    from forecasting.reports.forecast.seeds import latex as latex
+    from forecasting.study.study import Study as Study
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'forecasting' has no attribute '{name}'")
     return getattr(import_module(f"forecasting.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -47,9 +47,10 @@ class Variant:
         return self.entry.method.changed(self.changes)
 
 
-def choose(
-    names: str | Iterable[str | Variant], settings: Mapping[str, Any] | None = None
-) -> list[Variant]:
+type Methods = str | Iterable[str | Variant]
+
+
+def choose(names: Methods, settings: Mapping[str, Any] | None = None) -> list[Variant]:
     """Variants for names such as `auto`, `all` or `mine=rf`, and settings such as `mine.reduce`."""
     chosen: dict[str, Variant] = {}
     for item in [names] if isinstance(names, str) else names:

@@ -2,14 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
+from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_place_option
 from forecasting.shell.files import add_accept_option, add_file_options, opened
-from forecasting.shell.options import add_run_options, check_output, chosen_variants
-from forecasting.shell.table_files import FORMATS, table_file, write_table
+from forecasting.shell.options import add_run_options, chosen_variants
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
@@ -52,7 +51,7 @@ def iso_date(text: str) -> date:
 
 
 def run(args: Namespace) -> None:
-    from forecasting import api
+    from forecasting.api.backtests import COMPARED, backtest, check_outputs
     from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.evaluation.ablation import including
     from forecasting.evaluation.backtest import NO_RIVALS
@@ -61,9 +60,10 @@ def run(args: Namespace) -> None:
     from forecasting.methods.registry import DEFAULT
     from forecasting.shell.alerts import check
     from forecasting.shell.fleet import run_all_series
-    from forecasting.shell.output import progress_bar, say
+    from forecasting.shell.output import say
     from forecasting.study.feed import fed
 
+    check_outputs(args.files, args.out, args.latex)
     _check(args)
     plan = Plan(
         args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed, args.weather
@@ -73,52 +73,33 @@ def run(args: Namespace) -> None:
         return
     if args.ablate is not None:
         args.ablate, args.method = including(args.ablate, args.method or ())
-    variants, (study, files, _) = chosen_variants(args, api.COMPARED), opened(args)
+    variants, (study, files, _) = chosen_variants(args, COMPARED), opened(args)
     study = files.seen_with(study)[0]
     if args.place:
         study, notes = fed(study, args.place)
         say(*notes, *[ATTRIBUTION] * bool(study.places), "")
     data = study.data
     check(data)
-    with progress_bar("Backtesting") as progress:
-        result = api.backtest(
-            data,
-            variants,
-            score_rivals=args.score_rivals,
-            ablate=args.ablate,
-            seeds=args.seeds,
-            backend=args.backend,
-            progress=progress,
-            **vars(plan),
-        ).require_any()
-    _write(result, args)
+    result = backtest(
+        data,
+        variants,
+        score_rivals=args.score_rivals,
+        ablate=args.ablate,
+        seeds=args.seeds,
+        out=args.out,
+        latex=args.latex,
+        backend=args.backend,
+        **vars(plan),
+    ).require_any()
     _report(result)
     if args.score_rivals and not data.rivals:
         say(f"{NO_RIVALS} Name its column with --rivals.")
 
 
 def _check(args: Namespace) -> None:
-    for path in (args.out, args.latex):
-        check_output(path, args.files)
-    if args.latex and Path(args.latex).suffix.lower() != ".tex":
-        raise SettingError(f"--latex writes a .tex file, unlike {args.latex}.")
     for option in ("ablate", "seeds", "latex", "place"):
         if args.series == "all" and getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series. Name one with --series.")
-
-
-def _write(result: Backtest, args: Namespace) -> None:
-    from forecasting.core.files import write_atomically
-    from forecasting.data.clock import to_zone
-    from forecasting.evaluation.seeds import SeededBacktest
-
-    if args.out:
-        table = result.every_forecast if isinstance(result, SeededBacktest) else result.table
-        write_table(args.out, to_zone(table, result.data.timezone))
-    if args.latex:
-        from forecasting.reports.forecast.seeds import latex
-
-        write_atomically(args.latex, latex(result))
 
 
 def _show_scores(result: Backtest) -> None:

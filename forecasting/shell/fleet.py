@@ -8,15 +8,15 @@ import pandas as pd
 
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import DataError
+from forecasting.core.progress_bars import progress_bar
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import read_each
 from forecasting.fleet.runs import Checkpoints, Fleet, Forecasting, SeriesTask, run_fleet
 from forecasting.outlook.outlook import days_ahead
+from forecasting.reports.export.output_files import check_output, write_table
 from forecasting.shell.alerts import check, tell
 from forecasting.shell.files import read_options
-from forecasting.shell.options import check_output
-from forecasting.shell.output import progress_bar, say, show_table
-from forecasting.shell.table_files import write_table
+from forecasting.shell.output import say, show_table
 
 
 def run_all_series(args: Namespace, work: SeriesTask) -> None:

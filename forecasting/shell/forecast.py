@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
+from forecasting.reports.export.output_files import FORMATS, check_output, table_file, write_table
 from forecasting.shell.choices import add_choices, typed_choices
 from forecasting.shell.files import add_accept_option, add_file_options, opened
-from forecasting.shell.options import check_output, chosen_variants
-from forecasting.shell.table_files import FORMATS, table_file, write_table
+from forecasting.shell.options import chosen_variants
 
 if TYPE_CHECKING:
     from forecasting.reports.forecast.alerts import Watch
@@ -60,11 +60,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from forecasting.core.backend_names import open_backend
     from forecasting.core.files import write_atomically
+    from forecasting.core.progress_bars import progress_bar
     from forecasting.core.text import printable
     from forecasting.outlook.outlook import days_ahead
     from forecasting.reports.export.summary import json_summary
     from forecasting.shell.alerts import check
-    from forecasting.shell.output import progress_bar, say
+    from forecasting.shell.output import say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.morning import forecast
 

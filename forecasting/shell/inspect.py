@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from forecasting.reports.export.output_files import table_file, write_table
 from forecasting.shell.files import add_file_options, read_options
-from forecasting.shell.table_files import table_file, write_table
 
 MOST_LINES = 40  # of columns, and of findings
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 7
@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
     from forecasting.data.reading import read, tidy
     from forecasting.data.reading.doubts import doubt_notes
     from forecasting.data.reading.summary import column_table, facts, first_rows
-    from forecasting.shell.options import check_output
+    from forecasting.reports.export.output_files import check_output
     from forecasting.shell.output import say, show_table
 
     check_output(args.out, args.files)

@@ -1,9 +1,7 @@
 """Options that several commands share."""
 
-import stat
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
@@ -55,34 +53,3 @@ def chosen_variants(args: Namespace, default: Sequence[str]) -> list[Variant]:
     from forecasting.methods.registry import choose
 
     return choose(args.method or default, typed_settings(args))
-
-
-def check_output(
-    path: str | Path | None, inputs: Sequence[str | Path], *, beside: str | None = None
-) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace what is needed.
-
-    `beside` is another output of the same command.
-    """
-    from forecasting.study.file import is_study
-
-    if path is None:
-        return
-    target = Path(path)
-    if target.is_dir() or not target.parent.is_dir():
-        raise SettingError(f"Cannot write {path}: name a file in a folder that exists.")
-    if any(_same_file(target, Path(file)) for file in inputs):
-        raise SettingError(f"{path} is an input file. Write to another name.")
-    if beside and _same_file(target, Path(beside)):
-        raise SettingError(f"{beside} and {path} are one file. Give two different names.")
-    if is_study(target):
-        raise SettingError(f"{path} is a study, or is named like one. Write to another name.")
-    if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
-        raise SettingError(f"Cannot write {path}: it is read-only.")
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    if one.exists() and other.exists():
-        return one.samefile(other) and one.is_file()
-    # Most Windows and Mac disks ignore the case of names.
-    return str(one.resolve()).casefold() == str(other.resolve()).casefold()

@@ -35,10 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
     from forecasting.core.backends import Serial
+    from forecasting.core.progress_bars import progress_bar
     from forecasting.core.spark import Spark
     from forecasting.papers.catalog import PAPERS
     from forecasting.papers.experiment import run_paper
-    from forecasting.shell.output import progress_bar
 
     backend, data = open_backend(args.backend), _dataset(args)
     with progress_bar(f"Paper {args.paper}") as progress:

@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
+from forecasting.reports.export.output_files import FORMATS, check_output, table_file, write_table
 from forecasting.shell.choices import add_choices, typed_choices
 from forecasting.shell.files import add_accept_option, add_file_options, new_files, new_study
-from forecasting.shell.options import check_output
-from forecasting.shell.table_files import FORMATS, table_file, write_table
 
 if TYPE_CHECKING:
     from forecasting.study.file import StudyFile
@@ -35,9 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
+    from forecasting.core.progress_bars import progress_bar
     from forecasting.data.reading.doubts import KEPT_DAYS
     from forecasting.shell.alerts import check
-    from forecasting.shell.output import progress_bar, say
+    from forecasting.shell.output import say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.setting_up import SetUp
 

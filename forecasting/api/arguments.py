@@ -1,0 +1,94 @@
+"""What the functions take, turned into what a study's operations take."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from forecasting.core.errors import SettingError
+from forecasting.data import reading
+from forecasting.data.dataset import Dataset
+from forecasting.data.reading.keeping import as_uploads
+from forecasting.study.changes import NewFiles
+from forecasting.study.file import is_study
+from forecasting.study.study import Study
+
+PACKAGE = str(Path(__file__).parents[1])
+
+type File = str | Path | pd.DataFrame
+type Source = File | list[File] | Dataset | Study
+type Words = str | Sequence[str]
+
+
+def opened(
+    source: Source, options: Mapping[str, Any], accept: Words = ()
+) -> tuple[Study, NewFiles]:
+    """Any source as a study, and the files that follow a study's path, which are yet to be added.
+
+    A study is data with choices, and those may all be defaults.
+    """
+    if path := study_path(source):
+        others = source[1:] if isinstance(source, list) else []
+        return Study.open(path), new_files(others, options, accept)
+    if isinstance(source, Study):
+        return source.read_with(options), NewFiles()
+    if not isinstance(source, Dataset):
+        return Study(read_files(source, reading.ReadOptions(**options)).dataset), NewFiles()
+    if options:
+        raise SettingError(f"These data are already read, so {', '.join(options)} cannot apply.")
+    return Study(source), NewFiles()
+
+
+def study_path(source: Source) -> str | Path | None:
+    first = source[0] if isinstance(source, list) and source else source
+    return first if isinstance(first, str | Path) and is_study(first) else None
+
+
+def paths_in(source: object) -> list[str | Path]:
+    """The inputs, which no output may replace."""
+    items = source if isinstance(source, list) else [source]
+    return [item for item in items if isinstance(item, str | Path)]
+
+
+def new_files(files: Sequence[File], options: Mapping[str, Any], accept: Words) -> NewFiles:
+    uploads = as_uploads(files) if files else ()
+    return NewFiles(uploads, reading.ReadOptions(**options), split(accept))
+
+
+def read_files(files: reading.Sources, options: reading.ReadOptions) -> reading.Reading:
+    try:
+        found = reading.read(files, options)
+    except reading.ReadError as error:
+        if error.option:
+            error.add_note(f"In Python, that option is the keyword `{error.option}`.")
+        raise
+    warn(found.alerts)
+    return found
+
+
+def worded(note: reading.Note | str) -> str:
+    return note if isinstance(note, str) else note.worded(lambda option: f"keyword `{option.name}`")
+
+
+def warn(notes: Iterable[reading.Note | str]) -> None:
+    for note in notes:
+        warnings.warn(worded(note), skip_file_prefixes=(PACKAGE,))
+
+
+def listed(words: Words) -> tuple[str, ...]:
+    return (words,) if isinstance(words, str) else tuple(words)
+
+
+def split(words: Words) -> tuple[str, ...]:
+    """Words that may also be given as in the shell, with commas between them."""
+    return tuple(word.strip() for each in listed(words) for word in each.split(","))
+
+
+def as_day(day: date | str | None) -> date | None:
+    try:
+        return None if day is None else date.fromisoformat(str(day)[:10])
+    except ValueError:
+        raise SettingError(f"Give a day as in 2014-01-16, not '{day}'.") from None

@@ -1,0 +1,139 @@
+"""Forecasting past days, and ranking the methods."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from forecasting.api.arguments import Source, Words, as_day, paths_in
+from forecasting.api.reading import read
+from forecasting.core.backend_names import open_backend
+from forecasting.core.errors import SettingError
+from forecasting.core.files import write_atomically
+from forecasting.core.progress import Progress
+from forecasting.core.progress_bars import progress_bar
+from forecasting.data.clock import to_zone
+from forecasting.evaluation.ablation import including
+from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.seeds import SeededBacktest, run_seeds
+from forecasting.methods.registry import BASELINE, DEFAULT, Methods, choose
+from forecasting.reports.export.output_files import check_output, table_file, write_table
+
+COMPARED = (DEFAULT, BASELINE)
+
+
+def backtest(
+    source: Source,
+    methods: Methods | None = None,
+    *,
+    days: int | None = None,
+    start: date | str | None = None,
+    stop: date | str | None = None,
+    horizon: str = "24h",
+    issue_time: str | None = None,
+    seed: int = 0,
+    weather: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    score_rivals: bool = False,
+    ablate: str | None = None,
+    seeds: int | None = None,
+    place: Words = (),
+    accept: Words = (),
+    out: str | Path | None = None,
+    latex: str | Path | None = None,
+    backend: str = "pool",
+    progress: Progress | bool = True,
+    **options: Any,
+) -> Backtest:
+    """Forecast past days with each method, from the data before them, and rank the methods.
+
+    Parameters
+    ----------
+    source
+        The data: anything that `read` takes.
+    methods
+        A name, a list of names, or a dict that gives your own names to methods. A method may be
+        a scikit-learn regressor or a `pipeline`. By default, "auto" and "last-week".
+    days
+        How many whole days to forecast. By default, the last 14.
+    start, stop
+        The first and the last day to forecast, as in "2014-01-16".
+    horizon
+        How far each forecast reaches, from "1step" to "7d".
+    issue_time
+        The time of day at which each forecast's data end, as in "10:00".
+    seed
+        Results repeat with the same seed, on any back end.
+    weather
+        "forecast" or "observed". By default, as it was forecast, where there are issue times.
+    settings
+        Changes by dotted path, as in `{"rf.learner.trees": 100}`.
+    score_rivals
+        Whether to rank the forecasts that are published in the file too.
+    ablate
+        A method to run again with each of its parts removed.
+    seeds
+        Repeat every method with this many seeds. With `ablate`, the default is 5.
+    place, accept
+        As for `read`.
+    out
+        Write every forecast here, as CSV, .xlsx or .parquet.
+    latex
+        Write the scores to this .tex file.
+    backend
+        "serial", "pool", "pool:N", "local[N]" or "spark://HOST:PORT".
+    progress
+        Whether to show a bar in a notebook or a terminal, or a function to call in its place.
+    **options
+        File options, as for `read`.
+
+    Returns
+    -------
+    Backtest
+        With `.leaderboard`, the long `.table`, `.verdict`, `.notes`, `.failures` and `.plot()`.
+        With `ablate` or `seeds` it has a `.summary` too.
+
+    Examples
+    --------
+    >>> data = forecasting.load_sample("victoria")
+    >>> result = forecasting.backtest(data, ["last-week", "vanilla"], days=7)
+    >>> list(result.leaderboard.index)
+    ['vanilla', 'last-week']
+    """
+    check_outputs(paths_in(source), out, latex)
+    if ablate is not None:
+        ablate, methods = including(ablate, methods or ())
+    variants = choose(COMPARED if methods is None else methods, settings)
+    runner = open_backend(backend)
+    plan = Plan(days, as_day(start), as_day(stop), horizon, issue_time, seed, weather)
+    data = read(source, place=place, accept=accept, **options)
+    with progress_bar("Backtesting", progress) as bar:
+        result = run_seeds(
+            data,
+            plan,
+            variants,
+            runner,
+            bar,
+            seeds=seeds,
+            ablated=ablate,
+            score_rivals=score_rivals,
+        )
+    if out:
+        result.require_any()
+        table = result.every_forecast if isinstance(result, SeededBacktest) else result.table
+        write_table(out, to_zone(table, data.timezone))
+    if latex:
+        from forecasting.reports.forecast.seeds import latex as as_latex
+
+        write_atomically(latex, as_latex(result.require_any()))
+    return result
+
+
+def check_outputs(
+    inputs: list[str | Path], out: str | Path | None, latex: str | Path | None
+) -> None:
+    check_output(out and table_file(out), inputs)
+    check_output(latex, inputs)
+    if latex and Path(latex).suffix.lower() != ".tex":
+        raise SettingError(f"--latex writes a .tex file, unlike {latex}.")
