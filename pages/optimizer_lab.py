@@ -10,7 +10,7 @@ from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.lab import forecast
 from forecasting.dashboard.views.lab.lab_notes import NOTES
 from forecasting.dashboard.views.lab.variants import changes_for
-from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
+from forecasting.optimizers.catalog import OPTIMIZERS, title
 from forecasting.papers import lab, problems
 from forecasting.papers.diagrams import FLOWS
 from forecasting.papers.lab_forecast import BUDGETS, Effort, Setup
@@ -45,7 +45,7 @@ with bar:
 
 with st.sidebar:
     kind = widgets.choice(
-        "Optimiser", list(OPTIMIZERS), "iabc", key="lab.optimizer", format_func=TITLES.__getitem__
+        "Optimiser", list(OPTIMIZERS), "iabc", key="lab.optimizer", format_func=title
     )
     budget = widgets.steps(
         "Budget (evaluations)", BUDGETS, 1000, key="lab.budget", help="For a race and a forecast."
@@ -78,7 +78,7 @@ elif view == "Race":
             others,
             ["abc", "igwo", "pso"],
             key="lab.rivals",
-            format_func=TITLES.__getitem__,
+            format_func=title,
         )
         seeds = widgets.slider("Seeds", 1, 20, 5, key="lab.seeds", width=120)
     field = lab.entrants(kind, chosen, rivals)
@@ -121,7 +121,7 @@ else:
         draw = widgets.slider("Draw", 1, 20, 1, key="lab.draw", width=190)
         display.chart(*figures.bit_swap_chart(*lab.bit_swap(12, draw)), key="bits")
 
-equations, source = NOTES[kind]
+equations, source = NOTES.get(kind, ("This optimiser comes from a plug-in.", ""))
 display.how_it_works(
     f"{equations}\n\nAll optimisers search a unit cube that is stretched onto the problem's "
     "bounds, and each point that one scores counts against its budget. The test functions have "

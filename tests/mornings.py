@@ -69,4 +69,4 @@ def rows(data, day, *columns):
 @pytest.fixture(autouse=True)
 def exact_method(monkeypatch):
     """Import this into a test module to have `exact` among the methods."""
-    monkeypatch.setitem(METHODS, "exact", ENTRY)
+    monkeypatch.setitem(METHODS.built_in, "exact", ENTRY)

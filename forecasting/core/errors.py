@@ -13,6 +13,17 @@ class SettingError(LoadscopeError):
     """An option is unknown, malformed or out of bounds."""
 
 
+class UnknownNameError(SettingError):
+    """A method or a part is not known here. In a study, that means a plug-in is missing."""
+
+    def __init__(self, message: str, lack: str) -> None:
+        super().__init__(message, lack)
+        self.message, self.lack = message, lack
+
+    def __str__(self) -> str:
+        return self.message
+
+
 class HistoryError(LoadscopeError):
     """There is less history than the work needs."""
 

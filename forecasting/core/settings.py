@@ -1,14 +1,17 @@
 """Settings are declared once; sliders, `--set`, tables and saved studies derive from them."""
 
-from collections.abc import Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib.metadata import EntryPoint
 from types import NoneType
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 
-from forecasting.core.errors import SettingError
+from forecasting.core.catalog import Catalog
+from forecasting.core.errors import SettingError, UnknownNameError
 
 Value = bool | int | float | str
 NO_PART = "none"
@@ -55,7 +58,8 @@ class Settings(BaseModel):
     """A frozen, hashable group of settings.
 
     A field may hold another Settings. Where it may hold one of several (or None), each
-    names itself with `kind: Literal["name"] = "name"`, and is chosen by that name.
+    names itself with `kind: Literal["name"] = "name"`, and is chosen by that name. A type that
+    is annotated with a Catalog offers everything in it, plug-ins included.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -65,11 +69,12 @@ class Settings(BaseModel):
         for name, field in self._fields().items():
             value, path, help = getattr(self, name), prefix + name, field.description or ""
             parts = _parts(field)
-            if len(parts) > 1:
-                yield Control(path, help, _kind(value), tuple(parts))
+            if parts is not None and len(parts) > 1:
+                kinds = dict.fromkeys([*parts, _kind(value)])  # one given from Python has no entry
+                yield Control(path, help, _kind(value), tuple(kinds))
             if isinstance(value, Settings):
                 yield from value.controls(f"{path}.")
-            elif not parts:
+            elif parts is None:
                 literal = get_origin(field.annotation) is Literal
                 scale: Any = field.json_schema_extra or {}
                 yield Control(path, help, value, get_args(field.annotation) * literal, **scale)
@@ -107,9 +112,9 @@ class Settings(BaseModel):
             if not isinstance(current, Settings):
                 raise SettingError(f"'{name}' is {_kind(current)} here, so it has no '{rest}'.")
             value = current._with(rest, value)
-        elif parts and isinstance(value, str):
-            if value not in parts:
-                raise SettingError(f"'{name}' must be one of {', '.join(parts)}, not '{value}'.")
+        elif parts is not None and isinstance(value, str):
+            if value != _kind(current) and value not in parts:
+                raise _no_such_part(name, value, parts)
             value = current if value == _kind(current) else parts[value]()
         try:
             return self.model_validate({**dict(self), name: value})
@@ -122,13 +127,53 @@ def _kind(value: object) -> str:
     return NO_PART if value is None else str(getattr(value, "kind", value))
 
 
-def _parts(field: FieldInfo) -> dict[str, Any]:
-    """The Settings classes that a field may hold, by kind; empty for a plain value."""
-    parts: dict[str, Any] = {}
-    for option in get_args(field.annotation) or (field.annotation,):
-        if option is NoneType:
-            parts[NO_PART] = NoneType
-        elif isinstance(option, type) and issubclass(option, Settings):
-            kind = option.model_fields.get("kind")
-            parts[kind.default if kind else option.__name__] = option
-    return parts if set(parts) != {NO_PART} else {}
+def _parts(field: FieldInfo) -> ChainMap[str, Any] | None:
+    """What makes each part that a field may hold, by kind; None for a plain value.
+
+    Looking up a built-in part imports no plug-in.
+    """
+    options = get_args(field.annotation) or (field.annotation,)
+    marks = [*field.metadata, *(m for each in options for m in getattr(each, "__metadata__", ()))]
+    catalogs: list[Any] = [mark for mark in marks if isinstance(mark, Catalog)]
+    named = {
+        _kind_of_class(option): option
+        for option in options
+        if not catalogs and isinstance(option, type) and issubclass(option, Settings)
+    }
+    if not (named or catalogs):
+        return None
+    # A ChainMap lists its last map first.
+    return ChainMap({NO_PART: NoneType} if NoneType in options else {}, *catalogs, named)
+
+
+def _kind_of_class(part: type[Settings]) -> str:
+    kind = part.model_fields.get("kind")
+    return str(kind.default) if kind else part.__name__
+
+
+def _no_such_part(name: str, value: str, parts: ChainMap[str, Any]) -> SettingError:
+    message = f"'{name}' must be one of {', '.join(parts)}, not '{value}'."
+    for catalog in (each for each in parts.maps if isinstance(each, Catalog)):
+        lack = catalog.why_missing(value)
+        return UnknownNameError(f"{message} {lack}", lack)
+    return SettingError(message)
+
+
+def catalog_of[Part: Settings](
+    noun: str,
+    base: type[Part] | Any,
+    built_in: Iterable[type[Part]],
+    otherwise: Callable[[str, Any], Part] | None = None,
+) -> Catalog[Callable[[], Part]]:
+    """Subclasses of `base` by kind. `otherwise` makes a part of what else a plug-in may give."""
+
+    def adopt(point: EntryPoint, given: Any) -> Callable[[], Part]:
+        part = given() if isinstance(given, type) else given
+        part = otherwise(point.name, part) if otherwise else part
+        if not isinstance(part, base):
+            raise TypeError(f"it must inherit from {base.__name__}")
+        if _kind(part) != point.name:
+            raise TypeError(f'it must declare kind: Literal["{point.name}"] = "{point.name}"')
+        return lambda: part
+
+    return Catalog(noun, {_kind_of_class(part): part for part in built_in}, adopt)

@@ -1,12 +1,13 @@
 """A method with each of its parts removed in turn."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from forecasting.core.errors import SettingError
 from forecasting.core.settings import NO_PART
 from forecasting.methods.contract import Method
-from forecasting.methods.registry import METHODS, Variant, choose
+from forecasting.methods.registry import METHODS, Methods, Variant, choose
 
 # A part is called by its kind if that is here, else by its setting.
 PART_NAMES = {
@@ -23,10 +24,10 @@ LSTM_PARTS = {"lstm-attention": "attention", "cnn-lstm": "convolution"}
 
 
 def can_ablate(variant: Variant) -> bool:
-    return any(_removals(variant.method))
+    return not variant.missing and any(_removals(variant.method))
 
 
-def including(name: str, methods: str | Iterable[str | Variant]) -> tuple[str, list[Variant]]:
+def including(name: str, methods: Methods) -> tuple[str, list[Variant]]:
     """The name of the method to ablate, and the methods with that one among them."""
     chosen = choose(methods)
     if any(variant.name == name for variant in chosen):
@@ -45,7 +46,11 @@ def with_ablations(variants: Sequence[Variant], name: str) -> list[Variant]:
         raise SettingError(f"{name} has no part to remove. These have: {able}.")
     method, preset = full.method, full.entry.method
     fewer = [
-        Variant(f"{name} without {part}", full.base, method.changed(changes).changes_from(preset))
+        replace(
+            full,
+            name=f"{name} without {part}",
+            changes=method.changed(changes).changes_from(preset),
+        )
         for part, changes in _removals(method)
     ]
     others = [variant for variant in variants if variant is not full]

@@ -7,12 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.backends import Backend, Serial
+from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings
 from forecasting.optimizers.space import Dimension, Space
@@ -121,14 +122,23 @@ class Fitted(ABC):
 class Learner(Settings):
     """A learner is its settings. Each names itself with `kind: Literal["name"] = "name"`."""
 
+    if TYPE_CHECKING:  # a field here would come first in every learner's JSON, and so in its keys
+        kind: str
+
     searched: ClassVar[tuple[str, ...]] = ()  # the settings that an optimiser takes over
     search_only: ClassVar[tuple[str, ...]] = ()  # the settings that matter only to a search
 
     @abstractmethod
     def fit(self, examples: Examples, resources: Resources = PLAIN) -> Fitted: ...
 
+    @property
+    def searched_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.searched}
+
     def space(self, examples: Examples) -> Space:
         """What an optimiser searches: by default, each setting in `searched` within its bounds."""
+        if not self.searched:
+            raise SettingError(f"{self.kind} has nothing to tune. Set the optimizer to none.")
         controls: dict[str, Any] = {control.path: control for control in self.controls()}
         return Space(
             tuple(

@@ -15,7 +15,17 @@ from forecasting.core.settings import Control, Settings
 from forecasting.data.view import View
 
 Plain = Mapping[str, Any]  # numbers, text, lists and dicts: whatever JSON can hold
-Family = Literal["Default", "Paper A", "Paper B", "Paper C", "Paper D", "Paper E", "Reference"]
+Family = Literal[
+    "Default",
+    "Paper A",
+    "Paper B",
+    "Paper C",
+    "Paper D",
+    "Paper E",
+    "Reference",
+    "Plug-in",
+    "Yours",
+]
 
 
 @dataclass(frozen=True)

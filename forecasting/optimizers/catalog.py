@@ -1,7 +1,10 @@
 """Every optimiser. A settings field typed `AnyOptimizer` offers them all, by kind."""
 
-from typing import get_args
+from typing import Annotated
 
+from pydantic import SerializeAsAny
+
+from forecasting.core.settings import catalog_of
 from forecasting.optimizers.base import Optimizer
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.bees import BeeColony, ImprovedBeeColony
@@ -11,22 +14,13 @@ from forecasting.optimizers.glowworms import Glowworms
 from forecasting.optimizers.particles import ChaoticSwarm, ParticleSwarm
 from forecasting.optimizers.wolves import GreyWolves
 
-AnyOptimizer = (
-    BeeColony
-    | ImprovedBeeColony
-    | GreyWolves
-    | Bats
-    | Glowworms
-    | Fireflies
-    | ParticleSwarm
-    | ChaoticSwarm
-    | GridSearch
-    | RandomSearch
-)
+BUILT_IN: tuple[type[Optimizer], ...] = (
+    BeeColony, ImprovedBeeColony, GreyWolves, Bats, Glowworms, Fireflies, ParticleSwarm,
+    ChaoticSwarm, GridSearch, RandomSearch,
+)  # fmt: skip
+OPTIMIZERS = catalog_of("optimizer", Optimizer, BUILT_IN)
 
-OPTIMIZERS: dict[str, type[Optimizer]] = {
-    optimizer.model_fields["kind"].default: optimizer for optimizer in get_args(AnyOptimizer)
-}
+AnyOptimizer = Annotated[SerializeAsAny[Optimizer], OPTIMIZERS]
 
 TITLES = {
     "abc": "Bee colony (ABC)",
@@ -40,3 +34,8 @@ TITLES = {
     "grid": "Grid search",
     "random": "Random search",
 }
+
+
+def title(kind: str) -> str:
+    """A plug-in's optimiser goes by its name."""
+    return TITLES.get(kind, kind)

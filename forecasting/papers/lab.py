@@ -9,7 +9,7 @@ from forecasting.core.arrays import Array, Mask
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.optimizers import bits
 from forecasting.optimizers.base import Objective, Optimizer
-from forecasting.optimizers.catalog import OPTIMIZERS, TITLES
+from forecasting.optimizers.catalog import OPTIMIZERS, title
 from forecasting.optimizers.search import State, minimize, search
 from forecasting.optimizers.space import Space
 from forecasting.papers.problems import Problem
@@ -28,10 +28,10 @@ class Replay:
 
 def entrants(kind: str, chosen: Optimizer, rivals: Sequence[str]) -> dict[str, Optimizer]:
     """The chosen optimiser, its defaults if it has left them, the rivals and random search."""
-    field = {TITLES[each]: OPTIMIZERS[each]() for each in (kind, *rivals, "random")}
+    field = {title(each): OPTIMIZERS[each]() for each in (kind, *rivals, "random")}
     if chosen == OPTIMIZERS[kind]():
         return field
-    return {f"{TITLES[kind]}, as set": chosen} | field
+    return {f"{title(kind)}, as set": chosen} | field
 
 
 def is_quick(problem: Problem, optimizer: Optimizer, evaluations: int) -> bool:

@@ -36,6 +36,8 @@ FAMILY_COLOURS: dict[Family, str] = {
     "Paper D": PINK,
     "Paper E": SKY,
     "Reference": GREY,
+    "Plug-in": "#8a7a1f",
+    "Yours": "#a0409c",
 }
 # For a method whose family's colour is taken; after Paul Tol's muted and vibrant schemes.
 SPARE_COLOURS = (
@@ -130,7 +132,7 @@ def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]
     then users' variants, take the spare colour least like the rest, and dashes of their own.
     """
     chosen = [Variant(item, item) if isinstance(item, str) else item for item in variants]
-    families = {variant.name: variant.entry.family for variant in chosen}
+    families = {variant.name: variant.family for variant in chosen}
     registered = [name for name in (BASELINE, *METHODS) if name in families]
     used = [FAMILY_COLOURS[family] for family in families.values()]
     lines: dict[str, dict[str, Any]] = {}

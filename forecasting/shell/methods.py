@@ -1,6 +1,7 @@
 """`loadscope methods`: the registry, and any method's settings."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
@@ -11,9 +12,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from forecasting.methods.registry import METHODS, choose
+    from forecasting.core.text import printable
+    from forecasting.methods.registry import METHODS, choose, plug_in_failures
 
-    entries = [variant.entry for variant in choose(args.names or METHODS)]
+    for why in plug_in_failures():
+        print(printable(f"Note: {why}"), file=sys.stderr)
+    entries = [variant.entry for variant in choose(args.names or list(METHODS))]
     if args.json:
         described = [
             {

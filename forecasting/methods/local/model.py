@@ -50,7 +50,7 @@ class LocalModel(Model):
 
     @property
     def tuned(self) -> Plain:
-        values = {name: getattr(self.learner, name) for name in self.learner.searched}
+        values = self.learner.searched_values
         return {"purpose": self.purpose, "shape": asdict(self.shape), "learner": values}
 
     @property

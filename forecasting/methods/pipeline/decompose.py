@@ -1,5 +1,6 @@
 """The outermost stage: forecast the change whole, or each group of its modes apart."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal, Protocol
@@ -8,6 +9,7 @@ import numpy as np
 
 from forecasting.analysis.vmd import VmdSettings, trailing_groups, vmd
 from forecasting.core.arrays import Array
+from forecasting.core.errors import LoadscopeError
 from forecasting.core.settings import Settings, setting
 from forecasting.learners.base import Examples, Inputs, mean_error
 from forecasting.methods.contract import Context, Plain
@@ -59,6 +61,58 @@ class Whole:
         return self.part.tuned
 
 
+class Decomposer(Settings):
+    """Splits the load's departure from the usual into groups, each of which gets its own model.
+
+    A row's inputs come from a window that ends at its origin, so their edge is as raw in training
+    as in use. Only its targets come from a window that runs on to the end of its horizon.
+    """
+
+    @abstractmethod
+    def split(self, windows: Array) -> Array:
+        """From (rows, steps) to (groups, rows, steps), the slowest group first.
+
+        Each row is decomposed on its own, and always into as many groups.
+        """
+
+    def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
+        past, targets = self.past(rows), self.targets(rows)
+        contexts = branches(context, "groups", len(past))
+        parts = tuple(
+            inner.fit(Examples(_with_group(rows.inputs, group), target), branch)
+            for group, target, branch in zip(past, targets, contexts, strict=True)
+        )
+        return Decomposed(self, parts, self._modes(rows))
+
+    def past(self, rows: Rows) -> Array:
+        """The groups of the window before each origin: (groups, rows, window)."""
+        return self._checked(_trail(rows))
+
+    def targets(self, rows: Rows) -> list[Array]:
+        """Each group's part of the changes. The last takes the rest, so they sum to the whole."""
+        (block, _), horizon, trail = _grid(rows), rows.view.horizon, _trail(rows)
+        ahead = Spans.even(0, horizon, horizon // block)
+        windows = np.hstack([trail - trail[:, -1:], ahead.means(rows.changes, 0)])
+        middles = (ahead.starts + ahead.stops - 1) / 2
+        slower = [
+            np.array([np.interp(np.arange(horizon), middles, row) for row in group])
+            for group in self._checked(windows)[:-1, :, trail.shape[1] :]
+        ]
+        return [*slower, rows.changes - sum(slower)]
+
+    def _checked(self, windows: Array) -> Array:
+        groups = np.asarray(self.split(windows), dtype=float)
+        if groups.shape[1:] != windows.shape or not len(groups):
+            raise LoadscopeError(
+                f"{type(self).__name__}.split must give (groups, rows, steps). For windows of "
+                f"{windows.shape} it gave {groups.shape}."
+            )
+        return groups
+
+    def _modes(self, rows: Rows) -> list[Plain]:
+        return []
+
+
 class ModeSearch(Settings):
     """A base of `Vmd`, so that the optimiser is listed before the settings that it takes over."""
 
@@ -66,12 +120,8 @@ class ModeSearch(Settings):
     budget: int = setting(60, "Pairs of K and alpha that it scores.", low=4, high=1000, log=True)
 
 
-class Vmd(VmdSettings, ModeSearch):
-    """Causal VMD of the load's departure from the usual.
-
-    A row's inputs come from a window that ends at its origin, so their edge is as raw in training
-    as in use. Only its targets come from a window that runs on to the end of its horizon.
-    """
+class Vmd(VmdSettings, ModeSearch, Decomposer):
+    """Causal variational mode decomposition."""
 
     kind: Literal["vmd"] = "vmd"
 
@@ -103,38 +153,12 @@ class Vmd(VmdSettings, ModeSearch):
         )
         return {"tuned": SEARCHED.named(best.x), "convergence": best.curve.tolist()}
 
-    def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
-        past, targets = self.past(rows), self.targets(rows)
-        contexts = branches(context, "groups", len(past))
-        parts = tuple(
-            inner.fit(Examples(_with_group(rows.inputs, group), target), branch)
-            for group, target, branch in zip(past, targets, contexts, strict=True)
-        )
-        return Decomposed(self, parts, self._modes(rows))
-
-    def past(self, rows: Rows) -> Array:
-        """The groups of the window before each origin: (groups, rows, window)."""
-        return self._split(_trail(rows))
-
-    def _split(self, windows: Array) -> Array:
-        """Each row decomposed on its own."""
+    def split(self, windows: Array) -> Array:
         rows, length = windows.shape
         ends = length * np.arange(1, rows + 1)
         return trailing_groups(windows.ravel(), ends, self, window=length, keep=length).swapaxes(
             0, 1
         )
-
-    def targets(self, rows: Rows) -> list[Array]:
-        """Each group's part of the changes. The last takes the rest, so they sum to the whole."""
-        (block, _), horizon, trail = _grid(rows), rows.view.horizon, _trail(rows)
-        ahead = Spans.even(0, horizon, horizon // block)
-        windows = np.hstack([trail - trail[:, -1:], ahead.means(rows.changes, 0)])
-        middles = (ahead.starts + ahead.stops - 1) / 2
-        slower = [
-            np.array([np.interp(np.arange(horizon), middles, row) for row in group])
-            for group in self._split(windows)[:-1, :, trail.shape[1] :]
-        ]
-        return [*slower, rows.changes - sum(slower)]
 
     def _modes(self, rows: Rows) -> list[Plain]:
         """The modes of the latest window."""
@@ -148,7 +172,7 @@ class Vmd(VmdSettings, ModeSearch):
 
 @dataclass(frozen=True, eq=False)
 class Decomposed:
-    settings: Vmd
+    settings: Decomposer
     parts: tuple[FittedStage, ...]
     modes: list[Plain]
 

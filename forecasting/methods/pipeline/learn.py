@@ -45,7 +45,7 @@ class Learn:
                 context = context.during(SEARCH_SHARE, 1)
             learner = learner.at(np.array(search["point"]))
         fitted = learner.fit(scaled, Resources(context.seed, context.progress, context.backend))
-        values = {name: getattr(learner, name) for name in learner.searched}
+        values = learner.searched_values
         trust = len(examples) / (len(examples) + DOUBT_ROWS)
         return Learnt(scaler, fitted, shapes, trust, values, search if self.optimizer else None)
 

@@ -11,7 +11,9 @@ from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.learners.catalog import AnyLearner
 from forecasting.learners.networks import Network, missing_torch
+from forecasting.learners.regressor import as_learner
 from forecasting.methods.contract import Context, Method, Model, Plain
+from forecasting.methods.pipeline.catalog import AnyDecomposer
 from forecasting.methods.pipeline.cluster import DensityPeaks
 from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
 from forecasting.methods.pipeline.everyday import EVERYDAY
@@ -27,7 +29,9 @@ MODES_SHARE = 0.5  # of the progress bar, for the search of K and alpha
 
 
 class Pipeline(Method):
-    decompose: Vmd | None = setting(None, "Forecast each group of modes apart, and add them up.")
+    decompose: AnyDecomposer | None = setting(
+        None, "Forecast each group of modes apart, and add them up."
+    )
     cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
     reduce: Pca | Rfe | SubsetSearch | None = setting(None, "Give the learner fewer factors.")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
@@ -49,7 +53,7 @@ class Pipeline(Method):
         for outer in (self.reduce, self.cluster):
             stage = outer.wrap(stage) if outer else stage
         decompose, searched = self.decompose, {}
-        if decompose and decompose.optimizer:
+        if isinstance(decompose, Vmd) and decompose.optimizer:
             search = context.tuned.get("decomposition")
             if not search:
                 untuned, first = Learn(self.learner, None, 0), context.during(0, MODES_SHARE)
@@ -78,10 +82,12 @@ class Pipeline(Method):
         kind = changes.get("learner")
         if isinstance(kind, str) and kind != self.learner.kind:
             changes = {**changes, "learner": EVERYDAY.get(kind, kind)}
+        elif kind is not None and not isinstance(kind, str):
+            changes = {**changes, "learner": as_learner(kind)}
         return super().changed(changes)
 
     def idle(self) -> Mapping[str, str]:
-        in_modes = self.decompose.idle() if self.decompose else {}
+        in_modes = self.decompose.idle() if isinstance(self.decompose, Vmd) else {}
         idle = {f"decompose.{path}": reason for path, reason in in_modes.items()}
         if self.optimizer is None:
             paths = ["budget", *(f"learner.{name}" for name in self.learner.search_only)]
