@@ -245,20 +245,29 @@ def run_backtest(
     score_rivals: bool = False,
 ) -> Backtest:
     """Backtest the methods side by side, and the file's published forecasts if asked."""
-    days = plan.test_days(data)
-    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
-        raise DataError("The test period holds no observed load to score against.")
-    if plan.weather == "forecast" and not archived(data):
-        raise DataError("The data hold no weather forecast with its time of issue.")
-    rivals = [rival_result(data, plan, name) for name in published_forecasts(data) if score_rivals]
-    if taken := {rival.name for rival in rivals} & {variant.name for variant in variants}:
-        raise SettingError(f"'{min(taken)}' names both a method and a column. Rename one of them.")
+    check_testable(data, plan)
+    rivals = rival_results(data, plan, variants) if score_rivals else []
     task = partial(backtest_method, data, plan)
     fitted = [variant for variant in variants if variant.base not in NAIVE]
     results = {result.name: result for result in backend.watch(task, fitted, progress)}
     results |= {v.name: task(v) for v in variants if v.base in NAIVE}
     baseline = results[BASELINE] if LAST_WEEK in variants else None
     return Backtest(data, plan, [*(results[v.name] for v in variants), *rivals], baseline)
+
+
+def check_testable(data: Dataset, plan: Plan) -> None:
+    days = plan.test_days(data)
+    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
+        raise DataError("The test period holds no observed load to score against.")
+    if plan.weather == "forecast" and not archived(data):
+        raise DataError("The data hold no weather forecast with its time of issue.")
+
+
+def rival_results(data: Dataset, plan: Plan, beside: Sequence[Variant]) -> list[MethodResult]:
+    rivals = [rival_result(data, plan, name) for name in published_forecasts(data)]
+    if taken := {rival.name for rival in rivals} & {variant.name for variant in beside}:
+        raise SettingError(f"'{min(taken)}' names both a method and a column. Rename one of them.")
+    return rivals
 
 
 def _positions(data: Dataset, plan: Plan) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The forecast that an operator acts on: from the last observed load to the coming days."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -18,7 +19,7 @@ from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.foresight import as_known, with_todays_files
 from forecasting.data.stations import weighted
 from forecasting.methods.bands import LEVELS
-from forecasting.methods.contract import Context
+from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest, plausible_errors
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
@@ -32,7 +33,7 @@ from forecasting.outlook.coverage import (
     range_notices,
 )
 from forecasting.outlook.hours import in_hours
-from forecasting.outlook.quality import quality
+from forecasting.outlook.quality import lacks, quality
 from forecasting.outlook.risk import Day
 from forecasting.outlook.warm_start import WarmStart, run_to
 from forecasting.outlook.weather_error import TYPICAL_ERROR, Doubt, load_errors, weather_doubt
@@ -66,10 +67,100 @@ class DayGroup:
     warm_start: WarmStart
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
     own_errors: Array
+    weather_errors: Array  # the same seed gives every series the same weather in each row
+
+
+class Forecast(ABC):
+    """A curve with its error paths, and what can be read off them without the fitted models."""
+
+    data: Dataset
+    variant: Variant
+    request: Request
+    notices: tuple[str, ...]
+    lead_in: int
+    edit: Array | float
+
+    @property
+    @abstractmethod
+    def origin(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def horizon(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def model(self) -> Array: ...
+
+    @property
+    @abstractmethod
+    def errors(self) -> Array:
+        """Equally likely values of actual minus forecast, one path a row."""
+
+    @property
+    @abstractmethod
+    def lacks(self) -> Mapping[str, Mask]:
+        """The steps that had to do without something, by the name of the lack."""
+
+    @property
+    @abstractmethod
+    def warm_starts(self) -> Sequence[WarmStart]: ...
+
+    @abstractmethod
+    def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array: ...
+
+    @cached_property
+    def times(self) -> pd.DatetimeIndex:
+        return self.data.times(self.origin, self.origin + self.horizon)
+
+    @cached_property
+    def metered(self) -> Mask:
+        """The steps that get a forecast: those whose time of day has ever had readings."""
+        return self.data.metered[(self.origin + np.arange(self.horizon)) % self.data.slots]
+
+    @cached_property
+    def forecast(self) -> Array:
+        return self.model + self.edit
+
+    @cached_property
+    def actual(self) -> Array:
+        """What happened, for a past day; NaN where that is not known."""
+        seen = self.data.actual[self.origin : self.origin + self.horizon]
+        return np.pad(seen, (0, self.horizon - len(seen)), constant_values=np.nan)
+
+    @cached_property
+    def days(self) -> tuple[Day, ...]:
+        """Peak, minimum, ramp, energy and risks of each day."""
+        return self.days_of(self.forecast, self.errors)
+
+    @property
+    def first_whole(self) -> int:
+        """The place in `days` of tomorrow: the first whole day after the day of issue."""
+        tomorrow = self.origin + self.lead_in
+        return next(
+            (n for n, day in enumerate(self.days) if day.whole and day.start >= tomorrow), 0
+        )
+
+    def age(self, now: pd.Timestamp | None = None) -> timedelta:
+        """How long ago the last observed load ended, on the data's own clock."""
+        zone = zone_named(self.data.timezone) if self.data.timezone else None
+        now = now or pd.Timestamp.now(zone).tz_localize(None)
+        return now - self.data.time(self.data.end)
+
+    def days_of(self, forecast: Array, errors: Array) -> tuple[Day, ...]:
+        """Each from its first metered step to its last. In any break, the load before it holds."""
+        days = []
+        for span in day_spans(self.origin, self.horizon, self.data.slots):
+            if (seen := span.start + np.flatnonzero(self.metered[span])).size:
+                steps = seen[np.searchsorted(seen, np.arange(seen[0], seen[-1] + 1), "right") - 1]
+                days.append(
+                    Day(self.data, self.origin + int(seen[0]), forecast[steps], errors[:, steps])
+                )
+        return tuple(days)
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Outlook(Forecast):
     """A forecast with its error paths. It keeps the fitted models, so a what-if needs no refit."""
 
     data: Dataset
@@ -91,21 +182,8 @@ class Outlook:
         return len(self.parts[0].steps)
 
     @cached_property
-    def times(self) -> pd.DatetimeIndex:
-        return self.data.times(self.origin, self.origin + self.horizon)
-
-    @cached_property
-    def metered(self) -> Mask:
-        """The steps that get a forecast: those whose time of day has ever had readings."""
-        return self.data.metered[(self.origin + np.arange(self.horizon)) % self.data.slots]
-
-    @cached_property
     def model(self) -> Array:
         return self.joined(part.run.forecast for part in self.parts)
-
-    @cached_property
-    def forecast(self) -> Array:
-        return self.model + self.edit
 
     def edited(self, edit: Mapping[str, float]) -> Self:
         """With load added in some hours of every day, as in `{"18-20": 50}`."""
@@ -116,23 +194,12 @@ class Outlook:
         return self.joined(part.errors for part in self.parts)
 
     @cached_property
-    def actual(self) -> Array:
-        """What happened, for a past day; NaN where that is not known."""
-        seen = self.data.actual[self.origin : self.origin + self.horizon]
-        return np.pad(seen, (0, self.horizon - len(seen)), constant_values=np.nan)
-
-    @cached_property
-    def days(self) -> tuple[Day, ...]:
-        """Peak, minimum, ramp, energy and risks of each day."""
-        return self.days_of(self.forecast, self.errors)
+    def lacks(self) -> Mapping[str, Mask]:
+        return lacks(self)
 
     @property
-    def first_whole(self) -> int:
-        """The place in `days` of tomorrow: the first whole day after the day of issue."""
-        tomorrow = self.origin + self.lead_in
-        return next(
-            (n for n, day in enumerate(self.days) if day.whole and day.start >= tomorrow), 0
-        )
+    def warm_starts(self) -> Sequence[WarmStart]:
+        return [part.warm_start for part in self.parts]
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
         bands = (widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
@@ -147,12 +214,6 @@ class Outlook:
         if self.request.day and not np.isnan(self.actual).all():
             table = table.assign(actual=self.actual, error=table.forecast - self.actual)
         return to_zone(table.assign(quality=quality(self)), self.data.timezone)
-
-    def age(self, now: pd.Timestamp | None = None) -> timedelta:
-        """How long ago the last observed load ended, on the data's own clock."""
-        zone = zone_named(self.data.timezone) if self.data.timezone else None
-        now = now or pd.Timestamp.now(zone).tz_localize(None)
-        return now - self.data.time(self.data.end)
 
     def run_at(self, position: int) -> Run:
         """The run that forecast this position of the data."""
@@ -169,17 +230,6 @@ class Outlook:
         whole[..., ~self.metered] = np.nan
         return whole
 
-    def days_of(self, forecast: Array, errors: Array) -> tuple[Day, ...]:
-        """Each from its first metered step to its last. In any break, the load before it holds."""
-        days = []
-        for span in day_spans(self.origin, self.horizon, self.data.slots):
-            if (seen := span.start + np.flatnonzero(self.metered[span])).size:
-                steps = seen[np.searchsorted(seen, np.arange(seen[0], seen[-1] + 1), "right") - 1]
-                days.append(
-                    Day(self.data, self.origin + int(seen[0]), forecast[steps], errors[:, steps])
-                )
-        return tuple(days)
-
 
 def outlook(
     data: Dataset,
@@ -187,11 +237,17 @@ def outlook(
     request: Request | None = None,
     warm_starts: Sequence[WarmStart] = (),
     *,
+    end: int | None = None,
+    tuned: Plain | None = None,
     progress: Progress = silent,
 ) -> Outlook:
-    """Forecast with one method. `warm_starts` of earlier outlooks spare it the tuning."""
+    """Forecast with one method. `warm_starts` of earlier outlooks spare it the tuning.
+
+    So do `tuned` values from elsewhere, where no warm start holds. `end` is the position at which
+    the load is taken to end, for a series that must keep in step with others.
+    """
     variant, request = variant or Variant(DEFAULT, DEFAULT), request or Request()
-    origin, schedule = origin_and_schedule(data, request)
+    origin, schedule = origin_and_schedule(data, request, end)
     if not data.metered[(origin + np.arange(schedule.horizon)) % data.slots].any():
         raise HistoryError("The load was never observed at the times of day that are asked for.")
     data = weighted(data if request.day else with_todays_files(data, origin), origin)
@@ -199,15 +255,16 @@ def outlook(
     groups = cover(known, origin, schedule.horizon)
     parts = []
     for index, (names, steps) in enumerate(groups.items()):
-        context = Context(
-            request.seed, portion(progress, index / len(groups), (index + 1) / len(groups))
-        )
+        share = portion(progress, index / len(groups), (index + 1) / len(groups))
+        context = Context(request.seed, share, tuned or {})
         reach = replace(schedule, horizon=int(np.flatnonzero(steps)[-1]) + 1)
         run, warm_start = run_to(
             origin, variant, knowing_only(data, names), reach, context, warm_starts
         )
         doubt = weather_doubt(data, run, request.weather_error, schedule.late)
-        parts.append(DayGroup(steps, names, run, warm_start, *error_paths(run, request, doubt)))
+        weather = load_errors(run, doubt, request.seed)
+        errors, own = error_paths(run, request, weather)
+        parts.append(DayGroup(steps, names, run, warm_start, errors, own, weather))
     notices = cover_notices(known, origin, groups)
     notices += archive_notices(data, origin, schedule, is_live=not request.day)
     notices += [text for part in parts for text in range_notices(part.run.view)]
@@ -217,28 +274,31 @@ def outlook(
     )
 
 
-def origin_and_schedule(data: Dataset, request: Request) -> tuple[int, Schedule]:
+def origin_and_schedule(
+    data: Dataset, request: Request, end: int | None = None
+) -> tuple[int, Schedule]:
+    end = data.end if end is None else end
     slot = issue_slot(request.issue_time, data.step)
     under_a_day = horizon_steps(request.horizon, data.step) < data.slots
     if request.day:
         origin = data.position(request.day) + (slot or 0)
         if slot and not under_a_day:
             origin -= data.slots  # issued the day before
-        if not 0 < origin <= data.end:
+        if not 0 < origin <= end:
             raise SettingError(
                 f"{request.day:%d %b %Y} cannot be forecast: the load runs from "
-                f"{data.first_day:%d %b %Y} to {data.time(data.end):%d %b %Y %H:%M}."
+                f"{data.first_day:%d %b %Y} to {data.time(end):%d %b %Y %H:%M}."
             )
     elif slot is None:
-        origin = data.end
+        origin = end
     else:
         # The day of issue is the one on which that time of day is nearest to the end of the load.
-        late = (slot - data.end) % data.slots
+        late = (slot - end) % data.slots
         if 0 < 2 * late < data.slots:
             usual = schedule_for(data.step, request.horizon, slot)
             lead_in = 0 if under_a_day else usual.lead_in + late
-            return data.end, Schedule(usual.horizon + late, usual.stride, lead_in, late)
-        origin = data.end - (data.end - slot) % data.slots
+            return end, Schedule(usual.horizon + late, usual.stride, lead_in, late)
+        origin = end - (end - slot) % data.slots
     if not under_a_day:
         slot = origin % data.slots
     return origin, schedule_for(data.step, request.horizon, slot)
@@ -250,13 +310,11 @@ def days_ahead(data: Dataset, request: Request) -> float:
     return max(origin + schedule.horizon - data.end, 0) / data.slots
 
 
-def error_paths(run: Run, request: Request, doubt: Doubt | None = None) -> tuple[Array, Array]:
+def error_paths(run: Run, request: Request, weather: Array | None = None) -> tuple[Array, Array]:
     """The method's own error paths with errors that the weather causes added, and without."""
-    own, weather = (
-        run.error_paths(),
-        load_errors(run, doubt or Doubt(request.weather_error), request.seed),
-    )
-    rng = np.random.default_rng(request.seed)
+    if weather is None:
+        weather = load_errors(run, Doubt(request.weather_error), request.seed)
+    own, rng = run.error_paths(), np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     both = own + weather[rng.permutation(PATHS) % len(weather)]
     errors = plausible_errors(run.view, run.forecast, both)

@@ -10,11 +10,11 @@ from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.outlook.coverage import has_history, known
 
 if TYPE_CHECKING:
-    from forecasting.outlook.outlook import Outlook
+    from forecasting.outlook.outlook import Forecast, Outlook
 
 OK = "ok"
 NO_WEATHER, PART_WEATHER, OLD_WEATHER = "no-weather", "part-weather", "old-weather"
-NO_FACTOR, NOT_METERED = "no-factor", "not-metered"
+NO_FACTOR, NOT_METERED, OLD_LOAD = "no-factor", "not-metered", "old-load"
 # A forecast issued so long before the origin is an earlier morning's. A study dates its own by the
 # end of the load, which may come some hours earlier from one morning to the next.
 OLD_HOURS, OLD_MORNING_HOURS = 24, 16
@@ -42,9 +42,11 @@ def lacks(outlook: Outlook) -> dict[str, Mask]:
     return {name: steps for name, steps in found.items() if steps.any()}
 
 
-def quality(outlook: Outlook) -> list[str]:
+def quality(outlook: Forecast) -> list[str]:
     """For each step `ok`, or its lacks with spaces between them."""
-    found = lacks(outlook).items()
+    found = outlook.lacks.items()
+    if not found:
+        return [OK] * outlook.horizon
     return [
         " ".join(name for name, steps in found if steps[step]) or OK
         for step in range(outlook.horizon)

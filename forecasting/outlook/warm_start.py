@@ -64,7 +64,7 @@ def run_to(
     def advance(
         first: int, start: WarmStart | None, record: Record | None
     ) -> tuple[Run, WarmStart]:
-        lent = replace(context, tuned=start.tuned if start else {})
+        lent = replace(context, tuned=start.tuned) if start else context
         run = deque(run_method(variant.method, data, schedule, first, origin, lent, record), 1)[0]
         tuned_at = start.tuned_at if start else origin
         return run, WarmStart(key, basis_of(data, origin), tuned_at, run.model.tuned, run.record)

@@ -12,7 +12,7 @@ from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
 from forecasting.outlook.coverage import day_spans
-from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.outlook import Forecast, Outlook
 from forecasting.study.relabelling import regridded
 
 MODEL_SCORES = [
@@ -42,7 +42,7 @@ class IssuedForecast:
             raise ValueError("The curves must cover the same steps.")
 
     @classmethod
-    def of(cls, outlook: Outlook, reason: str = "") -> Self:
+    def of(cls, outlook: Forecast, reason: str = "") -> Self:
         data, edit = outlook.data, outlook.edit + np.zeros(outlook.horizon)
         low, high = outlook.quantiles() - edit
         origin, end = (data.time(at).to_pydatetime() for at in (outlook.origin, data.end))
