@@ -28,6 +28,7 @@ class Rows:
     timezone: str | None = None  # the rows may show what the earlier offsets left open
     archives: Mapping[str, Archive] = field(default_factory=dict)  # of factors and rivals above
     received: datetime | None = None  # on the wall clock, if they were fetched
+    series: tuple[str, ...] = ()  # of a fleet, those that typed weather is for
 
     @property
     def days(self) -> int:

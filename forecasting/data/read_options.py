@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 
 from forecasting.core.errors import SettingError
 
+ALL_SERIES = "all"
 LISTS = ("time", "known", "ignore", "rivals", "holidays", "workdays")
 UNITS = ("W", "kW", "MW", "GW", "Wh", "kWh", "MWh", "万kW")
 ENCODINGS = (
@@ -63,7 +64,9 @@ class ReadOptions(BaseModel):
     )
     sheet: str | None = _option("Sheet", "the workbook's sheet", "SHEET")
     series: str | None = _option(
-        "Series", "one series of a long or wide table, or a meter's import, export or net", "NAME"
+        "Series",
+        "one series of a long or wide table, or all; or a meter's import, export or net",
+        "NAME",
     )
     encoding: str | None = _option(
         "Encoding", "the text's encoding, such as utf-8, gb18030 or cp1252", "ENCODING", ENCODINGS

@@ -4,13 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from forecasting.data.read_options import ReadOptions
+from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading import Upload
 from forecasting.methods.registry import Variant, choose
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.what_if import check_scenario
 from forecasting.study.sources import split
 from forecasting.study.study import Study
+
+NO_TOTAL = "none"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,12 @@ class Choices:
     scenarios: Sequence[Scenario] = ()
     places: Sequence[str] = ()  # as typed; `feed.fetch` looks them up
     floor: float | None = None
+    series: str | None = None  # of a fleet; without one, `limit` and `floor` are for every series
+    limits: Mapping[str, float | None] = field(default_factory=dict)  # by series
+    total: str | None = None
+
+    def is_for_all(self, study: Study) -> bool:
+        return study.is_fleet and self.series in (None, ALL_SERIES)
 
     def variants(self, study: Study) -> list[Variant]:
         own = {variant.name: variant for variant in study.variants}
@@ -31,15 +39,25 @@ class Choices:
         return choose(methods or [study.variant], self.settings)
 
     def applied_to(self, study: Study) -> Study:
+        if self.total is not None:
+            study = study.with_total(None if self.total.lower() == NO_TOTAL else self.total)
+        if study.is_fleet and not self.is_for_all(study):
+            study = study.on(str(self.series))
         for scenario in self.scenarios:
             check_scenario(study.data, scenario)
         if self.methods or self.settings:
             study = study.with_variants(self.variants(study))
-        if self.limit is not None:
-            study = study.with_limit(self.limit)
-        if self.floor is not None:
-            study = study.with_floor(self.floor)
+        if (self.limit, self.floor) != (None, None):
+            study = (
+                study.for_each(self._bounded) if self.is_for_all(study) else self._bounded(study)
+            )
+        if self.limits:
+            study = study.with_limits(self.limits)
         return study.with_scenarios(self.scenarios).with_request(self.request)
+
+    def _bounded(self, study: Study) -> Study:
+        study = study if self.limit is None else study.with_limit(self.limit)
+        return study if self.floor is None else study.with_floor(self.floor)
 
 
 @dataclass(frozen=True)

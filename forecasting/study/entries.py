@@ -26,6 +26,7 @@ from forecasting.data.feeds.open_meteo import Answer, Kind
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Upload
+from forecasting.data.sharing import bare
 from forecasting.evaluation.backtest import COLUMNS, MethodResult
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import Issued, Record
@@ -119,11 +120,12 @@ class TypedWeatherEntry(Entry):
     first_day: date
     step: timedelta
     factors: dict[str, FactorEntry]
+    series: tuple[str, ...] = ()
 
     def restored(self) -> Rows:
         factors = {name: factor.restored() for name, factor in self.factors.items()}
         (length,) = {len(factor.values) for factor in factors.values()}
-        return Rows(self.first_day, self.step, np.full(length, np.nan), factors)
+        return Rows(self.first_day, self.step, np.full(length, np.nan), factors, series=self.series)
 
 
 class AnswerEntry(Entry):
@@ -173,6 +175,14 @@ class DataEntry(Entry):
         return Dataset(**dict(self) | parts)
 
 
+class LoadEntry(DataEntry):
+    """Data without the factors and archives, which another series holds for both."""
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        return cls.model_validate(bare(data))
+
+
 class FileEntry(Entry):
     name: str
     content: Stored
@@ -183,10 +193,13 @@ class FilesEntry(Entry):
     options: Options
     added_at: datetime
     new_columns: tuple[str, ...]
+    left_out: tuple[str, ...] = ()
 
     def restored(self) -> GivenFiles:
         files = tuple(Upload(file.name, file.content.tobytes()) for file in self.files)
-        return GivenFiles(files, ReadOptions(**self.options), self.added_at, self.new_columns)
+        return GivenFiles(
+            files, ReadOptions(**self.options), self.added_at, self.new_columns, self.left_out
+        )
 
 
 class ResultEntry(Entry):

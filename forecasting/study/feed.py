@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.core.progress import Progress, silent
@@ -15,6 +16,7 @@ from forecasting.data.feeds.locations import Location, locate, zone_at_point
 from forecasting.data.feeds.open_meteo import Answer
 from forecasting.data.feeds.server import FeedError, Server
 from forecasting.data.reading.vocabulary import find_name
+from forecasting.data.sharing import columns_key, once_for_all
 from forecasting.study.relabelling import without_columns
 from forecasting.study.sources import with_fetched
 from forecasting.study.study import Study, unused_name
@@ -37,11 +39,12 @@ class Fetch:
             study = _moved(study, self.places).read_with(_proposed(study.data, self.places))
         if not self.weather:
             return study
-        data = with_fetched(study.data, self.weather, study.options)
+        change = partial(with_fetched, weather=self.weather, chosen=study.options)
+        fed = study.with_each(once_for_all(change))
         is_forecast = all(answer.kind == "forecast" for answer in self.weather.answers)
-        if is_forecast and data.digest == study.data.digest:
+        if is_forecast and _digests(fed) == _digests(study):
             return study
-        return replace(study, data=data, sources=(*study.sources, self.weather))
+        return replace(fed, sources=(*study.sources, self.weather))
 
 
 def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) -> Fetch:
@@ -53,7 +56,8 @@ def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) 
     places = _located(typed, study, server) if typed else study.places
     if not places:
         return Fetch(())
-    data = Fetch(places).added_to(study).data
+    series = Fetch(places).added_to(study).datasets().values()
+    data = min(series, key=lambda data: (data.first_day, -data.end))  # it lacks the most
     held = [source for source in study.sources if isinstance(source, FetchedWeather)]
     requests = lacking(data, places, held, now.date())
     answers: list[Answer] = []
@@ -85,6 +89,11 @@ def fed(
     if fetched.failure:
         raise LoadscopeError(fetched.failure)
     return fetched.added_to(study), fetched.notes
+
+
+def _digests(study: Study) -> list[str]:
+    """Of one series for each set of columns."""
+    return [d.digest for d in {columns_key(d): d for d in study.datasets().values()}.values()]
 
 
 def _now() -> datetime:
@@ -130,10 +139,10 @@ def _moved(study: Study, places: tuple[Location, ...]) -> Study:
         )
         if names is not None
     }
-    data = replace(without_columns(study.data, gone), options=study.data.options.changed(**roles))
     return replace(
-        study,
-        data=data,
+        study.with_each(
+            lambda data: replace(without_columns(data, gone), options=data.options.changed(**roles))
+        ),
         options=study.options.changed(**roles),
         places=places,
         sources=tuple(s for s in kept if not isinstance(s, FetchedWeather) or s.answers),

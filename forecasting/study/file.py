@@ -235,4 +235,4 @@ def _write(opened: Store, study: Study, before: _Snapshot, action: str | None) -
             changed[part] = parts.encoded(part, value)
     listing = opened.write(changed, action)
     whole = {part: value for part, value in values.items() if value is not study}
-    return _Snapshot(study, opened.head.checksum, listing, whole)
+    return _Snapshot(study.on(next(iter(study.series))), opened.head.checksum, listing, whole)

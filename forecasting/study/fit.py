@@ -35,6 +35,9 @@ class Misfit(DataError):
         super().__init__(kind, doubt)
         self.kind, self.doubt = kind, doubt
 
+    def of_series(self, name: str) -> Misfit:
+        return Misfit(self.kind, f"{name}: {self.doubt}")
+
     def __str__(self) -> str:
         return f"{self.doubt} Nothing was added. If the rows are right, give --accept {self.kind}."
 

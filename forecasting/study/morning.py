@@ -11,7 +11,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.feeds.server import FeedError
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Outlook, Request, outlook
+from forecasting.outlook.outlook import Forecast, Outlook, Request, outlook
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.briefing import Briefing
 from forecasting.study.changes import Choices, NewFiles
@@ -43,6 +43,7 @@ class Morning:
             study, _ = self.files.added_to(study, once=True)
             if self.fetched.places == study.places:  # any others were for this run alone
                 study = self.fetched.added_to(study)
+            study = study.on(self.briefing.study.data.name) if study.is_fleet else study
             for made in self.briefing.outlooks:
                 study = study.with_outlook(made, reason)
             return study
@@ -77,7 +78,7 @@ def forecast(
     return Morning(briefing, failures, files, fetched, notes)
 
 
-def issuing(made: Outlook) -> str:
+def issuing(made: Forecast) -> str:
     return f"Issue the forecast from {made.times[0]:%d %b %Y %H:%M}"
 
 

@@ -1,12 +1,13 @@
 """Adding a morning's load and weather to the data that are already there."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices
+from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
@@ -19,10 +20,18 @@ from forecasting.study.sources import with_usable
 @dataclass(frozen=True, eq=False)
 class Addition:
     data: Dataset
+    added: int  # load values
     revised: int  # load values that were there before and are now different
     new_columns: tuple[str, ...]  # those that were left out too
-    changes: tuple[str, ...]
+    load_changes: tuple[str, ...]
+    other_changes: tuple[str, ...]
     alerts: tuple[Note, ...]
+    refused: Mapping[str, DataError] = field(default_factory=dict)  # a fleet's, by series
+    skipped: tuple[str, ...] = ()  # those series, and any other that must not take rows
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        return (*self.load_changes, *self.other_changes)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -33,8 +42,13 @@ class Addition:
 def add_rows(
     data: Dataset, files: Sequence[Upload], options: ReadOptions, accept: Collection[str] = ()
 ) -> Addition:
+    return laid_over(data, *read_rows(files, data, options), accept)
+
+
+def laid_over(
+    data: Dataset, rows: Rows, alerts: Sequence[Note], accept: Collection[str]
+) -> Addition:
     """Where old and new overlap, the new value wins; an empty cell erases nothing."""
-    rows, alerts = read_rows(files, data, options)
     check_fit(data, rows, accept)
     merged = with_usable(data, rows)
     start = (merged.first_day - data.first_day).days
@@ -46,11 +60,11 @@ def add_rows(
         for verb, positions in (("Added", changed[was_empty]), ("Replaced", changed[~was_empty]))
         if positions.size
     ]
-    changes += _other_changes(before, merged)
     stored = {*data.factors, *data.rivals}
     new_columns = tuple(name for name in (*rows.factors, *rows.rivals) if name not in stored)
     texts = (*map(Note, _left_out(rows, merged)), *alerts)
-    return Addition(merged, int((~was_empty).sum()), new_columns, tuple(changes), texts)
+    counts, others = (int(was_empty.sum()), int((~was_empty).sum())), _other_changes(before, merged)
+    return Addition(merged, *counts, new_columns, tuple(changes), tuple(others), texts)
 
 
 def _other_changes(before: Dataset, merged: Dataset) -> list[str]:

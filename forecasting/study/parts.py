@@ -1,8 +1,9 @@
 """Format version 2: a study as named parts, so that a change rewrites only those it touches."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import ValidationError
@@ -13,18 +14,21 @@ from forecasting.data.feeds.fetched import FetchedWeather
 from forecasting.data.feeds.locations import Location
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
+from forecasting.data.sharing import columns_key, with_columns_of
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import entries
 from forecasting.study.entries import Entry, Options
+from forecasting.study.series import Series, Total
 from forecasting.study.sources import GivenFiles
 from forecasting.study.store import Pieces, damaged
 from forecasting.study.study import Study
 
 JSON = "json"
 CHOICES = "choices"
-SERIES = "series/0"  # what belongs to one series lies under its number
+TOTAL = "total"
+SERIES = "series"  # what belongs to one series lies under its number
 PIECE_BYTES = 2**17  # a morning's rows then rewrite only the last piece of each column
 SOURCE_KINDS = {
     GivenFiles: "files",
@@ -47,10 +51,23 @@ class SeriesChoicesEntry(Entry):
     limit: float | None
     floor: float | None = None
 
+    def restored(self) -> Self:
+        return self
+
+
+class TotalEntry(Entry):
+    name: str
+    is_made: bool
+
+    def restored(self) -> Total:
+        return Total(self.name, self.is_made)
+
 
 # By the last word of a part's name.
 ENTRIES: Mapping[str, type[Entry]] = {
     CHOICES: ChoicesEntry,
+    TOTAL: TotalEntry,
+    "load": entries.LoadEntry,
     "limit": SeriesChoicesEntry,
     "files": entries.FilesEntry,
     "typed-weather": entries.TypedWeatherEntry,
@@ -89,33 +106,61 @@ class _Arrays:
 
 def parts_of(study: Study) -> dict[str, Any]:
     """What each part is made from. An object that was saved before need not be encoded again."""
-    parts: dict[str, Any] = {CHOICES: study, f"{SERIES}/limit": study, f"{SERIES}/data": study.data}
+    parts: dict[str, Any] = {CHOICES: study} | ({TOTAL: study.total} if study.total else {})
     for number, source in enumerate(study.sources):
         parts[f"source/{number:06}/{SOURCE_KINDS[type(source)]}"] = source
-    for number, forecast in enumerate(study.issued):
-        parts[f"{SERIES}/{number:06}/issued"] = forecast
-    for start in study.warm_starts:
-        parts[f"{SERIES}/{start.origin:09}-{start.key}/warm-start"] = start
-    if study.comparison:
-        parts[f"{SERIES}/comparison"] = study.comparison
+    lenders: dict[Hashable, int] = {}
+    for number, series in enumerate(study.series.values()):
+        data, place = series.data, f"{SERIES}/{number}"
+        shares = data.factors and not data.rivals
+        lender = lenders.setdefault(columns_key(data), number) if shares else number
+        parts[f"{place}/data" if lender == number else f"{place}/{lender}/load"] = data
+        if series.bounds or not number:
+            parts[f"{place}/limit"] = series
+        for count, forecast in enumerate(series.issued):
+            parts[f"{place}/{count:06}/issued"] = forecast
+        for start in series.warm_starts:
+            parts[f"{place}/{start.origin:09}-{start.key}/warm-start"] = start
+        if series.comparison:
+            parts[f"{place}/comparison"] = series.comparison
     return parts
 
 
 def study_of(parts: Mapping[str, Any]) -> Study:
-    """From decoded parts, in the order of their names."""
-
-    def every(kind: str) -> tuple[Any, ...]:
-        return tuple(value for part, value in parts.items() if _kind(part) == kind)
-
-    return Study(
-        parts[f"{SERIES}/data"],
+    """From parts in the order of their names: decoded, or as `parts_of` gave them."""
+    by_series: dict[int, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for part, value in parts.items():
+        if part.startswith(f"{SERIES}/"):
+            _, number, *names = part.split("/")
+            kind = names[-1]
+            if kind == "load":
+                kind, value = "data", _completed(value, parts[f"{SERIES}/{names[0]}/data"])
+            by_series[int(number)][kind].append(value)
+    first, *others = (_series_of(by_series[number]) for number in range(len(by_series)))
+    study = Study(
+        **vars(first),
         **parts[CHOICES] | {"options": ReadOptions(**parts[CHOICES]["options"])},
-        **parts[f"{SERIES}/limit"],
         sources=tuple(value for part, value in parts.items() if part.startswith("source/")),
-        comparison=parts.get(f"{SERIES}/comparison"),
-        issued=every("issued"),
-        warm_starts=every("warm-start"),
+        after=tuple(others),
+        total=parts.get(TOTAL),
     )
+    lacks_total = study.total and study.total.name not in study.series
+    if lacks_total or len(study.series) != len(by_series) or (others and not study.is_fleet):
+        raise ValueError("the series do not make a fleet")
+    return study
+
+
+def _completed(data: Dataset, lender: Dataset) -> Dataset:
+    if (data.first_day, data.step, data.days) != (lender.first_day, lender.step, lender.days):
+        raise ValueError("series that share columns share their grid")
+    return data if columns_key(data) == columns_key(lender) else with_columns_of(lender, data)
+
+
+def _series_of(parts: Mapping[str, list[Any]]) -> Series:
+    (data,), (bounds,) = parts["data"], parts["limit"] or [SeriesChoicesEntry(limit=None)]
+    comparison = next(iter(parts["comparison"]), None)
+    issued, starts = tuple(parts["issued"]), tuple(parts["warm-start"])
+    return Series(data, bounds.limit, bounds.floor, comparison, issued, starts)
 
 
 def encoded(part: str, value: Any) -> Pieces:
@@ -125,7 +170,7 @@ def encoded(part: str, value: Any) -> Pieces:
 
 
 def decoded(part: str, pieces: Pieces, name: str) -> Any:
-    is_known = part == CHOICES or part.startswith((f"{SERIES}/", "source/"))
+    is_known = part in (CHOICES, TOTAL) or part.startswith((f"{SERIES}/", "source/"))
     if not is_known or _kind(part) not in ENTRIES:
         raise _newer(name)
     entry = ENTRIES[_kind(part)].model_validate_json(pieces[JSON], context=_Arrays(pieces))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from forecasting.core.backends import Backend
+from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
@@ -26,6 +27,7 @@ class SetUp:
     files: NewFiles
     name: str | None = None
     test_days: int | None = None  # on which to compare the study's methods
+    chooses_series: bool = False  # in a fleet, where naming one changes nothing
 
     def create(
         self, file: StudyFile, study: Study, backend: Backend, progress: Progress = silent
@@ -62,10 +64,11 @@ class SetUp:
 
     @property
     def action(self) -> str:
+        choosing = {"series"} if self.chooses_series else set()
         steps = {
             self.files.action: self.files.uploads,
-            "Change how the data are read": self.files.options.model_fields_set,
-            "Change the choices": replace(self.choices, places=()) != Choices(),
+            "Change how the data are read": self.files.options.model_fields_set - choosing,
+            "Change the choices": replace(self.choices, places=(), series=None) != Choices(),
             "Set the places": self.choices.places,
             "Rename": self.name is not None,
             "Compare methods": self.test_days is not None,
@@ -83,6 +86,8 @@ class SetUp:
     def _compared(self, study: Study, backend: Backend, progress: Progress) -> Study:
         if self.test_days is None:
             return study
+        if self.choices.is_for_all(study):
+            raise SettingError("A study compares methods on one series. Name it with --series.")
         request, variants = study.request, study.variants or (study.variant,)
         plan = Plan(self.test_days, None, None, request.horizon, request.issue_time, request.seed)
         backtest = run_backtest(study.data, plan, variants, backend, progress)

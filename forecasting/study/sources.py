@@ -1,8 +1,9 @@
 """What a study's data were made from, kept so that they can be read again in another way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Self
 
 from forecasting.data.dataset import Dataset
@@ -30,6 +31,7 @@ class GivenFiles:
     options: ReadOptions
     added_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     new_columns: tuple[str, ...] = ()  # those that the study did not have before
+    left_out: tuple[str, ...] = ()  # the series of a fleet that did not take their rows
 
     @classmethod
     def of(cls, uploads: Sequence[Upload], options: Mapping[str, Any]) -> Self:
@@ -94,7 +96,7 @@ def replay(sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions) 
     first, *later = sources
     if isinstance(first, GivenFiles):
         asked = first_options(sources, chosen)
-        data = _read_again(first.uploads, asked, before)
+        data = read_again(partial(read, first.uploads), asked, before).dataset
         settled = {n: value for n, value in given(data.options).items() if n not in given(asked)}
     else:
         assert isinstance(first, Dataset)
@@ -103,24 +105,25 @@ def replay(sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions) 
     for source in later:
         if isinstance(source, FetchedWeather):
             data = with_fetched(data, source, chosen)
-            continue
-        if isinstance(source, GivenFiles):
+        elif isinstance(source, GivenFiles):
             rows, _ = read_rows(source.uploads, data, usual.changed(**given(source.options)))
+            data = with_usable(data, rows)
         else:
             assert isinstance(source, Rows)
-            rows = _on_grid(source, data)
-        data = with_usable(data, rows)
+            data = with_typed(data, source)
     return replace(data, options=ReadOptions(**settled | given(chosen)))
 
 
-def _read_again(files: Sequence[Upload], options: ReadOptions, before: ReadOptions) -> Dataset:
+def read_again[Found](
+    reader: Callable[[ReadOptions], Found], options: ReadOptions, before: ReadOptions
+) -> Found:
     try:
-        return read(files, options).dataset
+        return reader(options)
     except Question as question:
         answer = getattr(before, question.option)
         if not answer or getattr(options, question.option):
             raise
-        return _read_again(files, options.changed(**{question.option: answer}), before)
+        return read_again(reader, options.changed(**{question.option: answer}), before)
 
 
 def with_usable(data: Dataset, rows: Rows) -> Dataset:
@@ -142,6 +145,11 @@ def with_fetched(data: Dataset, weather: FetchedWeather, chosen: ReadOptions) ->
     }
     data = with_usable(data, replace(rows, factors=factors))
     return with_archives(data, weather.archives_for(data))
+
+
+def with_typed(data: Dataset, typed: Rows) -> Dataset:
+    is_for_it = not typed.series or data.name in typed.series
+    return with_usable(data, _on_grid(typed, data)) if is_for_it else data
 
 
 def _on_grid(typed: Rows, data: Dataset) -> Rows:

@@ -52,7 +52,10 @@ class Store:
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
         self._connection, self.name = connection, name
         self._run = connection.execute
-        schema = [sql for (sql,) in self._run("SELECT sql FROM sqlite_master")]
+        try:
+            schema = [sql for (sql,) in self._run("SELECT sql FROM sqlite_master")]
+        except UnicodeDecodeError:  # SQLite's own message quotes the damaged schema
+            raise damaged(name) from None
         self.is_empty = not schema
         if self.is_empty:
             return

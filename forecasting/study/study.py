@@ -1,7 +1,7 @@
 """A study: a user's data, choices and issued forecasts, and everything that changes them."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import isfinite
 from pathlib import Path, PurePath
@@ -14,20 +14,27 @@ from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 from forecasting.data.feeds.locations import Location
 from forecasting.data.merge import Rows
-from forecasting.data.read_options import ReadOptions
+from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading import Sources, Upload
+from forecasting.data.reading.journal import listed, quoted
 from forecasting.data.reading.keeping import as_uploads
+from forecasting.data.reading.vocabulary import find_name
+from forecasting.data.sharing import have_in_common, held_once
+from forecasting.data.totals import check_addable, check_total, summed
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import DEFAULT, Variant
-from forecasting.outlook.outlook import Outlook, Request, origin_and_schedule, outlook
+from forecasting.outlook.outlook import Forecast, Outlook, Request, origin_and_schedule, outlook
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart, kept_with, latest_before
 from forecasting.study import track_record
 from forecasting.study.comparison import Comparison
+from forecasting.study.fleet_rows import add_to_each
+from forecasting.study.fleet_sources import replay_each
 from forecasting.study.new_rows import Addition, add_rows
 from forecasting.study.relabelling import at_once
 from forecasting.study.rereading import Rereading
+from forecasting.study.series import Series, Total
 from forecasting.study.sources import (
     GivenFiles,
     Source,
@@ -35,7 +42,7 @@ from forecasting.study.sources import (
     redirected,
     replay,
     split,
-    with_usable,
+    with_typed,
 )
 from forecasting.study.track_record import IssuedForecast
 
@@ -48,7 +55,11 @@ AS_READ: Any = None
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Immutable: each `with_` method returns a new study, which `save` or `update` then keeps."""
+    """Immutable: each `with_` method returns a new study, which `save` or `update` then keeps.
+
+    It may hold many series, and is always `on` one of them. The fields that a Series has are
+    that one's; the other series lie `before` and `after` it.
+    """
 
     data: Dataset
     options: ReadOptions = AS_READ  # what the user chose; `data.options` adds what was proposed
@@ -63,6 +74,9 @@ class Study:
     name: str = ""
     places: tuple[Location, ...] = ()  # whose weather it fetches
     floor: float | None = None
+    before: tuple[Series, ...] = field(default=(), repr=False)
+    after: tuple[Series, ...] = field(default=(), repr=False)
+    total: Total | None = None
     # The revision of each file that this study, or one made from it, last read or wrote.
     revisions: dict[Path, str] = field(default_factory=dict, repr=False)
 
@@ -73,11 +87,25 @@ class Study:
                 object.__setattr__(self, name, value)
 
     @classmethod
-    def of_files(cls, uploads: Sequence[Upload], options: ReadOptions, data: Dataset) -> Self:
+    def of_series(cls, series: Mapping[str, Dataset]) -> Self:
+        """A study of many series, by name, on the first of them."""
+        if not series:
+            raise SettingError("A study needs at least one series.")
+        named = {n: d if d.name == n else replace(d, name=n) for n, d in series.items()}
+        first, *others = held_once(named).values()
+        options = first.options.changed(series=ALL_SERIES, load=None)
+        after = tuple(map(Series, others))
+        return cls(first, options, sources=(first, *others), name="Fleet", after=after)
+
+    @classmethod
+    def of_files(
+        cls, uploads: Sequence[Upload], options: ReadOptions, data: Dataset | Mapping[str, Dataset]
+    ) -> Self:
         """A study that keeps the files which `data` were read from, named after the first."""
         files = GivenFiles.of(uploads, split(given(options))[1])
         name = PurePath(uploads[0].name).stem[:LONGEST_NAME]
-        return cls(data, options, sources=(files,), name=name)
+        study = cls(data) if isinstance(data, Dataset) else cls.of_series(data)
+        return replace(study, options=options, sources=(files,), name=name)
 
     @staticmethod
     def open(path: str | Path) -> Study:
@@ -103,9 +131,47 @@ class Study:
 
     @property
     def bounds(self) -> list[Bound]:
-        """Its limit and its floor, as far as it has them."""
-        limit = [] if self.limit is None else [Bound("limit", self.limit)]
-        return limit + ([] if self.floor is None else [Bound("floor", self.floor)])
+        return self._own.bounds
+
+    @property
+    def is_fleet(self) -> bool:
+        """Whether it takes every series of its files."""
+        return self.options.series == ALL_SERIES
+
+    @cached_property
+    def series(self) -> Mapping[str, Series]:
+        """All of them, by name."""
+        return {each.data.name: each for each in (*self.before, self._own, *self.after)}
+
+    def datasets(self, *, made: bool = True) -> dict[str, Dataset]:
+        """Each series' data; if not `made`, without a total that was made by adding up."""
+        apart = self.total.name if self.total and self.total.is_made and not made else None
+        return {name: each.data for name, each in self.series.items() if name != apart}
+
+    def on(self, name: str) -> Self:
+        """The same study, working on another of its series."""
+        if (found := self.named(name)) == self.data.name:
+            return self
+        return replace(self, data=self.series[found].data)._holding([*self.series.values()])
+
+    def alone(self, name: str) -> Self:
+        """One of its series as a study of its own, with the same choices."""
+        return replace(self, before=(), after=())._holding([self.series[name]])
+
+    def named(self, name: str) -> str:
+        """The series that a user means by this name."""
+        if found := name if name in self.series else find_name(name, self.series):
+            return found
+        raise SettingError(f"There is no series {quoted(name)}. Try: {listed(self.series, 13)}.")
+
+    def for_each(self, change: Callable[[Self], Self]) -> Self:
+        """Change what belongs to each series, such as its limit. `change` sees one at a time."""
+        return self._holding([change(self.alone(name))._own for name in self.series])
+
+    def with_each(self, change: Callable[[Dataset], Dataset]) -> Self:
+        """Change the data of every series."""
+        read = {name: change(data) for name, data in self.datasets(made=False).items()}
+        return self._with_data(held_once(read) if self.is_fleet else read)
 
     @property
     def own_variants(self) -> list[Variant]:
@@ -135,7 +201,7 @@ class Study:
     def starts_for(self, request: Request) -> tuple[WarmStart, ...]:
         return latest_before(origin_and_schedule(self.data, request)[0], self.warm_starts)
 
-    def last_issued(self, outlook: Outlook) -> IssuedForecast | None:
+    def last_issued(self, outlook: Forecast) -> IssuedForecast | None:
         """The latest by the same method from the same origin."""
         same = (outlook.variant.name, outlook.times[0])
         return next((f for f in reversed(self.issued) if (f.method, f.origin) == same), None)
@@ -153,9 +219,29 @@ class Study:
         """A load not to fall below. For net load, 0 gives the risk of reverse flow."""
         return replace(self, floor=_checked_load(floor, "floor"))
 
+    def with_limits(self, limits: Mapping[str, float | None]) -> Self:
+        """By series. The others keep theirs."""
+        named = {self.named(name): limit for name, limit in limits.items()}
+        return self.for_each(lambda one: one.with_limit(named.get(one.data.name, one.limit)))
+
+    def with_total(self, name: str | None) -> Self:
+        """This series is the sum of the others. Under a new name, their sum is made a series."""
+        if not self.is_fleet:
+            raise SettingError("A total needs a study of many series. Give --series all.")
+        read, name = self.datasets(made=False), name and " ".join(name.split())
+        total = None
+        if name and (found := name if name in read else find_name(name, read)):
+            check_total(read, found)
+            total = Total(found, is_made=False)
+        elif name:
+            check_addable(read, name)
+            total = Total(name, is_made=True)
+        return self if total == self.total else replace(self, total=total)._with_data(read)
+
     def with_request(self, changes: Mapping[str, Any]) -> Self:
         request = self.request.changed(changes)
-        origin_and_schedule(self.data, request)
+        eldest = min(self.datasets().values(), key=lambda data: (data.first_day, -data.end))
+        origin_and_schedule(eldest, request)
         return replace(self, request=request)
 
     def with_variants(self, variants: Sequence[Variant]) -> Self:
@@ -224,20 +310,37 @@ class Study:
         if zone := not self.data.timezone and describing.get("timezone"):
             own["timezone"] = zone
         # The stored columns keep their roles, and a new one takes the role that its kind suggests.
-        usual = self.data.options.changed(known=None, **own)
         wanted = (
             {} if once else {n: describing[n] for n in describing.keys() & {"ignore", "exclude"}}
         )
-        addition = add_rows(self.data, uploads, usual.changed(**wanted), accept)
-        study = self
+        changes = {"known": None} | own | wanted
+        if self.is_fleet:
+            if (chosen := of_files.pop("series", None)) not in (None, ALL_SERIES):
+                changes["series"] = own["series"] = self.named(chosen)
+            study, addition = self._with_rows_of_each(uploads, changes, accept)
+        else:
+            addition = add_rows(self.data, uploads, self.data.options.changed(**changes), accept)
+            study = replace(self, data=addition.data) if addition.changes else self
         if addition.changes:
-            files = replace(GivenFiles.of(uploads, own), new_columns=addition.new_columns)
-            study = replace(self, data=addition.data, sources=(*self.sources, files))
+            files = GivenFiles.of(uploads, own)
+            files = replace(files, new_columns=addition.new_columns, left_out=addition.skipped)
+            study = replace(study, sources=(*self.sources, files))
             study = study._remembering(self._roles_with(addition))
         return (study if once else study._remembering(of_files).read_with(describing)), addition
 
     def with_weather(self, typed: Rows) -> Self:
-        return replace(self, data=with_usable(self.data, typed), sources=(*self.sources, typed))
+        """In a fleet, it goes to every series that has the same weather as this one."""
+        if self.is_fleet:
+            alike = [
+                name
+                for name, data in self.datasets(made=False).items()
+                if all(have_in_common(self.data, data, column) for column in typed.factors)
+            ]
+            if not alike:
+                raise SettingError("The total's weather is the mean of its parts'. Type theirs.")
+            typed = replace(typed, series=tuple(alike))
+        study = self.with_each(lambda data: with_typed(data, typed))
+        return replace(study, sources=(*self.sources, typed))
 
     def with_fetched_weather(self, place: str | Sequence[str] = ()) -> Study:
         """Fetch what it lacks for these places, which become its own, or else for its own."""
@@ -246,14 +349,21 @@ class Study:
         return fed(self, [place] if isinstance(place, str) else place)[0]
 
     def read_with(self, changes: Mapping[str, Any]) -> Self:
-        """The study with other file options, as if its files had been read so from the start."""
+        """The study with other file options, as if its files had been read so from the start.
+
+        In a fleet, `series` only says which one to work on.
+        """
+        if self.is_fleet and (chosen := changes.get("series")) not in (None, ALL_SERIES):
+            return self.on(str(chosen)).read_with({**changes, "series": ALL_SERIES})
         options = self.options.changed(**changes)
         changes = {name: value for name, value in options if value != getattr(self.options, name)}
         if not changes:
             return self
         sources = tuple(redirected(source, self.options, changes) for source in self.sources)
-        data = at_once(self.data, changes) or replay(sources, options, self.data.options)
-        return replace(self._on(data), sources=sources, options=options)
+        stored = self.datasets(made=False)
+        quick = {name: new for name, data in stored.items() if (new := at_once(data, changes))}
+        read = quick if len(quick) == len(stored) else self._replayed(sources, options)
+        return replace(self._reread(read), sources=sources, options=options)
 
     def without_file(self, source: int, file: int) -> Self:
         """The study as if one of its files had never been given."""
@@ -264,11 +374,9 @@ class Study:
             del sources[source]
         else:
             raise SettingError("A study cannot do without its first file.")
-        return replace(
-            self._on(replay(sources, self.options, self.data.options)), sources=tuple(sources)
-        )
+        return replace(self._reread(self._replayed(sources, self.options)), sources=tuple(sources))
 
-    def with_outlook(self, outlook: Outlook, reason: str = "") -> Self:
+    def with_outlook(self, outlook: Forecast, reason: str = "") -> Self:
         """Issue a forecast: keep it to be scored, with the `reason` for its edit if it has one.
 
         The replay of a past day is not kept, and nor is the same forecast a second time.
@@ -281,21 +389,59 @@ class Study:
         new = replace(new, load_until=max(new.load_until, self.data.time(self.data.end)))
         if (earlier := self.last_issued(outlook)) and new.repeats(earlier):
             return self
-        starts = kept_with(self.warm_starts, [part.warm_start for part in outlook.parts])
+        starts = kept_with(self.warm_starts, outlook.warm_starts)
         return replace(self, issued=(*self.issued, new), warm_starts=starts)
 
-    def _on(self, data: Dataset) -> Self:
+    def _replayed(self, sources: Sequence[Source], options: ReadOptions) -> dict[str, Dataset]:
+        if options.series == ALL_SERIES:
+            return replay_each(sources, options, self.data.options)
+        data = replay(sources, options, self.data.options)
+        return {data.name: data}
+
+    def _reread(self, read: Mapping[str, Dataset]) -> Self:
         """With the same data read in another way, and all that is measured in them to match."""
-        change = Rereading(self.data, data)
-        return replace(
-            self,
-            data=change.data,
-            limit=None if self.limit is None else self.limit * change.scale,
-            floor=None if self.floor is None else self.floor * change.scale,
-            scenarios=tuple(scenario.scaled(change.scale) for scenario in self.scenarios),
-            issued=tuple(map(change.issued, self.issued)),
-            comparison=self.comparison if change.keeps_load else None,
-        )
+        old = self.series if self.is_fleet or len(read) > 1 else dict.fromkeys(read, self._own)
+        shared = next((name for name in read if name in old), None)
+        scale = Rereading(old[shared].data, read[shared]).scale if shared else 1
+        series = [
+            old[name].reread(data) if name in old else Series(data)
+            for name, data in self._with_made_total(read).items()
+        ]
+        scenarios = tuple(scenario.scaled(scale) for scenario in self.scenarios)
+        return replace(self._holding(series), scenarios=scenarios)
+
+    def _with_data(self, read: Mapping[str, Dataset]) -> Self:
+        old, series = self.series, []
+        for name, data in self._with_made_total(read).items():
+            own = old.get(name) or Series(data)
+            series.append(own if own.data is data else replace(own, data=data))
+        return self._holding(series)
+
+    def _with_made_total(self, read: Mapping[str, Dataset]) -> Mapping[str, Dataset]:
+        if not (self.total and self.total.is_made and len(read) > 1):
+            return read
+        made = summed(read.values(), self.total.name)
+        return held_once({**read, made.name: made})
+
+    def _holding(self, series: Sequence[Series]) -> Self:
+        """These series in place of its own. It stays on the same one, if that is among them."""
+        names = [each.data.name for each in series]
+        at = names.index(self.data.name) if self.data.name in names else 0
+        total = self.total if self.total and self.total.name in names else None
+        before, after = tuple(series[:at]), tuple(series[at + 1 :])
+        return replace(self, **vars(series[at]), before=before, after=after, total=total)
+
+    @cached_property
+    def _own(self) -> Series:
+        return Series(*(getattr(self, each.name) for each in fields(Series)))
+
+    def _with_rows_of_each(
+        self, uploads: Sequence[Upload], changes: Mapping[str, Any], accept: Collection[str]
+    ) -> tuple[Self, Addition]:
+        made = [self.total.name] if self.total and self.total.is_made else []
+        read, addition = add_to_each(self.datasets(made=False), uploads, changes, accept, made)
+        study = self._with_data(read) if addition.changes else self
+        return study, replace(addition, data=study.data, skipped=(*made, *addition.refused))
 
     def _roles_with(self, addition: Addition) -> dict[str, Any]:
         """A list of the columns that are known ahead must take in the new ones that are."""
@@ -309,8 +455,8 @@ class Study:
         """With options for the files to come. Those that it holds are read as they were."""
         if not changes:
             return self
-        data = replace(self.data, options=self.data.options.changed(**changes))
-        return replace(self, data=data, options=self.options.changed(**changes))
+        study = self.with_each(lambda data: replace(data, options=data.options.changed(**changes)))
+        return replace(study, options=self.options.changed(**changes))
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

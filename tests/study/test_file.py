@@ -261,7 +261,7 @@ def with_part(content, part, change):
 def test_a_damaged_file_gets_a_plain_message(study):
     content, pickled = to_bytes(study), io.BytesIO()
     np.save(pickled, np.array([{"a": 1}]))
-    data = f"{parts.SERIES}/data"
+    data = f"{parts.SERIES}/0/data"
     for damaged in (
         b"",
         b"timestamp,load",
@@ -285,7 +285,7 @@ def test_what_a_newer_release_added_is_never_dropped_unseen(study):
     content = to_bytes(study)
     for newer in (
         database_with(content, "PRAGMA user_version = 99"),
-        with_part(content, "series/1/limit", lambda _: {"json": b'{"limit": 1}'}),
+        with_part(content, "series/0/tariff", lambda _: {"json": b'{"limit": 1}'}),
         with_part(content, "choices", lambda p: {"json": p["json"][:-1] + b', "to_come": []}'}),
         zip_with("study.json", lambda text: json.dumps({"version": 99})),
     ):

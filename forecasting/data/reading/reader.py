@@ -1,7 +1,8 @@
 """The whole way from sources to Datasets."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ from forecasting.data.reading.series.choice import (
     LongTable,
     Series,
     every_series,
-    one_of_a_wide_table,
+    of_a_wide_table,
 )
 from forecasting.data.reading.series.column_roles import ColumnChoices
 from forecasting.data.reading.series.days_off import MEANINGS
@@ -83,30 +84,6 @@ def read_rows(
     return files.rows(), tuple(files.journal.alerts)
 
 
-def read_each(
-    sources: Sources,
-    options: ReadOptions = NO_OPTIONS,
-    alert: Callable[[Note], None] = lambda _: None,
-) -> Iterator[tuple[str, Dataset | DataError]]:
-    """Every series of a wide or long table, parsed once. One that fails gives its error.
-
-    `alert` hears each alert once, before the first series that it bears on.
-    """
-    files, told = Files(sources, options.changed(series=None)), set[Note]()
-    for series in files.each():
-        journal = Journal(files.journal.options)
-        result: Dataset | DataError
-        try:
-            result = files.dataset(series, journal)
-        except DataError as error:
-            result = error
-        for note in (*files.journal.alerts, *journal.alerts):
-            if note not in told:
-                told.add(note)
-                alert(note)
-        yield series.name, result
-
-
 class Files:
     """Sources, opened. `contents` grows as more is learnt, and outlasts a reading that fails."""
 
@@ -142,7 +119,9 @@ class Files:
         pieces = [part for piece in pieces for part in forecasts.set_apart(piece, self.journal)]
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
         pieces = [part for p in pieces for part in registers.stacked(p, self.journal.options)]
-        self.pieces, self.aliases = roles.under_common_names(pieces, self.journal, self._stored())
+        self.pieces, self.aliases = roles.under_common_names(
+            pieces, self.journal, self._stored(), self._stored_load()
+        )
         fixed = {*self._stored(), *(self._named("known") or ())}
         self.pieces = by_values.judged(self.pieces, fixed, self.journal)
         measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]
@@ -152,6 +131,9 @@ class Files:
         """The columns of the Dataset that these files add to, its load first."""
         data = self.earlier
         return [load_name(data), *data.factors, *data.rivals] if data else []
+
+    def _stored_load(self) -> str | None:
+        return next(iter(self._stored()), None)
 
     def _check_names(self, names: Sequence[str]) -> None:
         options = self.journal.options
@@ -193,12 +175,13 @@ class Files:
         self.contents = replace(self.contents, series=tuple(table.names))
         series = table.chosen(journal, self.contents.sheets)
         if journal.options.series and not table.names:
-            series = one_of_a_wide_table(series, roles.candidates(roles.columns_in(series.pieces)))
+            loads = {series.load, *roles.candidates(roles.columns_in(series.pieces))}
+            series = replace(series, pieces=of_a_wide_table(series.pieces, loads)(series.load))
         for piece in series.pieces:
-            loads = [name for name, column in piece.columns.items() if column.meaning == "load"]
-            if loads and load not in piece.columns:
+            others = [name for name, column in piece.columns.items() if column.meaning == "load"]
+            if others and load not in piece.columns:
                 journal.alert(
-                    f"{self.origins[piece.ranks[0]]} has no {quoted(load)}. If {listed(loads, 3)} "
+                    f"{self.origins[piece.ranks[0]]} has no {quoted(load)}. If {listed(others, 3)} "
                     "is the same load, give both names, with a comma between.",
                     "load",
                 )
@@ -215,13 +198,15 @@ class Files:
     def rows(self) -> Rows:
         self._parse_all()
         table = LongTable(self.pieces, self._stored()[0])
-        return self._assembly(table.chosen(self.journal, self.contents.sheets), self.journal).rows()
+        series = table.chosen(self.journal, self.contents.sheets)
+        return self._assembly(series, self.journal, self.earlier).rows()
 
     def each(self) -> Iterator[Series]:
         self._parse_all()
         known = self._named("known") or frozenset()
-        return every_series(self.pieces, known, self._unread(), self.journal)
+        return every_series(self.pieces, known, self._unread, self.journal)
 
+    @cached_property
     def _unread(self) -> tuple[str, ...]:
         """The columns that neither gave the time nor became numbers, and were not to be ignored."""
         accounted = {*self.time, *self.aliases, *self.journal.options.ignore}
@@ -234,12 +219,14 @@ class Files:
         settled = {name: value for name, value in settled.items() if not getattr(options, name)}
         return replace(dataset, options=options.changed(**settled))
 
-    def _assembly(self, series: Series, journal: Journal) -> Assembly:
+    def _assembly(
+        self, series: Series, journal: Journal, earlier: Dataset | None = None
+    ) -> Assembly:
         known, load = self._named("known"), series.load
         if known and load in known:
             raise DataError(f"{quoted(load)} is the load, so it cannot be known ahead.")
-        choices = ColumnChoices(known, self._named("rivals"), self._unread())
-        return Assembly(series.pieces, load, choices, journal, self.earlier)
+        choices = ColumnChoices(known, self._named("rivals"), self._unread)
+        return Assembly(series.pieces, load, choices, journal, earlier)
 
     def _named(self, option: str) -> frozenset[str] | None:
         """The columns that an option lists. Calendar columns need no listing, and may be absent."""

@@ -1,7 +1,7 @@
 """The series that the files hold, and the pieces that belong to each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from forecasting.data.reading.journal import Journal, Question, listed, quoted
@@ -28,7 +28,7 @@ class LongTable:
                 self.own[piece.series].append(piece)
         self.written = [name for name in self.own if name is not None]
         for piece in pieces:
-            if load not in piece.columns and piece.series in self.written:
+            if load not in piece.columns and piece.series and piece.series in self.own:
                 self.own[piece.series].append(piece)
         self.flows = registers.flows(pieces, load)
         self.names = list(self.flows) or self.written
@@ -83,14 +83,20 @@ class LongTable:
         return Question(doubt, option, answers, roles.first_values(columns))
 
 
-def one_of_a_wide_table(series: Series, loads: Sequence[str]) -> Series:
-    """Without the other loads."""
-    others = set(loads) - {series.load}
-    kept = (
-        replace(p, columns={n: c for n, c in p.columns.items() if n not in others})
-        for p in series.pieces
-    )
-    return replace(series, pieces=[piece for piece in kept if piece.columns])
+def of_a_wide_table(pieces: Sequence[Piece], loads: Set[str]) -> Callable[[str], list[Piece]]:
+    """Gives the pieces for one of the loads, without the others."""
+    beside = [{n: c for n, c in piece.columns.items() if n not in loads} for piece in pieces]
+
+    def own(load: str) -> list[Piece]:
+        kept = (
+            replace(piece, columns={load: piece.columns[load]} | rest)
+            if load in piece.columns
+            else replace(piece, columns=rest)
+            for piece, rest in zip(pieces, beside, strict=True)
+        )
+        return [piece for piece in kept if piece.columns]
+
+    return own
 
 
 def every_series(
@@ -102,8 +108,8 @@ def every_series(
     """
     columns = roles.columns_in(piece for piece in pieces if not piece.stamps.issued)
     asked = journal.options.load
-    wide = roles.candidates(columns)
-    named = {p.series for p in pieces if p.series and set(wide) & set(p.columns)}
+    wide = set(roles.candidates(columns))
+    named = {p.series for p in pieces if p.series and wide & p.columns.keys()}
     loads = [
         n for n, c in columns.items() if n in wide or (c.is_empty and c.meaning in roles.LIKELIHOOD)
     ]
@@ -117,5 +123,5 @@ def every_series(
     if unread:
         journal.alert(f"Not series, and left out: {listed(unread, 12)}.", "load")
     whole = LongTable(pieces, loads[0]).series(next(iter(named), None))
-    for load in loads:
-        yield one_of_a_wide_table(Series(load, load, whole.pieces), loads)
+    own = of_a_wide_table(whole.pieces, set(loads))
+    yield from (Series(load, load, own(load)) for load in loads)

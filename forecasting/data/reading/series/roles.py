@@ -42,16 +42,15 @@ def likelihood(column: Column) -> float:
 
 
 def under_common_names(
-    pieces: Sequence[Piece], journal: Journal, stored: Sequence[str] = ()
+    pieces: Sequence[Piece], journal: Journal, stored: Sequence[str] = (), load: str | None = None
 ) -> tuple[list[Piece], dict[str, str]]:
     """Give one name to a column that files spell differently. Also returns those other names.
 
-    `stored` are the columns of a Dataset that the files add to, its load first.
+    `stored` are the columns of a Dataset that the files add to, and `load` is its load.
     """
     aliases = {name: name for name in stored}
     seen = {identity(name): name for name in reversed(stored)}
     result: list[Piece] = []
-    load = next(iter(stored), None)
     for piece in pieces:
         own = None
         names = {name: seen.get(identity(name), name) for name in piece.columns}

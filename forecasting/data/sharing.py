@@ -1,0 +1,81 @@
+"""Columns that many series have in common, such as the weather: made once, and held once."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from forecasting.data.dataset import Dataset
+from forecasting.data.totals import on_grid_of
+
+
+def columns_key(data: Dataset) -> Hashable:
+    """Equal for series that hold the very same factors and archives. Valid while they live."""
+    return tuple(data.factors.items()), tuple((n, id(own)) for n, own in data.archives.items())
+
+
+def bare(data: Dataset) -> Dataset:
+    """The load alone."""
+    has_more = data.factors or data.rivals
+    return replace(data, factors={}, rivals={}, archives={}) if has_more else data
+
+
+def with_columns_of(lender: Dataset, data: Dataset) -> Dataset:
+    """Both start on the same day."""
+    data = data if data.days == lender.days else data.between(0, lender.days)
+    return replace(data, factors=lender.factors, archives=lender.archives)
+
+
+class Lenders:
+    """Work on the columns beside the load, done once for all series that would get the same."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Dataset] = {}
+
+    def completed(
+        self, load: Dataset, made_from: Hashable, whole: Callable[[], Dataset]
+    ) -> Dataset:
+        """What `whole` gives: the `load`, with other columns that are `made_from` this."""
+        key = made_from, load.first_day, load.step, load.timezone, load.end
+        if lender := self._made.get(key):
+            scale = {"temperature_unit": lender.options.temperature_unit}
+            options = load.options.model_copy(update=scale if all(scale.values()) else {})
+            return replace(with_columns_of(lender, load), calendar=lender.calendar, options=options)
+        data = whole()
+        # Whether a column is a published forecast depends on the load beside it.
+        may_differ = data.rivals or any(f.kind == "other" for f in data.factors.values())
+        if not may_differ and (data.first_day, data.timezone) == (load.first_day, load.timezone):
+            self._made[key] = data
+        return data
+
+
+def once_for_all(change: Callable[[Dataset], Dataset]) -> Callable[[Dataset], Dataset]:
+    """For a change that leaves the load alone, and is to be made to many series."""
+    lenders = Lenders()
+    return lambda data: lenders.completed(
+        bare(data), (columns_key(data), *data.rivals), lambda: change(data)
+    )
+
+
+def held_once(series: Mapping[str, Dataset]) -> dict[str, Dataset]:
+    """Equal columns become the same objects, which memory, workers and files then hold once."""
+    by_identity: dict[Hashable, Dataset] = {}
+    by_content: dict[str, Dataset] = {}
+    shared = dict(series)
+    for name, data in series.items():
+        if not data.factors or data.rivals:
+            continue
+        if (key := columns_key(data)) not in by_identity:
+            content = replace(data, load=np.zeros(len(data.load))).digest
+            by_identity[key] = by_content.setdefault(content, data)
+        if columns_key(lender := by_identity[key]) != key:
+            shared[name] = with_columns_of(lender, data)
+    return shared
+
+
+def have_in_common(one: Dataset, other: Dataset, column: str) -> bool:
+    """Whether a factor has the same values in both, wherever both have one."""
+    if one.step != other.step or column not in one.factors or column not in other.factors:
+        return False
+    theirs = on_grid_of(one, other, other.factors[column].values)
+    return not (np.abs(theirs - one.factors[column].values) > 0).any()
