@@ -7,6 +7,15 @@ _HOMES = {
     "read": "api.reading",
     "backtest": "api.backtests",
     "forecast": "api.forecasts",
+    "inspect": "api.reading",
+    "study": "api.studies",
+    "methods": "api.models",
+    "pipeline": "api.models",
+    "regressor": "learners.regressor",
+    "check_leaks": "plugins.checks",
+    "check_method": "plugins.checks",
+    "paper": "api.papers",
+    "AlertError": "core.errors",
     "latex": "reports.forecast.seeds",
     "vmd": "analysis.vmd",
     "load_sample": "data.samples",
@@ -20,10 +29,17 @@ if TYPE_CHECKING:
     from forecasting.analysis.vmd import vmd as vmd
     from forecasting.api.backtests import backtest as backtest
     from forecasting.api.forecasts import forecast as forecast
+    from forecasting.api.models import pipeline as pipeline
+    from forecasting.api.papers import paper as paper
+    from forecasting.api.reading import inspect as inspect
     from forecasting.api.reading import read as read
+    from forecasting.core.errors import AlertError as AlertError
     from forecasting.core.errors import LoadscopeError as LoadscopeError
     from forecasting.data.samples import load_sample as load_sample
+    from forecasting.learners.regressor import regressor as regressor
     from forecasting.outlook.scenario import Scenario as Scenario
+    from forecasting.plugins.checks import check_leaks as check_leaks
+    from forecasting.plugins.checks import check_method as check_method
     from forecasting.reports.forecast.seeds import latex as latex
     from forecasting.study.study import Study as Study
 

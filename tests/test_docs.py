@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from forecasting.cli import main
+from forecasting.plugins.leaks import TRIALS
 from scripts import settings_tables
-from tests.methods.leak_check import TRIALS
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,6 +1,5 @@
 """What the functions take, turned into what a study's operations take."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
@@ -8,15 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from forecasting.core import notices
 from forecasting.core.errors import SettingError
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading.keeping import as_uploads
-from forecasting.study.changes import NewFiles
+from forecasting.methods.registry import Methods, named
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.scenario_file import read_scenarios
+from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.file import is_study
 from forecasting.study.study import Study
-
-PACKAGE = str(Path(__file__).parents[1])
 
 type File = str | Path | pd.DataFrame
 type Source = File | list[File] | Dataset | Study
@@ -54,6 +55,8 @@ def paths_in(source: object) -> list[str | Path]:
 
 
 def new_files(files: Sequence[File], options: Mapping[str, Any], accept: Words) -> NewFiles:
+    if any(map(is_study, paths_in(list(files)))):
+        raise SettingError("Give one study first, then the files to add to it.")
     uploads = as_uploads(files) if files else ()
     return NewFiles(uploads, reading.ReadOptions(**options), split(accept))
 
@@ -69,13 +72,31 @@ def read_files(files: reading.Sources, options: reading.ReadOptions) -> reading.
     return found
 
 
-def worded(note: reading.Note | str) -> str:
-    return note if isinstance(note, str) else note.worded(lambda option: f"keyword `{option.name}`")
-
-
 def warn(notes: Iterable[reading.Note | str]) -> None:
-    for note in notes:
-        warnings.warn(worded(note), skip_file_prefixes=(PACKAGE,))
+    notices.warn(note if isinstance(note, str) else note.for_python for note in notes)
+
+
+def chosen(
+    methods: Methods | None,
+    settings: Mapping[str, Any] | None,
+    request: Mapping[str, Any],
+    limit: float | None,
+    floor: float | None,
+    scenarios: Iterable[Scenario] = (),
+    scenario_file: str | Path | None = None,
+    place: Words = (),
+) -> Choices:
+    """Whatever is None follows the study."""
+    scenarios = [scenarios] if isinstance(scenarios, Scenario) else scenarios
+    return Choices(
+        methods=() if methods is None else tuple(named(methods)),
+        settings=settings or {},
+        request={name: value for name, value in request.items() if value is not None},
+        limit=limit,
+        floor=floor,
+        scenarios=(*scenarios, *(read_scenarios(scenario_file) if scenario_file else ())),
+        places=listed(place),
+    )
 
 
 def listed(words: Words) -> tuple[str, ...]:

@@ -2,22 +2,36 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from forecasting.api.arguments import Source, Words, as_day, listed, opened, warn
+from forecasting.api.arguments import (
+    Source,
+    Words,
+    as_day,
+    chosen,
+    listed,
+    opened,
+    paths_in,
+    study_path,
+    warn,
+)
 from forecasting.core.backend_names import open_backend
-from forecasting.core.errors import SettingError
+from forecasting.core.errors import AlertError, SettingError
 from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Methods
-from forecasting.outlook.outlook import days_ahead
+from forecasting.outlook.outlook import checked_levels, days_ahead
 from forecasting.outlook.scenario import Scenario
+from forecasting.reports.export.forecast_files import ForecastFiles
+from forecasting.reports.forecast.alerts import Watch
 from forecasting.study import morning
-from forecasting.study.changes import Choices
+from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.file import StudyFile
 
 
 def forecast(
@@ -32,38 +46,134 @@ def forecast(
     settings: Mapping[str, Any] | None = None,
     quantiles: Iterable[float] = LEVELS,
     scenarios: Iterable[Scenario] = (),
+    scenario: str | Path | None = None,
+    limit: float | None = None,
+    floor: float | None = None,
+    edit: Mapping[str, float] | None = None,
+    reason: str = "",
     place: Words = (),
+    accept: Words = (),
+    out: str | Path | None = None,
+    report: str | Path | None = None,
+    json: str | Path | None = None,
+    alert: Words = (),
+    dry_run: bool = True,
     backend: str = "pool",
     progress: Progress | bool = True,
     **options: Any,
 ) -> pd.DataFrame:
     """Forecast from the last observed load to the end of the next whole day.
 
-    The columns are timestamp, method, forecast, q10, q90 and quality. Missing weather and methods
-    that fail are reported as warnings. What is left as None follows the study, or the default.
+    What is left as None follows the study, or else the default. Missing weather and methods that
+    fail are reported as warnings.
+
+    Parameters
+    ----------
+    source
+        The data: anything that `read` takes.
+    methods
+        As for `backtest`. By default, the study's method or "auto".
+    horizon
+        How far past the rest of today: "1d" to "7d", or under a day, as in "2h".
+    issue_time
+        The time of day at which the data end, as in "10:00".
+    day
+        A past day to forecast, from the data before it.
+    weather_error
+        The temperature forecast's typical error in °C. The default is 1.2; 0 takes it as certain.
+    seed
+        Results repeat with the same seed.
+    settings
+        Changes by dotted path, as in `{"rf.learner.trees": 100}`.
+    quantiles
+        Levels from 0.01 to 0.99, beside 0.1 and 0.9.
+    scenarios
+        What-ifs, each of which adds its rows to the table.
+    scenario
+        A file of further scenarios.
+    limit, floor
+        The report, the JSON and `alert` give the chance of exceeding or falling below these loads.
+    edit
+        Load to add by hand in some hours, as in `{"18-20": 50}`.
+    reason
+        Why the forecast was edited. A study needs it to issue an edit.
+    place, accept
+        As for `read`.
+    out
+        Write the table here, as CSV, .xlsx or .parquet.
+    report
+        Write one HTML file with the charts here.
+    json
+        Write the figures, notices and alerts here, for programs.
+    alert
+        Any of "stale", "stale=HOURS", "weather" and "risk=PERCENT". If one applies, everything is
+        written, and then `AlertError` is raised.
+    dry_run
+        If False, and the source starts with a study's path, the other files are added to the study
+        and the forecast is issued in it. Unlike in the shell, the default leaves it as it was.
+    backend, progress
+        As for `backtest`.
+    **options
+        File options, as for `read`.
+
+    Returns
+    -------
+    DataFrame
+        With the columns timestamp, method, forecast, q10, q90 and quality.
+
+    Examples
+    --------
+    >>> table = forecasting.forecast(forecasting.load_sample("victoria"), "vanilla")
+    >>> len(table), list(table)
+    (48, ['timestamp', 'method', 'forecast', 'q10', 'q90', 'quality'])
     """
-    levels = tuple(quantiles)
-    if not all(0.01 <= level <= 0.99 for level in levels):
-        raise SettingError(f"Quantiles lie between 0.01 and 0.99, unlike {levels}.")
-    asked = {
+    outputs, watch = ForecastFiles(out, report, json), Watch.of(listed(alert))
+    outputs.check([*paths_in(source), *paths_in(scenario)])
+    levels, edit = checked_levels(quantiles), Scenario().changed({"edit": edit or {}}).edit
+    request = {
         "horizon": horizon,
         "issue_time": issue_time,
         "day": as_day(day),
         "weather_error": weather_error,
         "seed": seed,
     }
-    choices = Choices(
-        [methods] if isinstance(methods, str) else list(methods or ()),
-        settings or {},
-        {name: value for name, value in asked.items() if value is not None},
-        scenarios=tuple(scenarios),
-        places=listed(place),
-    )
-    (study, files), runner = opened(source, options), open_backend(backend)
+    choices = chosen(methods, settings, request, limit, floor, scenarios, scenario, place)
+    if not (dry_run or study_path(source)):
+        raise SettingError("Only a study's file keeps a forecast. Give its path first.")
+    (study, files), runner = opened(source, options, accept), open_backend(backend)
+    path = None if dry_run else study_path(source)
+    file = file_to_issue_in(path, files, choices, edit, reason)
+    watch.check(choices.applied_to(study).bounds)
     with progress_bar("Forecasting", progress) as bar:
-        made = morning.forecast(study, choices, runner, files, levels=levels, progress=bar)
+        made = morning.forecast(
+            study, choices, runner, files, edit=edit, levels=levels, progress=bar
+        )
     seen = made.briefing.study
     warn(doubt_notes(seen.data, days_ahead(seen.data, seen.request)))
     warn([*made.fetched.notes, *made.briefing.warnings])
     warn(f"{name} failed: {why}" for name, why in made.failures.items())
+    alerts = watch.alerts(made.briefing.outlooks, seen.bounds)
+    if out or report or json:
+        outputs.write(made, made.with_kept_scenarios(), alerts)
+    if file:
+        made.issue(file, reason)
+    if alerts:
+        raise AlertError(" ".join(alert.message for alert in alerts))
     return made.briefing.forecasts
+
+
+def file_to_issue_in(
+    path: str | Path | None,
+    files: NewFiles,
+    choices: Choices,
+    edit: Mapping[str, float],
+    reason: str,
+) -> StudyFile | None:
+    """The study's file, checked before any work, if the run will change it."""
+    if path is None or (choices.request.get("day") and not files.uploads):
+        return None
+    file = StudyFile(path)
+    file.check_writable()
+    if edit and not reason.strip():
+        raise SettingError("An edit is issued with its reason. Give --reason.")
+    return file

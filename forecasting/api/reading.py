@@ -1,11 +1,50 @@
 """Reading files."""
 
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from forecasting.api.arguments import Source, Words, listed, opened, warn
+from forecasting.api.arguments import (
+    File,
+    Source,
+    Words,
+    listed,
+    opened,
+    paths_in,
+    read_files,
+    warn,
+)
+from forecasting.core.displayable import Display, Displayable
 from forecasting.data.dataset import Dataset
+from forecasting.data.quality import Finding, findings
+from forecasting.data.reading import Note, ReadOptions, tidy
 from forecasting.data.reading.doubts import doubt_notes
+from forecasting.reports.export.output_files import check_output, table_file, write_table
 from forecasting.study.feed import fed
+
+MOST_LINES = 20  # of each kind, in a display
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Inspection(Displayable):
+    data: Dataset
+    doubts: tuple[Note, ...]  # what should be checked
+    notes: tuple[Note, ...]  # how the files were read
+    findings: tuple[Finding, ...]  # faults in the data
+
+    def _display(self) -> Display:
+        shown = self.data._display()
+        faults = [finding.message for finding in self.findings] or ["No faults were found."]
+        groups = {
+            "Check": [note.for_python for note in self.doubts],
+            "Reading": [note.for_python for note in self.notes],
+            "Quality": faults,
+        }
+        lines = list(shown.lines)
+        for label, texts in groups.items():
+            lines += [f"{label}: {text}" for text in texts[:MOST_LINES]]
+            lines += [f"{label}: and {len(texts) - MOST_LINES} more."] * (len(texts) > MOST_LINES)
+        return replace(shown, lines=lines)
 
 
 def read(source: Source, *, place: Words = (), accept: Words = (), **options: Any) -> Dataset:
@@ -44,3 +83,37 @@ def read(source: Source, *, place: Words = (), accept: Words = (), **options: An
     if not isinstance(source, Dataset):
         warn(doubt_notes(study.data))
     return study.data
+
+
+def inspect(
+    files: File | list[File], *, out: str | Path | None = None, **options: Any
+) -> Inspection:
+    """Say how files are read, and what is wrong with the data.
+
+    Parameters
+    ----------
+    files
+        A path, a DataFrame, or a list of them.
+    out
+        Write the timestamp, the load and the factors here, as CSV, .xlsx or .parquet.
+    **options
+        File options, as for `read`.
+
+    Returns
+    -------
+    Inspection
+        With the `.data`, the `.doubts` and `.notes` on their reading, and the `.findings`.
+
+    Examples
+    --------
+    >>> found = forecasting.inspect("sample_data/victoria.csv", out="tidy.csv")
+    >>> found.data.days
+    1096
+    """
+    check_output(out and table_file(out), paths_in(files))
+    found = read_files(files, ReadOptions(**options))
+    data = found.dataset
+    if out:
+        write_table(out, tidy(data))
+    notes = tuple(note for note in found.notes if note not in found.alerts)
+    return Inspection(data, (*doubt_notes(data), *found.alerts), notes, tuple(findings(data)))

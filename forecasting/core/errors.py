@@ -32,6 +32,10 @@ class MissingExtraError(LoadscopeError):
     """An optional dependency is not installed."""
 
 
+class AlertError(LoadscopeError):
+    """A forecast was made and written, and an alert that was asked for applies to it."""
+
+
 class Cancelled(BaseException):
     """Raised by a progress callback to stop work. It passes `except Exception`."""
 

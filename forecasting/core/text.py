@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -45,3 +46,17 @@ def to_csv(table: pd.DataFrame) -> str:
 def csv_download(table: pd.DataFrame) -> bytes:
     """With the byte order mark, without which Excel reads UTF-8 in the local code page."""
     return to_csv(table).encode("utf-8-sig")
+
+
+def table_text(table: pd.DataFrame, *, html: bool = False) -> str:
+    """With its index, if that has a name. Rows are never wrapped, so that they can be piped."""
+    shown = table.reset_index() if table.index.name else table
+    formats = {name: _format(column) for name, column in shown.select_dtypes(float).items()}
+    write = shown.to_html if html else shown.to_string
+    return str(write(index=False, formatters=formats, na_rep="-"))
+
+
+def _format(column: pd.Series) -> Callable[[float], str]:
+    """The same decimals down a column: four figures of its smaller values."""
+    places = decimals(column[column != 0].abs().quantile(0.25)) + 1
+    return lambda value: f"{value:.{places}f}"

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Mask, read_only
+from forecasting.core.displayable import Displayable
 from forecasting.core.errors import DataError
 from forecasting.data.archive import Archive
 from forecasting.data.calendar import Calendar, Dates
@@ -55,8 +56,8 @@ class Factor:
         return (self.values - 32) / 1.8 if self.unit == "°F" else self.values
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Displayable):
     """Immutable. Every array starts at midnight on `first_day` and covers whole days.
 
     The grid is the wall clock, with the same slots every day; a stamp is the start of its
@@ -194,6 +195,14 @@ class Dataset:
     def with_factors(self, factors: Mapping[str, Factor]) -> Self:
         """A copy in which these factors are replaced or added."""
         return replace(self, factors={**self.factors, **factors})
+
+    def cleaned_as(self, other: Dataset) -> Self:
+        """Itself, spared the cleaning of its load if the other has the same."""
+        if self.step == other.step and np.array_equal(
+            self.admitted, other.admitted, equal_nan=True
+        ):
+            vars(self).setdefault("cleaned", other.cleaned)
+        return self
 
     def between(self, start_day: int, stop_day: int) -> Self:
         """A range of days, by number. Days before the start or past the end are added, empty."""

@@ -13,6 +13,7 @@ import pandas as pd
 from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.backends import Backend
+from forecasting.core.displayable import Displayable
 from forecasting.core.errors import DataError, LoadscopeError, SettingError, explain
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
@@ -85,8 +86,8 @@ def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
     return MethodResult(column, _table(data, plan, column, curves), trained_on=source)
 
 
-@dataclass(frozen=True, eq=False)
-class Backtest:
+@dataclass(frozen=True, eq=False, repr=False)
+class Backtest(Displayable):
     """Results on one Dataset and one plan. It may hold any subset of the methods asked for.
 
     Every figure is worked out from `table`, which is also what users download.

@@ -23,7 +23,7 @@ MOST_SEEDS = 100
 IMPROVEMENT = "improvement %"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SeededBacktest(Backtest):
     """The first seed's backtest, and what all the seeds show together."""
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
+from forecasting.core.displayable import Displayable
 from forecasting.core.errors import HistoryError, SettingError
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.core.settings import Settings, setting
@@ -159,8 +160,8 @@ class Forecast(ABC):
         return tuple(days)
 
 
-@dataclass(frozen=True, eq=False)
-class Outlook(Forecast):
+@dataclass(frozen=True, eq=False, repr=False)
+class Outlook(Forecast, Displayable):
     """A forecast with its error paths. It keeps the fitted models, so a what-if needs no refit."""
 
     data: Dataset
@@ -339,6 +340,13 @@ def forecast_table(
     rows = dict(zip(ordered, quantiles(ordered), strict=True))
     columns = {"timestamp": base.times, "method": base.variant.name, "forecast": forecast}
     return pd.DataFrame(columns | {f"q{100 * n:02g}": rows[n] for n in (*LEVELS, *ordered)})
+
+
+def checked_levels(quantiles: Iterable[float]) -> tuple[float, ...]:
+    levels = tuple(quantiles)
+    if not all(0.01 <= level <= 0.99 for level in levels):
+        raise SettingError(f"Quantiles lie between 0.01 and 0.99, unlike {levels}.")
+    return levels
 
 
 def last_whole_day(data: Dataset) -> date:

@@ -3,18 +3,15 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
-from forecasting.reports.export.output_files import FORMATS, check_output, table_file, write_table
+from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_choices, typed_choices
 from forecasting.shell.files import add_accept_option, add_file_options, opened
 from forecasting.shell.options import chosen_variants
 
 if TYPE_CHECKING:
-    from forecasting.reports.forecast.alerts import Watch
     from forecasting.study.briefing import Briefing
 
 ALERTED = 3  # the exit status
@@ -58,35 +55,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from forecasting.api.forecasts import file_to_issue_in
     from forecasting.core.backend_names import open_backend
-    from forecasting.core.files import write_atomically
     from forecasting.core.progress_bars import progress_bar
     from forecasting.core.text import printable
     from forecasting.outlook.outlook import days_ahead
-    from forecasting.reports.export.summary import json_summary
+    from forecasting.reports.export.forecast_files import ForecastFiles
+    from forecasting.reports.forecast.alerts import Watch
     from forecasting.shell.alerts import check
     from forecasting.shell.output import say
-    from forecasting.study.file import StudyFile, is_study
+    from forecasting.study.file import is_study
     from forecasting.study.morning import forecast
 
-    inputs = [*args.files, *filter(None, [args.scenario])]
-    check_output(args.out, inputs)
-    check_output(args.report, inputs, beside=args.out)
-    for other in (args.out, args.report):
-        check_output(args.json, inputs, beside=other)
+    outputs = ForecastFiles(args.out, args.report, args.json)
+    outputs.check([*args.files, *filter(None, [args.scenario])])
     if args.series == "all":
         _run_fleet(args)
         return 0
-    watch = _watch(args.alert)
+    watch = Watch.of(args.alert)
     levels, edit, path = _levels(args.quantiles), _edit(args.edit), args.files[0]
-    is_changed = is_study(path) and not args.dry_run and (args.files[1:] or not args.day)
-    if file := StudyFile(path) if is_changed else None:
-        file.check_writable()
-    if file and edit and not args.reason.strip():
-        raise SettingError("An edit is issued with its reason. Give --reason.")
     (study, files, assumed), choices = opened(args), typed_choices(args)
-    if watch.risk is not None and not study.bounds and {choices.limit, choices.floor} == {None}:
-        raise SettingError("An alert on risk needs a limit or a floor. Give --limit or --floor.")
+    kept_in = path if is_study(path) and not args.dry_run else None
+    file = file_to_issue_in(kept_in, files, choices, edit, args.reason)
+    watch.check(choices.applied_to(study).bounds)
     if may_ask := not (is_study(path) or args.place):  # a place tells the zone
         check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
     with progress_bar("Forecasting") as progress:
@@ -98,10 +89,8 @@ def run(args: Namespace) -> int:
         seen = morning.briefing.study
         check(seen.data, days_ahead(seen.data, seen.request))
     shown = morning.with_kept_scenarios()
-    _write(morning.briefing, shown, args)
     alerts = watch.alerts(shown.outlooks, shown.study.bounds)
-    if args.json:
-        write_atomically(args.json, json_summary(shown, alerts, morning.failures))
+    outputs.write(morning, shown, alerts)
     said = [*map(str, assumed), *morning.notes]
     if file:
         is_new = morning.issue(file, args.reason)
@@ -128,30 +117,6 @@ def _run_fleet(args: Namespace) -> None:
     run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
 
 
-def _watch(typed: list[str]) -> Watch:
-    from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
-
-    watch = Watch()
-    for item in (part.strip() for each in typed for part in each.split(",")):
-        kind, _, text = item.lower().partition("=")
-        try:
-            number = float(text.removesuffix("%" if kind == "risk" else "h"))
-        except ValueError:
-            number = 0
-        if kind == "weather" and not text:
-            watch = replace(watch, weather=True)
-        elif kind == "stale" and (number > 0 or not text):
-            watch = replace(watch, stale=number or STALE_HOURS)
-        elif kind == "risk" and 1 <= number <= 100:
-            watch = replace(watch, risk=number)
-        else:
-            raise SettingError(
-                f"--alert takes stale, stale=HOURS, weather and risk=PERCENT (1 to 100), "
-                f"not '{item}'."
-            )
-    return watch
-
-
 def _levels(typed: str | None) -> tuple[float, ...]:
     try:
         percents = [float(part) for part in typed.split(",")] if typed else []
@@ -172,21 +137,6 @@ def _edit(typed: list[str]) -> dict[str, float]:
         raise SettingError(
             f"--edit takes HOURS=LOAD, as in 18-20=50, not {' '.join(typed)}."
         ) from None
-
-
-def _write(asked: Briefing, shown: Briefing, args: Namespace) -> None:
-    from forecasting.core.files import write_atomically
-
-    if args.out and Path(args.out).suffix.lower() == ".xlsx":
-        from forecasting.reports.export.workbook import workbook
-
-        write_atomically(args.out, workbook(shown))
-    elif args.out:
-        write_table(args.out, asked.forecasts)
-    if args.report:
-        from forecasting.reports.export.html import html_report
-
-        write_atomically(args.report, html_report(shown))
 
 
 def _report(briefing: Briefing) -> None:

@@ -8,15 +8,13 @@ from forecasting.shell.files import add_file_options, read_files, read_options
 from forecasting.shell.options import add_backend_option
 
 if TYPE_CHECKING:
-    from forecasting.data.dataset import Dataset
     from forecasting.papers.experiment import Report
-
-# Only the synthetic sample has the factors that Papers A, B and E ask for.
-SAMPLES = {"A": "synthetic", "B": "synthetic", "C": "victoria", "D": "victoria", "E": "synthetic"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("paper", type=str.upper, choices=SAMPLES, help="with no file, on a sample")
+    parser.add_argument(
+        "paper", type=str.upper, choices=list("ABCDE"), help="with no file, on a sample"
+    )
     add_file_options(parser, required=False)
     parser.add_argument("--seeds", type=int, default=5, help="how many seeds to run (default: 5)")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
@@ -33,38 +31,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from forecasting.core.backend_names import open_backend
-    from forecasting.core.backends import Serial
-    from forecasting.core.progress_bars import progress_bar
-    from forecasting.core.spark import Spark
-    from forecasting.papers.catalog import PAPERS
-    from forecasting.papers.experiment import run_paper
+    from forecasting.api.papers import paper
 
-    backend, data = open_backend(args.backend), _dataset(args)
-    with progress_bar(f"Paper {args.paper}") as progress:
-        report = run_paper(
-            PAPERS[args.paper],
-            data,
-            readings=args.reading,
-            seeds=args.seeds,
-            first_seed=args.seed,
-            quick=args.quick,
-            look_ahead=not args.causal,
-            backend=None if args.seeds == 1 or isinstance(backend, Serial) else backend,
-            cluster=backend if isinstance(backend, Spark) else None,
-            progress=progress,
-        )
-    _print(report)
-
-
-def _dataset(args: Namespace) -> Dataset:
-    from forecasting.data.samples import load_sample
-
-    if args.files:
-        return read_files(args).dataset
-    if given := sorted(read_options(args).model_fields_set):
+    if not args.files and (given := sorted(read_options(args).model_fields_set)):
         raise SettingError(f"--{given[0].replace('_', '-')} says how to read a file: name one.")
-    return load_sample(SAMPLES[args.paper])
+    report = paper(
+        args.paper,
+        read_files(args).dataset if args.files else None,
+        seeds=args.seeds,
+        seed=args.seed,
+        quick=args.quick,
+        reading=args.reading,
+        causal=args.causal,
+        backend=args.backend,
+    )
+    _print(report)
 
 
 def _print(report: Report) -> None:

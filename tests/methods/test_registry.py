@@ -1,7 +1,5 @@
 """One set of checks, run on every registered method."""
 
-import json
-import pickle
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,9 +13,11 @@ from forecasting.methods.contract import Context
 from forecasting.methods.registry import METHODS, Variant, choose
 from forecasting.methods.run import run_method
 from forecasting.methods.schedule import schedule_for
+from forecasting.plugins.checks import assert_copes_with_net_load, assert_keeps_constant
+from forecasting.plugins.leaks import TRIALS, assert_blind_to_the_future
 from tests.made_up import town
 from tests.methods.every_method import EVERY_METHOD, skip_if_missing
-from tests.methods.leak_check import TRIALS, assert_blind_to_the_future
+from tests.methods.leak_check import shortened
 
 
 def run_at(name, data, origin, horizon="24h", slot=None, context=None):
@@ -29,30 +29,18 @@ def run_at(name, data, origin, horizon="24h", slot=None, context=None):
 @pytest.mark.parametrize("name", EVERY_METHOD)
 @pytest.mark.parametrize("trial", TRIALS)
 def test_scrambling_the_future_changes_neither_forecast_nor_band(name, trial):
-    assert_blind_to_the_future(name, TRIALS[trial])
+    assert_blind_to_the_future(shortened(name), TRIALS[trial])
 
 
 @pytest.mark.parametrize("name", EVERY_METHOD)
 def test_four_weeks_of_net_load_without_weather_are_enough(name):
-    data = town(29, 120, weather=False, offset=-1000)
-    run = run_at(name, data, 28 * data.slots)
-    low, high = run.quantiles()
-    assert np.abs(run.forecast - data.load[-data.slots :]).mean() < 1.5 * data.load.std()
-    assert (low <= run.forecast).all()
-    assert (run.forecast <= high).all()
-    np.testing.assert_array_equal(
-        pickle.loads(pickle.dumps(run.model)).predict(run.view), run.forecast
-    )
-    json.dumps([run.model.findings, run.model.tuned])
+    assert_copes_with_net_load(METHODS[name].method)
 
 
 @pytest.mark.parametrize("name", EVERY_METHOD)
-@pytest.mark.parametrize(("minutes", "horizon", "steps"), [(1440, "7d", 7), (360, "1step", 1)])
-def test_a_constant_load_is_forecast_at_any_step_and_horizon(name, minutes, horizon, steps):
-    data = town(28, minutes)
-    data = replace(data, load=np.full_like(data.load, 7.0))
-    run = run_at(name, data, len(data.load), horizon)
-    np.testing.assert_allclose(run.forecast, np.full(steps, 7.0), rtol=0.02)
+@pytest.mark.parametrize(("minutes", "horizon"), [(1440, "7d"), (360, "1step")])
+def test_a_constant_load_is_forecast_at_any_step_and_horizon(name, minutes, horizon):
+    assert_keeps_constant(METHODS[name].method, minutes, horizon)
 
 
 @pytest.mark.parametrize(
@@ -73,8 +61,8 @@ def test_the_leak_check_catches_a_peek_at_one_step(monkeypatch, trial, column):
         return replace(view, load=view.load + np.nan_to_num(values[first_hidden]))
 
     monkeypatch.setattr("forecasting.methods.run.view_at", leaky_view)
-    with pytest.raises(AssertionError, match="The forecast"):
-        assert_blind_to_the_future("yesterday", TRIALS[trial])
+    with pytest.raises(AssertionError, match="changes with data from after its origin"):
+        assert_blind_to_the_future(shortened("yesterday"), TRIALS[trial])
 
 
 def test_the_registry_holds_the_public_names():

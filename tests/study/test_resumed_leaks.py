@@ -10,11 +10,12 @@ import forecasting
 from forecasting.data.reading import tidy
 from forecasting.methods.bands import Record
 from forecasting.outlook.outlook import Request
+from forecasting.plugins.leaks import scrambled_table
 from forecasting.study.fit import Kind
 from forecasting.study.study import Study
 from tests.made_up import town
 from tests.methods.every_method import EVERY_METHOD
-from tests.methods.leak_check import scrambled_table, shortened
+from tests.methods.leak_check import shortened
 
 TOWN = town(35, 240)
 FIRST_MORNING, REPLAYED, LAST_MORNING = (TOWN.time(day * TOWN.slots) for day in (28, 30, 34))

@@ -23,6 +23,10 @@ class Note:
         """As the shell words it."""
         return self.worded(lambda option: option.flag)
 
+    @property
+    def for_python(self) -> str:
+        return self.worded(lambda option: f"keyword `{option.name}`")
+
     def worded(self, name: Callable[[FileOption], str]) -> str:
         if not self.option:
             return self.text

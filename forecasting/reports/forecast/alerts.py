@@ -1,10 +1,11 @@
 """What must not be overlooked in a morning's forecast: stale load, missing weather, high risk."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal
+from typing import Literal, Self
 
+from forecasting.core.errors import SettingError
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER, lacks
@@ -32,6 +33,35 @@ class Watch:
     stale: float | None = None  # hours since the load ended
     weather: bool = False
     risk: float | None = None  # a day's chance of crossing a bound, in percent
+
+    @classmethod
+    def of(cls, typed: Sequence[str]) -> Self:
+        """From words such as `stale,risk=30`."""
+        watch = cls()
+        for item in (part.strip() for each in typed for part in each.split(",")):
+            kind, _, text = item.lower().partition("=")
+            try:
+                number = float(text.removesuffix("%" if kind == "risk" else "h"))
+            except ValueError:
+                number = 0
+            if kind == "weather" and not text:
+                watch = replace(watch, weather=True)
+            elif kind == "stale" and (number > 0 or not text):
+                watch = replace(watch, stale=number or STALE_HOURS)
+            elif kind == "risk" and 1 <= number <= 100:
+                watch = replace(watch, risk=number)
+            else:
+                raise SettingError(
+                    f"--alert takes stale, stale=HOURS, weather and risk=PERCENT (1 to 100), "
+                    f"not '{item}'."
+                )
+        return watch
+
+    def check(self, bounds: Sequence[Bound]) -> None:
+        if self.risk is not None and not bounds:
+            raise SettingError(
+                "An alert on risk needs a limit or a floor. Give --limit or --floor."
+            )
 
     def alerts(self, outlooks: Sequence[Outlook], bounds: Sequence[Bound] = ()) -> list[Alert]:
         """The outlooks are of one request, so they share their load and their weather."""
