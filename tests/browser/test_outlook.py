@@ -31,3 +31,17 @@ def test_the_outlook_opens_with_a_result_and_takes_typed_weather(app):
     after = pd.read_csv(io.BytesIO(app.download("Forecast CSV")))
     assert after.forecast[48:].max() > before.forecast[48:].max() + 500
     assert not app.errors
+
+
+def test_a_floor_is_saved_and_shows_its_chance_and_hours_on_both_pages(app):
+    app.open("outlook?outlook.method=last-week")
+    box = app.control("outlook.floor").get_by_role("spinbutton")
+    box.fill("9000")
+    box.blur()
+    app.control("chart-floor").wait_for()
+    app.idle()
+    assert "falling below 9,000 MW is over 99%" in app.sentence("floor")
+    assert "Expect 24.0 hours" in app.sentence("floor-hours")
+    app.go("What-if")
+    assert app.traces("scenarios")[-1]["y"] == [9000, 9000]
+    assert not app.errors
