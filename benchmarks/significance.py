@@ -15,7 +15,7 @@ from scipy.signal import lfilter
 
 from benchmarks.report import print_table
 from forecasting.core.arrays import Array
-from forecasting.evaluation.significance import LEVEL, all_pairs
+from forecasting.evaluation.significance import LEVEL, all_pairs, margin
 
 RUNS = 2000
 PEER_RUNS = 200
@@ -62,6 +62,12 @@ def loadscope(losses: Array, horizon_days: int) -> bool:
     return bool((all_pairs(losses, horizon_days=horizon_days)[leader] < LEVEL).any())
 
 
+def interval_misses(losses: Array, horizon_days: int) -> bool:
+    """The first method is the incumbent, and the challenger is the best of the others."""
+    gains = losses[0] - losses[1 + losses[1:].mean(axis=1).argmin()]
+    return bool(abs(gains.mean()) > margin(gains, len(losses) - 1, horizon_days=horizon_days))
+
+
 def model_confidence_set(losses: Array, horizon_days: int) -> bool:
     from arch.bootstrap import MCS
 
@@ -78,10 +84,10 @@ def alarms(errors: Errors, methods: int, days: int, runs: int, test: Test = load
     return float(100 * np.mean(found))
 
 
-def rates(title: str, cases: dict[str, Errors], runs: int) -> pd.DataFrame:
+def rates(title: str, cases: dict[str, Errors], runs: int, test: Test = loadscope) -> pd.DataFrame:
     columns = {
         f"{methods} methods, {days} days": [
-            alarms(errors, methods, days, runs) for errors in cases.values()
+            alarms(errors, methods, days, runs, test) for errors in cases.values()
         ]
         for methods, days in SIZES
     }
@@ -91,6 +97,7 @@ def rates(title: str, cases: dict[str, Errors], runs: int) -> pd.DataFrame:
 if __name__ == "__main__":
     print_table(rates("False alarms, %", EQUAL, RUNS), 1)
     print_table(rates("Power, %", UNEQUAL, RUNS // 4), 0)
+    print_table(rates("A decision's interval misses, %", EQUAL, RUNS, interval_misses), 1)
     if find_spec("arch"):
         for name in ("Independent days", "Autocorrelation 0.5"):
             rate = alarms(EQUAL[name], 7, 14, PEER_RUNS, model_confidence_set)

@@ -7,6 +7,7 @@ import streamlit as st
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.views.compare import (
     ablation,
+    decision,
     editor,
     export,
     findings,
@@ -25,7 +26,7 @@ TEST_LENGTHS = (1, 2, 3, 7, 14, 21, 28, 42, 56, 91, 182, 365)
 HORIZONS = {"1step": "One step", "24h": "A day", "2d": "2 days", "3d": "3 days", "7d": "A week"}
 VIEWS = (
     "Forecasts", "Errors", "Day by day", "Weather", "Significance", "Repeats", "Findings",
-    "Ablation", "Variants", "Export",
+    "Ablation", "Variants", "Decision", "Export",
 )  # fmt: skip
 EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
@@ -124,6 +125,8 @@ with st.container(key=f"view-{view}"):
         results.seeds(repeats, lines)
     elif view == "Findings":
         findings.show(backtest)
+    elif view == "Decision":
+        decision.show(repeats, variants)
     else:
         export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
 

@@ -5,8 +5,9 @@ import streamlit as st
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.views.data import questions, upload
 from forecasting.dashboard.views.outlook import choices, feed, issuing, parts, weather
+from forecasting.data.energy import energy_unit
 from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.risk import Bound, Day, energy_unit
+from forecasting.outlook.risk import Bound, Day
 from forecasting.reports.forecast import outlook as charts
 from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from forecasting.api.arguments import Source, Words, as_day, paths_in
+from forecasting.api.decisions import check_report, with_incumbent, write_report
 from forecasting.api.reading import read
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
@@ -15,6 +16,7 @@ from forecasting.core.progress_bars import progress_bar
 from forecasting.data.clock import to_zone
 from forecasting.evaluation.ablation import including
 from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.decision import Decision, Prices, incumbent_named
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.seeds import SeededBacktest, run_seeds
 from forecasting.methods.registry import BASELINE, DEFAULT, Methods, choose
@@ -42,6 +44,12 @@ def backtest(
     accept: Words = (),
     out: str | Path | None = None,
     latex: str | Path | None = None,
+    incumbent: str | None = None,
+    report: str | Path | None = None,
+    title: str = "",
+    over_price: float | None = None,
+    under_price: float | None = None,
+    currency: str = "",
     backend: str = "pool",
     progress: Progress | bool = True,
     **options: Any,
@@ -81,6 +89,11 @@ def backtest(
         Write every forecast here, as CSV, .xlsx or .parquet.
     latex
         Write the scores to this .tex file.
+    incumbent
+        The forecast in use, which is ranked too: a method, or part of a forecast column's name.
+        The default method is then "auto" alone. With `report`, the default is "last-week".
+    report, title, over_price, under_price, currency
+        Write whether to replace the incumbent, as `decide` does.
     backend
         "serial", "pool", "pool:N", "local[N]" or "spark://HOST:PORT".
     progress
@@ -102,12 +115,25 @@ def backtest(
     ['vanilla', 'last-week']
     """
     check_outputs(paths_in(source), out, latex)
+    check_report(report, title, paths_in(source), out)
+    prices = Prices.given(over_price, under_price, currency)
+    incumbent = BASELINE if report and incumbent is None else incumbent
+    if prices and incumbent is None:
+        raise SettingError("Prices are for a decision. Give --incumbent or --report too.")
     if ablate is not None:
         ablate, methods = including(ablate, methods or ())
-    variants = choose(COMPARED if methods is None else methods, settings)
+    if methods is None:  # a single challenger makes a pair that was named beforehand
+        methods = COMPARED if incumbent is None else DEFAULT
+    variants = choose(methods, settings if incumbent is None else None)
     runner = open_backend(backend)
     plan = Plan(days, as_day(start), as_day(stop), horizon, issue_time, seed, weather)
     data = read(source, place=place, accept=accept, **options)
+    if incumbent is not None:
+        variants = choose(with_incumbent(variants, incumbent, data), settings)
+        names = [variant.name for variant in variants]
+        incumbent = incumbent_named(incumbent, data, plan, names)
+        if names == [incumbent] and not (score_rivals or ablate):
+            raise SettingError(f"Name a method to set against {incumbent}.")
     with progress_bar("Backtesting", progress) as bar:
         result = run_seeds(
             data,
@@ -119,6 +145,10 @@ def backtest(
             ablated=ablate,
             score_rivals=score_rivals,
         )
+    if incumbent is not None:
+        decision = Decision.of(result, incumbent, prices)
+        write_report(decision, report, title, variants)
+        result = decision.backtest
     if out:
         result.require_any()
         table = result.every_forecast if isinstance(result, SeededBacktest) else result.table

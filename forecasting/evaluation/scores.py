@@ -49,10 +49,14 @@ def peak_scores(table: pd.DataFrame, slots: int) -> dict[str, float]:
 
 
 def daily_losses(table: pd.DataFrame) -> pd.DataFrame:
-    """A row a day and a column a method, weighted by scored steps so that the mean is the MAE."""
+    """A row a day and a column a method, whose mean is the method's MAE."""
     scored = table.dropna(subset="actual")
-    errors = (scored.forecast - scored.actual).abs()
-    days = errors.groupby([scored.timestamp.dt.normalize(), scored.method])
+    return daily_means(scored, (scored.forecast - scored.actual).abs())
+
+
+def daily_means(scored: pd.DataFrame, losses: pd.Series) -> pd.DataFrame:
+    """Each day's loss by method, weighted by its steps so that the days' mean is the steps'."""
+    days = losses.groupby([scored.timestamp.dt.normalize(), scored.method])
     return days.sum().unstack() / days.size().unstack().mean()
 
 

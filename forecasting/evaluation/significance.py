@@ -52,20 +52,41 @@ def equal_accuracy(differences: Array, *, horizon_days: int = 1) -> Array:
     gives far too many false alarms. So a t-test is made for each of a range of autocorrelations,
     and the p-values are averaged by how well each explains the row's slow cosine waves.
     """
-    from scipy.special import softmax, stdtr
+    from scipy.special import stdtr
 
-    days = differences.shape[1]
-    if days < days_needed(horizon_days):
+    if differences.shape[1] < days_needed(horizon_days):
         return np.full(len(differences), np.nan)
-    waves, variances = _cosine_waves(days, horizon_days)
-    level, swings = np.hsplit(differences @ waves.T, [1])
-    of_level, of_swings = variances[:, 0], variances[:, 1:]
-    freedom = swings.shape[1]
-    # A column for each autocorrelation. The floor is for methods whose gap never varies.
-    scales = np.maximum(swings**2 @ (1 / of_swings).T / freedom, np.finfo(float).tiny)
-    weights = softmax(-(freedom * np.log(scales) + np.log(of_swings).sum(axis=1)) / 2, axis=1)
-    p_values = 2 * stdtr(freedom, -np.abs(level) / np.sqrt(scales * of_level))
+    weights, errors, freedom = _standard_errors(differences, horizon_days)
+    p_values = 2 * stdtr(freedom, -np.abs(differences.mean(axis=1, keepdims=True)) / errors)
     return (weights * p_values).sum(axis=1)
+
+
+def margin(differences: Array, tried: int = 1, *, horizon_days: int = 1) -> float:
+    """Half the width of the 95% interval of the mean: what `equal_accuracy` would not reject.
+
+    If the best of several methods was `tried` against one reference, the level is shared among
+    them (Bonferroni). Their intervals then hold all at once, and so does the winner's.
+    """
+    from scipy.optimize import brentq
+    from scipy.special import stdtr, stdtrit
+
+    if len(differences) < days_needed(horizon_days):
+        return np.nan
+    weights, errors, freedom = _standard_errors(differences[None], horizon_days)
+    level, largest = LEVEL / tried, float(errors.max())
+
+    def excess(distance: float) -> float:
+        return float(np.sum(weights * 2 * stdtr(freedom, -distance * largest / errors)) - level)
+
+    return largest * float(brentq(excess, 0, 2 * stdtrit(freedom, 1 - level / 2)))
+
+
+def independent_margin(values: Array, tried: int = 1) -> float:
+    """As `margin`, for values that are independent, such as one for each seed."""
+    from scipy.special import stdtrit
+
+    error = values.std(ddof=1) / np.sqrt(len(values))
+    return float(stdtrit(len(values) - 1, 1 - LEVEL / tried / 2) * error)
 
 
 def holm(p_values: Array) -> Array:
@@ -74,6 +95,20 @@ def holm(p_values: Array) -> Array:
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
+
+
+def _standard_errors(differences: Array, horizon_days: int) -> tuple[Array, Array, int]:
+    """Each autocorrelation's weight and standard error of each row's mean; and their freedom."""
+    from scipy.special import softmax
+
+    days = differences.shape[1]
+    waves, variances = _cosine_waves(days, horizon_days)
+    swings, of_sum, of_swings = differences @ waves[1:].T, variances[:, 0], variances[:, 1:]
+    freedom = swings.shape[1]
+    # A column for each autocorrelation. The floor is for methods whose gap never varies.
+    scales = np.maximum(swings**2 @ (1 / of_swings).T / freedom, np.finfo(float).tiny)
+    weights = softmax(-(freedom * np.log(scales) + np.log(of_swings).sum(axis=1)) / 2, axis=1)
+    return weights, np.sqrt(scales * of_sum) / days, freedom
 
 
 @lru_cache(maxsize=16)

@@ -4,27 +4,41 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forecasting.data.dataset import Dataset
+from forecasting.data.dataset import WEATHER_KINDS, Dataset
 from forecasting.data.foresight import archived, forecast_share, foresight
 from forecasting.data.stations import weights_sentences
 from forecasting.evaluation.plan import Plan
 
 FLATTERS = "which makes errors look smaller than they will be"
 MOST_ORIGINS = 400
+NEARLY_ALL = 0.995
+
+
+def weather_used(data: Dataset, plan: Plan) -> str:
+    """In a sentence or two, whether it was forecast or observed."""
+    observed, forecast, share = _as_given(data, plan)
+    observed, forecast = (
+        [name for name in names if data.factors[name].kind in WEATHER_KINDS]
+        for names in (observed, forecast)
+    )
+    if not (observed or forecast):
+        return (
+            "Loadscope's methods were given no weather, forecast or observed, for the days ahead."
+        )
+    if not forecast:
+        return f"The weather was observed, not forecast, {FLATTERS}."
+    if observed or share < NEARLY_ALL:
+        return f"The weather was partly forecast and partly observed, {FLATTERS}."
+    return "The weather was as it had been forecast at the time, as it will be in use."
 
 
 def weather_notes(data: Dataset, plan: Plan) -> Iterator[str]:
     """`data` are as the methods saw them."""
-    forecast, days = archived(data), plan.test_days(data)
-    observed = [name for name, f in data.factors.items() if f.known_ahead and name not in forecast]
-    origins, horizon = plan.origins(data), plan.schedule(data).horizon
-    origins = origins[:: -(-len(origins) // MOST_ORIGINS)]
-    share = np.mean([forecast_share(data, origin, horizon) for origin in origins])
-    if not share:
-        observed, forecast = [*observed, *forecast], []
+    observed, forecast, share = _as_given(data, plan)
+    days, origins, horizon = plan.test_days(data), _origins(data, plan), plan.schedule(data).horizon
     if forecast:
         yield f"The methods saw {', '.join(forecast)} as forecast by each origin."
-        if share < 0.995:
+        if share < NEARLY_ALL:
             yield f"Observations stood in for the {1 - share:.0%} that had no forecast, {FLATTERS}."
         unknown = [foresight(data, forecast[0], at, at + horizon).values for at in origins]
         if missing := sum(np.isnan(values[-horizon:]).sum() for values in unknown):
@@ -37,3 +51,16 @@ def weather_notes(data: Dataset, plan: Plan) -> Iterator[str]:
         if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):
             yield f"{filled} missing values of {name} were filled from earlier days."
     yield from weights_sentences(data)
+
+
+def _as_given(data: Dataset, plan: Plan) -> tuple[list[str], list[str], float]:
+    """The known-ahead factors that were observed, those that were forecast, and for what share."""
+    forecast, horizon = archived(data), plan.schedule(data).horizon
+    observed = [name for name, f in data.factors.items() if f.known_ahead and name not in forecast]
+    share = float(np.mean([forecast_share(data, at, horizon) for at in _origins(data, plan)]))
+    return (observed, forecast, share) if share else ([*observed, *forecast], [], share)
+
+
+def _origins(data: Dataset, plan: Plan) -> range:
+    origins = plan.origins(data)
+    return origins[:: -(-len(origins) // MOST_ORIGINS)]

@@ -1,4 +1,4 @@
-"""The displays of data, studies, backtests and outlooks."""
+"""The displays of data, studies, backtests, decisions and outlooks."""
 
 from collections.abc import Mapping
 from functools import partial, singledispatch
@@ -10,11 +10,13 @@ from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import summary, tidy
 from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.decision import Decision
 from forecasting.evaluation.seeds import SeededBacktest
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Outlook
 from forecasting.reports.analysis import data as data_charts
 from forecasting.reports.forecast import comparison, seeds, wording
+from forecasting.reports.forecast import decision as decision_parts
 from forecasting.reports.forecast import outlook as outlook_charts
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
@@ -79,6 +81,20 @@ def _backtest(result: Backtest) -> Display:
     verdict = [] if getattr(result, "ablated", None) in result.failures else [result.verdict]
     said = [*verdict, *result.notes, *failures]
     return Display(title, said, table, partial(to_zone, forecasts, data.timezone), charts)
+
+
+@display_of.register
+def _decision(decision: Decision) -> Display:
+    charts: dict[str, Chart] = {
+        "by month": partial(decision_parts.months_chart, decision),
+        "by lead time": partial(decision_parts.leads_chart, decision),
+    }
+    title, lines = (
+        f"Decision: {decision.backtest.data.name}",
+        decision_parts.recommendation(decision),
+    )
+    table = decision_parts.standings_table(decision)
+    return Display(title, lines, table, lambda: decision.days, charts)
 
 
 @display_of.register

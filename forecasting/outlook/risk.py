@@ -13,6 +13,7 @@ import pandas as pd
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
+from forecasting.data.energy import energy_per_step
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.hours import HOUR
 
@@ -113,8 +114,7 @@ class Day:
     @cached_property
     def energy(self) -> Estimate:
         """In `energy_unit`. A day on which the clocks change has its real 23 or 25 hours."""
-        hours = 1.0 if _is_energy(self.data.unit) else self.data.step / HOUR
-        return self._estimate(lambda load: load @ (self._lived * hours))
+        return self._estimate(lambda load: load @ (self._lived * energy_per_step(self.data)))
 
     @cached_property
     def _lived(self) -> Array:
@@ -189,11 +189,3 @@ def _span_label(start: pd.Timestamp, stop: pd.Timestamp) -> str:
 def recent_peak(data: Dataset) -> float:
     """A round limit to start from: the highest load of the last week."""
     return float(f"{data.cleaned.values[: data.end][-7 * data.slots :].max():.2g}")
-
-
-def energy_unit(unit: str) -> str:
-    return unit if not unit or _is_energy(unit) else f"{unit}h"
-
-
-def _is_energy(unit: str) -> bool:
-    return unit.lower().endswith("wh")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_place_option
+from forecasting.shell.decision import add_decision_options, decision_options, say_decision
 from forecasting.shell.files import add_accept_option, add_file_options, opened
-from forecasting.shell.options import add_run_options, chosen_variants
+from forecasting.shell.options import add_run_options, chosen_variants, typed_settings
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
@@ -44,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=table_file, metavar="FILE", help=f"write every forecast {FORMATS}"
     )
+    add_decision_options(parser)
 
 
 def iso_date(text: str) -> date:
@@ -51,9 +53,9 @@ def iso_date(text: str) -> date:
 
 
 def run(args: Namespace) -> None:
-    from forecasting.api.backtests import COMPARED, backtest, check_outputs
+    from forecasting.api.backtests import backtest, check_outputs
+    from forecasting.api.decisions import check_report
     from forecasting.data.feeds.open_meteo import ATTRIBUTION
-    from forecasting.evaluation.ablation import including
     from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
     from forecasting.fleet.runs import Backtesting
@@ -64,6 +66,7 @@ def run(args: Namespace) -> None:
     from forecasting.study.feed import fed
 
     check_outputs(args.files, args.out, args.latex)
+    check_report(args.report, args.title, args.files, args.out)
     _check(args)
     plan = Plan(
         args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed, args.weather
@@ -71,9 +74,7 @@ def run(args: Namespace) -> None:
     if args.series == "all":
         run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
         return
-    if args.ablate is not None:
-        args.ablate, args.method = including(args.ablate, args.method or ())
-    variants, (study, files, _) = chosen_variants(args, COMPARED), opened(args)
+    study, files, _ = opened(args)
     study = files.seen_with(study)[0]
     if args.place:
         study, notes = fed(study, args.place)
@@ -82,7 +83,8 @@ def run(args: Namespace) -> None:
     check(data)
     result = backtest(
         data,
-        variants,
+        args.method,
+        settings=typed_settings(args),
         score_rivals=args.score_rivals,
         ablate=args.ablate,
         seeds=args.seeds,
@@ -90,14 +92,16 @@ def run(args: Namespace) -> None:
         latex=args.latex,
         backend=args.backend,
         **vars(plan),
+        **decision_options(args),
     ).require_any()
     _report(result)
+    say_decision(result, args)
     if args.score_rivals and not data.rivals:
         say(f"{NO_RIVALS} Name its column with --rivals.")
 
 
 def _check(args: Namespace) -> None:
-    for option in ("ablate", "seeds", "latex", "place"):
+    for option in ("ablate", "seeds", "latex", "place", "incumbent", "report"):
         if args.series == "all" and getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series. Name one with --series.")
 

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forecasting.data.energy import energy_unit
 from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.methods.bands import LEVELS
 from forecasting.outlook.outlook import Outlook, forecast_table
-from forecasting.outlook.risk import energy_unit, spans_label
+from forecasting.outlook.risk import spans_label
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.scenario_file import scenario_lines
 from forecasting.outlook.what_if import Outcome, what_if

@@ -4,7 +4,8 @@ from datetime import date
 import numpy as np
 import pytest
 
-from forecasting.outlook.risk import Day, energy_unit
+from forecasting.data.energy import energy_unit
+from forecasting.outlook.risk import Day
 from tests.made_up import town
 
 DATA = town(40, 30)

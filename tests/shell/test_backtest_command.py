@@ -108,3 +108,49 @@ def test_the_output_has_the_format_of_its_name(file, tmp_path, name, read):
 def test_asking_for_rivals_that_the_file_lacks_is_answered(file, capsys):
     assert main(["backtest", file, "--method", "yesterday", "--score-rivals"]) == 0
     assert "no published forecast" in capsys.readouterr().out
+
+
+@pytest.fixture
+def with_vendor(tmp_path):
+    table = tidy(town(45))
+    table.assign(**{"Vendor load forecast": table.load + 300}).to_csv(
+        tmp_path / "v.csv", index=False
+    )
+    return ["backtest", str(tmp_path / "v.csv"), "--days", "14", "--method", "last-week"]
+
+
+def test_a_decision_against_a_column_is_printed_written_and_exported(with_vendor, tmp_path, capsys):
+    report, out = tmp_path / "d.html", tmp_path / "out.csv"
+    files = ["--report", str(report), "--title", "For the board", "--out", str(out)]
+    prices = ["--over-price", "2", "--under-price", "1", "--currency", "EUR"]
+    assert main([*with_vendor, "--incumbent", "vendor", *files, *prices]) == 0
+    printed = capsys.readouterr().out
+    assert "Switch to last-week." in printed
+    assert "5.26 million EUR with the incumbent" in printed  # 300 * 2 * 8,766 hours
+    assert "<h1>For the board</h1>" in report.read_text(encoding="utf-8")
+    assert set(pd.read_csv(out).method) == {"last-week", "Vendor load forecast"}
+
+
+def test_an_incumbent_that_is_a_method_is_run_too(with_vendor, capsys):
+    assert main([*with_vendor, "--incumbent", "yesterday", "--seeds", "2"]) == 0
+    assert "Incumbent: yesterday" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [
+        ("--incumbent nobody", "'Vendor load forecast'"),
+        ("--incumbent last-week", "Name a method"),
+        ("--incumbent vendor --over-price 1", "both prices"),
+        ("--over-price 1 --under-price 1", "--incumbent"),
+        ("--incumbent vendor --report d.pdf", "print"),
+        ("--incumbent vendor --report v.csv", "input file"),
+        ("--title Mine", "--report"),
+    ],
+)
+def test_a_decision_that_cannot_work_is_refused(
+    with_vendor, words, why, capsys, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)
+    assert main([*with_vendor, *words.split()]) == 2
+    assert why in capsys.readouterr().err

@@ -10,6 +10,7 @@ from forecasting.dashboard.widgets.controls import (
     slider,
     steps,
     tabs,
+    text,
     toggle,
 )
 from forecasting.dashboard.widgets.days import window
@@ -19,5 +20,6 @@ from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, u
 
 __all__ = [
     "LONGEST_NAME", "choice", "choices", "day", "mirror", "number", "reset", "save_variant",
-    "send_on_release", "settings", "slider", "steps", "tabs", "toggle", "use_in_forecast", "window",
+    "send_on_release", "settings", "slider", "steps", "tabs", "text",
+    "toggle", "use_in_forecast", "window",
 ]  # fmt: skip

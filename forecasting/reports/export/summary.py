@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from forecasting.data.clock import to_zone
+from forecasting.data.energy import energy_unit
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import OK, lacks
-from forecasting.outlook.risk import Bound, Day, Estimate, energy_unit
+from forecasting.outlook.risk import Bound, Day, Estimate
 from forecasting.reports.forecast.alerts import Alert
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study

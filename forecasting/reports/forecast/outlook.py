@@ -9,10 +9,11 @@ import plotly.graph_objects as go
 
 from forecasting.core import metrics
 from forecasting.core.text import with_unit
+from forecasting.data.energy import energy_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER, lacks
-from forecasting.outlook.risk import Bound, Day, energy_unit, spans_label
+from forecasting.outlook.risk import Bound, Day, spans_label
 from forecasting.reports import style
 from forecasting.reports.forecast.wording import (
     chance,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from forecasting.core.text import with_unit
-from forecasting.outlook.risk import Bound, energy_unit
+from forecasting.data.energy import energy_unit
+from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.what_if import RESPONSE_SHIFTS, Outcome, Response
 from forecasting.reports import style

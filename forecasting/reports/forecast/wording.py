@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from forecasting.data.clock import zone_named
+from forecasting.data.energy import energy_unit
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.risk import Bound, Estimate, energy_unit
+from forecasting.outlook.risk import Bound, Estimate
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, Previous
