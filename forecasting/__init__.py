@@ -17,7 +17,11 @@ _HOMES = {
     "paper": "api.papers",
     "AlertError": "core.errors",
     "latex": "reports.forecast.seeds",
-    "vmd": "analysis.vmd",
+    "vmd": "api.analyses",
+    "clusters": "api.analyses",
+    "pca": "api.analyses",
+    "ranking": "api.analyses",
+    "cluster": "api.servers",
     "load_sample": "data.samples",
     "Scenario": "outlook.scenario",
     "Study": "study.study",
@@ -26,7 +30,11 @@ _HOMES = {
 __all__ = [*_HOMES]
 
 if TYPE_CHECKING:
-    from forecasting.analysis.vmd import vmd as vmd
+    from forecasting.api.analyses import vmd as vmd
+    from forecasting.api.analyses import clusters as clusters
+    from forecasting.api.analyses import pca as pca
+    from forecasting.api.analyses import ranking as ranking
+    from forecasting.api.servers import cluster as cluster
     from forecasting.api.backtests import backtest as backtest
     from forecasting.api.forecasts import forecast as forecast
     from forecasting.api.models import pipeline as pipeline

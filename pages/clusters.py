@@ -12,7 +12,6 @@ from forecasting.dashboard.views.analysis_methods import as_stage
 from forecasting.reports.analysis import clusters as report
 
 CENTRES, CLICKED, LAST_COUNT = "clusters.centres", "clicked centres", "last count"
-STRAYS = 5  # a cluster this small is not worth counting, unless it was asked for
 
 data = state.dataset()
 display.header("Clusters", "Find the kinds of day in the load, as peaks of density.")
@@ -42,7 +41,7 @@ with after_clustering:
         st.caption("These centres decide, until you move Count.")
     picked = picked[:MOST_CLUSTERS]
 
-smallest = 1 if picked or chosen.count else STRAYS
+smallest = 1 if picked or chosen.count else day_types.STRAYS
 groups = shared(day_types.find_groups)(
     members, chosen.changed({"smallest": smallest}), [graphed[name] for name in picked]
 )

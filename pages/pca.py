@@ -3,14 +3,12 @@
 import streamlit as st
 
 from forecasting.analysis.factors import daily_factors
-from forecasting.analysis.pca import PcaSettings, pca
+from forecasting.analysis.pca import LAGS, PcaSettings, pca
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views import analysis_notes as notes
 from forecasting.dashboard.views.analysis_methods import as_inputs, as_stage
 from forecasting.reports.analysis import pca as report
-
-LAGS = (1, 7)
 
 data = state.dataset()
 display.header("PCA", "Compress the daily factors into a few components, and see what they keep.")

@@ -29,6 +29,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.core.settings import Settings, setting
 from forecasting.data.dataset import Dataset
 
+STRAYS = 5  # a cluster this small is not worth counting, unless it was asked for
 PAPER_LAGS = (1, 2, 7)
 SCANNED_PERCENTILES = np.array([0.5, 1, 1.5, 2, 3, 4, 6, 8, 10, 14, 18, 24, 30])
 

@@ -9,6 +9,7 @@ from forecasting.analysis.columns import correlations, spreads, varying
 from forecasting.core.arrays import Array
 from forecasting.core.settings import Settings, setting
 
+LAGS = (1, 7)  # the earlier days whose load is among a day's factors
 NO_VARIANCE = 1e-12  # a share this small is rounding, left by columns that repeat others
 
 

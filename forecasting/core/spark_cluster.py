@@ -17,6 +17,7 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.core.spark import LOOPBACK, require_spark
 
 START_SECONDS = 180
+MOST_WORKERS = 64
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.methods.schedule import Schedule, issue_slot, schedule_for
 
 DEFAULT_DAYS = 14
+UNEXPLORED_DAYS = 28  # the last whole days, which an analysis leaves alone unless asked
 KEPT_FOR_TRAINING = 21  # days that the default test period leaves before it
 
 
@@ -63,3 +64,9 @@ class Plan:
         slot = issue_slot(self.issue_time, data.step) or 0
         first = earliest + (slot - earliest) % schedule.stride
         return range(first, stop - schedule.lead_in, schedule.stride)
+
+
+def usual_first_test_day(data: Dataset) -> int:
+    """The number of the day before which an analysis stops, so that no test day guides it."""
+    whole_days = data.end // data.slots
+    return whole_days - min(UNEXPLORED_DAYS, whole_days // 4)

@@ -52,7 +52,19 @@ def seed_table(result: SeededBacktest) -> SeedTable:
 
 
 def latex(result: Backtest) -> str:
-    """A backtest as LaTeX: the table over seeds if there is one, or else the leaderboard."""
+    """A backtest as LaTeX: the table over seeds if there is one, or else the leaderboard.
+
+    Parameters
+    ----------
+    result
+        What `backtest` returned.
+
+    Examples
+    --------
+    >>> result = forecasting.backtest(forecasting.load_sample("victoria"), "last-week", days=7)
+    >>> "toprule" in forecasting.latex(result)
+    True
+    """
     if isinstance(result, SeededBacktest):
         return seed_table(result).latex
     title = with_unit("Leaderboard", result.data.unit)
