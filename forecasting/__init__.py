@@ -16,6 +16,7 @@ _HOMES = {
     "check_method": "plugins.checks",
     "paper": "api.papers",
     "AlertError": "core.errors",
+    "fit": "api.forecasts",
     "latex": "reports.forecast.seeds",
     "vmd": "api.analyses",
     "clusters": "api.analyses",
@@ -30,17 +31,18 @@ _HOMES = {
 __all__ = [*_HOMES]
 
 if TYPE_CHECKING:
-    from forecasting.api.analyses import vmd as vmd
     from forecasting.api.analyses import clusters as clusters
     from forecasting.api.analyses import pca as pca
     from forecasting.api.analyses import ranking as ranking
-    from forecasting.api.servers import cluster as cluster
+    from forecasting.api.analyses import vmd as vmd
     from forecasting.api.backtests import backtest as backtest
+    from forecasting.api.forecasts import fit as fit
     from forecasting.api.forecasts import forecast as forecast
     from forecasting.api.models import pipeline as pipeline
     from forecasting.api.papers import paper as paper
     from forecasting.api.reading import inspect as inspect
     from forecasting.api.reading import read as read
+    from forecasting.api.servers import cluster as cluster
     from forecasting.core.errors import AlertError as AlertError
     from forecasting.core.errors import LoadscopeError as LoadscopeError
     from forecasting.data.samples import load_sample as load_sample

@@ -84,7 +84,9 @@ def vmd(
     options: dict[str, Any] = {"tau": tau, "tolerance": tolerance, "iterations": iterations}
     if not _is_source(signal):
         found = variational.vmd(values, modes, alpha, **options)
-        index = signal.index if isinstance(signal, pd.Series) else pd.RangeIndex(len(found.residual))
+        index = (
+            signal.index if isinstance(signal, pd.Series) else pd.RangeIndex(len(found.residual))
+        )
         return SignalModes(**vars(found), index=index)
     changes = {"modes": modes, "alpha": alpha, "tau": tau, "groups": groups}
     settings, window = variational.VmdSettings().changed(changes), _window(values, days, stop)
@@ -231,7 +233,9 @@ def ranking(
     2
     """
     ranker = RfeSettings().changed({"estimator": estimator, "count": count})
-    offered = drivers.CandidateSettings().changed({"lags": lags, "beyond_calendar": beyond_calendar})
+    offered = drivers.CandidateSettings().changed(
+        {"lags": lags, "beyond_calendar": beyond_calendar}
+    )
     chooser = SubsetSettings().changed({"redundancy": redundancy, "size": size})
     window = _window(source, days, stop)
     table = drivers.candidates(window.data, window.days, offered)
@@ -252,7 +256,9 @@ def _window(source: Source, days: int, stop: date | str | None) -> Window:
     end = max(usual_first_test_day(data), min(FEWEST_DAYS, whole_days))
     end = (last - data.first_day).days + 1 if last else end
     if not 1 <= end <= whole_days:
-        raise SettingError(f"`stop` must lie from {data.first_day} to {data.dates[whole_days - 1]}.")
+        raise SettingError(
+            f"`stop` must lie from {data.first_day} to {data.dates[whole_days - 1]}."
+        )
     if not (isinstance(days, Real) and days >= 1 and days % 1 == 0):
         raise SettingError(f"`days` must be a whole number, at least 1, and not {days!r}.")
     return Window(data, range(max(end - int(days), 0), end))

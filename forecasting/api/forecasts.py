@@ -24,14 +24,16 @@ from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.methods.bands import LEVELS
-from forecasting.methods.registry import Methods
+from forecasting.methods.registry import Choice, Methods
 from forecasting.outlook.outlook import checked_levels, days_ahead
 from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.forecast_files import ForecastFiles
 from forecasting.reports.forecast.alerts import Watch
 from forecasting.study import morning
 from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.feed import fed
 from forecasting.study.file import StudyFile
+from forecasting.study.study import Study
 
 
 def forecast(
@@ -160,6 +162,76 @@ def forecast(
     if alerts:
         raise AlertError(" ".join(alert.message for alert in alerts))
     return made.briefing.forecasts
+
+
+def fit(
+    source: Source,
+    method: Choice = None,
+    *,
+    horizon: str | None = None,
+    issue_time: str | None = None,
+    weather_error: float | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    limit: float | None = None,
+    floor: float | None = None,
+    place: Words = (),
+    accept: Words = (),
+    progress: Progress | bool = True,
+    **options: Any,
+) -> Study:
+    """Fit one method to all the load, so that `.predict` and `.outlook` need no refit.
+
+    Parameters
+    ----------
+    source
+        The data: anything that `read` takes. It need not hold the weather ahead.
+    method
+        A name, a scikit-learn regressor, a `pipeline`, or a dict that names one of them. By
+        default, the study's method or "auto".
+    horizon, issue_time, weather_error, seed, settings
+        As for `forecast`.
+    limit, floor
+        Loads that the study's figure and its reports mark.
+    place, accept
+        As for `read`.
+    progress
+        As for `backtest`.
+    **options
+        File options, as for `read`.
+
+    Returns
+    -------
+    Study
+        It holds the fitted model in memory. `save` keeps everything but the model.
+
+    Examples
+    --------
+    >>> data = forecasting.load_sample("victoria")
+    >>> study = forecasting.fit(data, "vanilla")
+    >>> weather = data.to_frame().tail(48)[["timestamp", "temperature"]]
+    >>> hot = weather.assign(temperature=weather.temperature + 10)
+    >>> bool(study.predict(hot).forecast.max() > study.predict().forecast.max())
+    True
+    """
+    request = {
+        "horizon": horizon,
+        "issue_time": issue_time,
+        "weather_error": weather_error,
+        "seed": seed,
+    }
+    choices = chosen(method, settings, request, limit, floor)
+    study, files = opened(source, options, accept)
+    study = files.seen_with(study)[0]
+    if len(choices.variants(study)) > 1:
+        raise SettingError("Name one method to fit. `backtest` and `forecast` take several.")
+    if place:
+        study, notes = fed(study, listed(place))
+        warn(notes)
+    study = choices.applied_to(study)
+    warn(doubt_notes(study.data, days_ahead(study.data, study.request)))
+    study.fitted(progress)
+    return study
 
 
 def file_to_issue_in(

@@ -74,10 +74,10 @@ def study(
     Examples
     --------
     >>> made = forecasting.study("north.study", "sample_data/victoria.csv", "vanilla", limit=6000)
-    >>> forecasting.study("north.study", limit=7000).limit
-    7000.0
-    >>> forecasting.study("north.study", undo=True).limit
-    6000.0
+    >>> forecasting.study("north.study", limit=7000).limit == 7000
+    True
+    >>> forecasting.study("north.study", undo=True).limit == 6000
+    True
     """
     given = [] if files is None else files if isinstance(files, list) else [files]
     check_output(out and table_file(out), [path, *paths_in(given), *paths_in(scenario)])

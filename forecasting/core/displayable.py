@@ -22,6 +22,7 @@ THEME = {
     "yaxis": AXIS,
 }
 
+type Plot = Figure  # an alias is not evaluated, so `help` works without importing Plotly
 type Chart = Callable[[], tuple[Figure, str] | None]  # None where the data have nothing to draw
 
 
@@ -43,7 +44,7 @@ class Displayable:
 
         return display_of(self)
 
-    def plot(self, view: str | None = None) -> Figure:
+    def plot(self, view: str | None = None) -> Plot:
         """The dashboard's own Plotly figure of this result.
 
         Parameters

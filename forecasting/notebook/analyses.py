@@ -36,10 +36,15 @@ class SignalModes(Decomposition, Displayable):
 
     def _display(self) -> Display:
         numbers = pd.RangeIndex(1, len(self.modes) + 1, name="Mode")
-        columns = {"Cycles a step": self.frequencies, "Share of variance (%)": 100 * self.shares[:-1]}
+        columns = {
+            "Cycles a step": self.frequencies,
+            "Share of variance (%)": 100 * self.shares[:-1],
+        }
         title = f"VMD: {len(self.residual):,} values"
         lines = [f"The residual keeps {self.shares[-1]:.1%} of the variance."]
-        return Display(title, lines, pd.DataFrame(columns, numbers), self._frame, {"modes": self._chart})
+        return Display(
+            title, lines, pd.DataFrame(columns, numbers), self._frame, {"modes": self._chart}
+        )
 
     def _frame(self) -> pd.DataFrame:
         columns = {f"mode {number}": mode for number, mode in enumerate(self.modes, 1)}

@@ -1,6 +1,6 @@
 """A study: a user's data, choices and issued forecasts, and everything that changes them."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import isfinite
@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from forecasting.core.displayable import Displayable
 from forecasting.core.errors import SettingError
-from forecasting.core.progress import Progress, silent
+from forecasting.core.notices import warn
+from forecasting.core.progress import Progress
+from forecasting.core.progress_bars import progress_bar
 from forecasting.data.dataset import Dataset
 from forecasting.data.feeds.locations import Location
 from forecasting.data.merge import Rows
@@ -22,8 +25,17 @@ from forecasting.data.reading.vocabulary import find_name
 from forecasting.data.sharing import have_in_common, held_once
 from forecasting.data.totals import check_addable, check_total, summed
 from forecasting.evaluation.backtest import Backtest
+from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import DEFAULT, Variant
-from forecasting.outlook.outlook import Forecast, Outlook, Request, origin_and_schedule, outlook
+from forecasting.outlook.fitted import FittedOutlook
+from forecasting.outlook.outlook import (
+    Forecast,
+    Outlook,
+    Request,
+    checked_levels,
+    origin_and_schedule,
+    outlook,
+)
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart, kept_with, latest_before
@@ -31,6 +43,7 @@ from forecasting.study import track_record
 from forecasting.study.comparison import Comparison
 from forecasting.study.fleet_rows import add_to_each
 from forecasting.study.fleet_sources import replay_each
+from forecasting.study.given_weather import with_given_weather
 from forecasting.study.new_rows import Addition, add_rows
 from forecasting.study.relabelling import at_once
 from forecasting.study.rereading import Rereading
@@ -53,8 +66,8 @@ LONGEST_NAME = 80
 AS_READ: Any = None
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(Displayable):
     """Immutable: each `with_` method returns a new study, which `save` or `update` then keeps.
 
     It may hold many series, and is always `on` one of them. The fields that a Series has are
@@ -79,6 +92,9 @@ class Study:
     total: Total | None = None
     # The revision of each file that this study, or one made from it, last read or wrote.
     revisions: dict[Path, str] = field(default_factory=dict, repr=False)
+
+    # Not an argument, so every changed copy starts without it. It is never saved.
+    _fitted: FittedOutlook | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         usual = {"options": self.data.options, "sources": (self.data,), "name": self.data.name}
@@ -109,15 +125,52 @@ class Study:
 
     @staticmethod
     def open(path: str | Path) -> Study:
+        """Read a study's file. Nothing in it can run.
+
+        Parameters
+        ----------
+        path
+            The file, as the shell, the dashboard or `save` wrote it.
+
+        Examples
+        --------
+        >>> forecasting.Study(forecasting.load_sample("victoria")).save("north.study")
+        >>> forecasting.Study.open("north.study").data.unit
+        'MW'
+        """
         return _file(path).read()
 
     @staticmethod
     def update(path: str | Path, change: Callable[[Study], Study]) -> Study:
-        """Change the study in a file as it now is. Other writers wait, so no change is lost."""
+        """Change the study in a file as it now is. Other writers wait, so no change is lost.
+
+        Parameters
+        ----------
+        path
+            The study's file.
+        change
+            A function from the study to the changed study, which is saved and returned.
+
+        Examples
+        --------
+        >>> forecasting.Study(forecasting.load_sample("victoria")).save("north.study")
+        >>> forecasting.Study.update("north.study", lambda study: study.with_name("North")).name
+        'North'
+        """
         return _file(path).update(change, "Update from Python").study
 
     def save(self, path: str | Path) -> None:
-        """Refused if the study came from this file, and someone else has changed that since."""
+        """Write the study. Of a method that was given as an object, it keeps the name and results.
+
+        Parameters
+        ----------
+        path
+            The file. It is refused if the study came from it, and someone has changed it since.
+
+        Examples
+        --------
+        >>> forecasting.Study(forecasting.load_sample("victoria")).save("north.study")
+        """
         _file(path).save(self)
 
     @property
@@ -192,11 +245,67 @@ class Study:
         variant: Variant | None = None,
         request: Request | None = None,
         *,
-        progress: Progress = silent,
+        progress: Progress | bool = True,
     ) -> Outlook:
-        """A forecast to look at. Only `with_outlook` issues it."""
+        """A forecast to look at, with its peak and its risks. Only `with_outlook` issues it.
+
+        Parameters
+        ----------
+        variant, request
+            Another method or another request than the study's own. For those it must fit anew.
+        progress
+            Whether to show a bar in a notebook or a terminal, or a function to call in its place.
+
+        Examples
+        --------
+        >>> study = forecasting.fit(forecasting.load_sample("victoria"), "vanilla")
+        >>> study.outlook().days[0].chance_above(10_000)
+        0.0
+        """
         variant, request = variant or self.variant, request or self.request
-        return outlook(self.data, variant, request, self.starts_for(request), progress=progress)
+        if self._fitted and (variant, request) == (self.variant, self.request):
+            return self._fitted.outlook
+        with progress_bar("Forecasting", progress) as bar:
+            return outlook(self.data, variant, request, self.starts_for(request), progress=bar)
+
+    def fitted(self, progress: Progress | bool = True) -> FittedOutlook:
+        """Its method's models, fitted on first use."""
+        if self._fitted is None:
+            starts = self.starts_for(self.request)
+            with progress_bar("Fitting", progress) as bar:
+                fitted = FittedOutlook(self.data, self.variant, self.request, starts, bar)
+            object.__setattr__(self, "_fitted", fitted)
+            return fitted
+        return self._fitted
+
+    def predict(
+        self, weather: Sources | None = None, *, quantiles: Iterable[float] = LEVELS
+    ) -> pd.DataFrame:
+        """The forecast table, from the fitted model. A study that holds none fits it first.
+
+        Parameters
+        ----------
+        weather
+            A DataFrame or a file with times and known-ahead columns, named as in the data. Its
+            values take the place of the study's own from the origin on, for this call alone.
+        quantiles
+            Levels from 0.01 to 0.99, beside 0.1 and 0.9.
+
+        Examples
+        --------
+        >>> study = forecasting.fit(forecasting.load_sample("victoria"), "vanilla")
+        >>> list(study.predict(quantiles=[0.95]))
+        ['timestamp', 'method', 'forecast', 'q10', 'q90', 'q95', 'quality']
+        """
+        levels, fitted = checked_levels(quantiles), self.fitted()
+        made = fitted.outlook
+        if weather is not None:
+            ahead = range(made.origin, made.origin + made.horizon)
+            data, notes = with_given_weather(self.data, weather, ahead)
+            warn(note.for_python for note in notes)
+            made = fitted.given(data)
+        warn(made.notices)
+        return made.table(levels)
 
     def starts_for(self, request: Request) -> tuple[WarmStart, ...]:
         return latest_before(origin_and_schedule(self.data, request)[0], self.warm_starts)
@@ -301,8 +410,26 @@ class Study:
     ) -> tuple[Self, Addition]:
         """Add new load or weather, read as the study's own files were unless `options` differ.
 
-        The options become the study's own, unless they are for `once`. Rows that do not fit raise
-        Misfit, unless its kind is among those to `accept`.
+        It returns the new study, and an account of what was added.
+
+        Parameters
+        ----------
+        sources
+            A path, a DataFrame, or a list of them.
+        options
+            File options, which become the study's own.
+        once
+            Whether the options are for these files alone.
+        accept
+            Rows that do not fit raise Misfit, unless its kind is here: "dates", "scale" or "clock".
+
+        Examples
+        --------
+        >>> data = forecasting.load_sample("victoria")
+        >>> rows = data.to_frame().tail(48).assign(load=data.load[-96:-48])
+        >>> study, added = forecasting.Study(data).with_rows(rows)
+        >>> study.data.end - data.end
+        48
         """
         typed = options.model_dump(exclude_unset=True) if options else {}
         (describing, of_files), uploads = split(typed), as_uploads(sources)
@@ -377,9 +504,22 @@ class Study:
         return replace(self._reread(self._replayed(sources, self.options)), sources=tuple(sources))
 
     def with_outlook(self, outlook: Forecast, reason: str = "") -> Self:
-        """Issue a forecast: keep it to be scored, with the `reason` for its edit if it has one.
+        """Issue a forecast: keep it to be scored.
 
         The replay of a past day is not kept, and nor is the same forecast a second time.
+
+        Parameters
+        ----------
+        outlook
+            What `outlook` returned, perhaps `edited`.
+        reason
+            Why it was edited, if it was.
+
+        Examples
+        --------
+        >>> study = forecasting.fit(forecasting.load_sample("victoria"), "vanilla")
+        >>> len(study.with_outlook(study.outlook()).issued)
+        1
         """
         if outlook.request.day:
             return self
