@@ -7,6 +7,7 @@ _HOMES = {
     "read": "api.reading",
     "backtest": "api.backtests",
     "forecast": "api.forecasts",
+    "decide": "api.decisions",
     "inspect": "api.reading",
     "study": "api.studies",
     "methods": "api.models",
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from forecasting.api.analyses import ranking as ranking
     from forecasting.api.analyses import vmd as vmd
     from forecasting.api.backtests import backtest as backtest
+    from forecasting.api.decisions import decide as decide
     from forecasting.api.forecasts import fit as fit
     from forecasting.api.forecasts import forecast as forecast
     from forecasting.api.models import pipeline as pipeline

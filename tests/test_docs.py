@@ -41,7 +41,9 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("beside_the_samples")
-@pytest.mark.parametrize("page", ["README.md", "docs/shell-and-python.md", "docs/ablation.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/shell-and-python.md", "docs/ablation.md", "docs/decisions.md"]
+)
 def test_the_examples_run(page, capsys):
     lines = "".join(blocks(page, "sh")).splitlines()
     commands = [shlex.split(line, comments=True)[1:] for line in lines if "sample_data/" in line]
