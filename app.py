@@ -21,6 +21,7 @@ PAGES = {
     ],
     "Forecast": [("compare", "Compare", "leaderboard"), ("papers", "Papers", "menu_book")],
     "Operate": [
+        ("fleet", "Fleet", "lan"),
         ("outlook", "Outlook", "wb_twilight"),
         ("what_if", "What-if", "device_thermostat"),
         ("studies", "Studies", "folder_open"),

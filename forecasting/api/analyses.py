@@ -17,7 +17,7 @@ from forecasting.analysis.factors import daily_factors
 from forecasting.analysis.rfe import RfeSettings
 from forecasting.analysis.subset import SubsetSettings
 from forecasting.api.arguments import Source, Words, as_day, listed
-from forecasting.api.reading import read
+from forecasting.api.reading import read_one
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
@@ -251,7 +251,7 @@ def _is_source(signal: object) -> bool:
 
 def _window(source: Source, days: int, stop: date | str | None) -> Window:
     """Fewer days where the data start later."""
-    data, last = read(source), as_day(stop)
+    data, last = read_one(source), as_day(stop)
     whole_days = max(data.end // data.slots, 1)
     end = max(usual_first_test_day(data), min(FEWEST_DAYS, whole_days))
     end = (last - data.first_day).days + 1 if last else end

@@ -1,6 +1,7 @@
 """What the functions take, turned into what a study's operations take."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,12 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import read_scenarios
 from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.file import is_study
+from forecasting.study.limits_file import read_limits
 from forecasting.study.study import Study
 
 type File = str | Path | pd.DataFrame
-type Source = File | list[File] | Dataset | Study
+type Source = File | list[File] | Dataset | Mapping[str, Dataset] | Study
+type Limit = float | Mapping[str, float | None] | str | Path | None
 type Words = str | Sequence[str]
 
 
@@ -34,6 +37,7 @@ def opened(
     if path := study_path(source):
         others = source[1:] if isinstance(source, list) else []
         return Study.open(path), new_files(others, options, accept)
+    source = Study.of_series(source) if isinstance(source, Mapping) else source
     if isinstance(source, Study):
         return source.read_with(options), NewFiles()
     if not isinstance(source, Dataset):
@@ -62,14 +66,20 @@ def new_files(files: Sequence[File], options: Mapping[str, Any], accept: Words) 
 
 
 def read_files(files: reading.Sources, options: reading.ReadOptions) -> reading.Reading:
-    try:
+    with naming_keywords():
         found = reading.read(files, options)
+    warn(found.alerts)
+    return found
+
+
+@contextmanager
+def naming_keywords() -> Iterator[None]:
+    try:
+        yield
     except reading.ReadError as error:
         if error.option:
             error.add_note(f"In Python, that option is the keyword `{error.option}`.")
         raise
-    warn(found.alerts)
-    return found
 
 
 def warn(notes: Iterable[reading.Note | str]) -> None:
@@ -80,19 +90,25 @@ def chosen(
     methods: Methods | None,
     settings: Mapping[str, Any] | None,
     request: Mapping[str, Any],
-    limit: float | None,
+    limit: Limit,
     floor: float | None,
     scenarios: Iterable[Scenario] = (),
     scenario_file: str | Path | None = None,
     place: Words = (),
+    series: str | None = None,
+    total: str | None = None,
 ) -> Choices:
     """Whatever is None follows the study."""
     scenarios = [scenarios] if isinstance(scenarios, Scenario) else scenarios
+    limit = read_limits(limit) if isinstance(limit, str | Path) else limit
     return Choices(
         methods=() if methods is None else tuple(named(methods)),
         settings=settings or {},
         request={name: value for name, value in request.items() if value is not None},
-        limit=limit,
+        limit=None if isinstance(limit, Mapping) else limit,
+        limits=limit if isinstance(limit, Mapping) else {},
+        series=series,
+        total=total,
         floor=floor,
         scenarios=(*scenarios, *(read_scenarios(scenario_file) if scenario_file else ())),
         places=listed(place),

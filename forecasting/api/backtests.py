@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
+from forecasting.api import fleets
 from forecasting.api.arguments import Source, Words, as_day, paths_in
 from forecasting.api.decisions import check_report, with_incumbent, write_report
-from forecasting.api.reading import read
+from forecasting.api.reading import read_one
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
 from forecasting.core.files import write_atomically
@@ -19,12 +20,19 @@ from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.decision import Decision, Prices, incumbent_named
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.seeds import SeededBacktest, run_seeds
+from forecasting.fleet.backtest import FleetBacktest
 from forecasting.methods.registry import BASELINE, DEFAULT, Methods, choose
 from forecasting.reports.export.output_files import check_output, table_file, write_table
 
 COMPARED = (DEFAULT, BASELINE)
 
 
+@overload
+def backtest(
+    source: Source, methods: Methods | None = None, *, series: Literal["all"], **options: Any
+) -> FleetBacktest: ...
+@overload
+def backtest(source: Source, methods: Methods | None = None, **options: Any) -> Backtest: ...
 def backtest(
     source: Source,
     methods: Methods | None = None,
@@ -40,6 +48,7 @@ def backtest(
     score_rivals: bool = False,
     ablate: str | None = None,
     seeds: int | None = None,
+    total: str | None = None,
     place: Words = (),
     accept: Words = (),
     out: str | Path | None = None,
@@ -53,7 +62,7 @@ def backtest(
     backend: str = "pool",
     progress: Progress | bool = True,
     **options: Any,
-) -> Backtest:
+) -> Backtest | FleetBacktest:
     """Forecast past days with each method, from the data before them, and rank the methods.
 
     Parameters
@@ -83,6 +92,9 @@ def backtest(
         A method to run again with each of its parts removed.
     seeds
         Repeat every method with this many seeds. With `ablate`, the default is 5.
+    total
+        With `series="all"`: the series that is the sum of the others, or a name for their sum.
+        The forecasts then add up.
     place, accept
         As for `read`.
     out
@@ -105,7 +117,8 @@ def backtest(
     -------
     Backtest
         With `.leaderboard`, the long `.table`, `.verdict`, `.notes`, `.failures` and `.plot()`.
-        With `ablate` or `seeds` it has a `.summary` too.
+        With `ablate` or `seeds` it has a `.summary` too. With `series="all"` it has the long
+        `.table`, the ranked `.summary`, `.leaderboard`, `.failures`, and with `total` its `.gains`.
 
     Examples
     --------
@@ -116,6 +129,20 @@ def backtest(
     """
     check_outputs(paths_in(source), out, latex)
     check_report(report, title, paths_in(source), out)
+    plan = Plan(days, as_day(start), as_day(stop), horizon, issue_time, seed, weather)
+    if fleets.is_for_all(source, options, total):
+        fleets.refuse(ablate=ablate, seeds=seeds, latex=latex, incumbent=incumbent, report=report)
+        variants = choose(DEFAULT if methods is None else methods, settings)
+        return fleets.backtest(
+            source,
+            fleets.read_fleet(source, options, accept, place, total),
+            plan,
+            variants,
+            score_rivals=score_rivals,
+            out=out,
+            backend=backend,
+            progress=progress,
+        )
     prices = Prices.given(over_price, under_price, currency)
     incumbent = BASELINE if report and incumbent is None else incumbent
     if prices and incumbent is None:
@@ -126,8 +153,7 @@ def backtest(
         methods = COMPARED if incumbent is None else DEFAULT
     variants = choose(methods, settings if incumbent is None else None)
     runner = open_backend(backend)
-    plan = Plan(days, as_day(start), as_day(stop), horizon, issue_time, seed, weather)
-    data = read(source, place=place, accept=accept, **options)
+    data = read_one(source, place=place, accept=accept, **options)
     if incumbent is not None:
         variants = choose(with_incumbent(variants, incumbent, data), settings)
         names = [variant.name for variant in variants]

@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from forecasting.api import fleets
 from forecasting.api.arguments import (
+    Limit,
     Source,
     Words,
     as_day,
@@ -27,6 +29,7 @@ from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Choice, Methods
 from forecasting.outlook.outlook import checked_levels, days_ahead
 from forecasting.outlook.scenario import Scenario
+from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.export.forecast_files import ForecastFiles
 from forecasting.reports.forecast.alerts import Watch
 from forecasting.study import morning
@@ -49,8 +52,9 @@ def forecast(
     quantiles: Iterable[float] = LEVELS,
     scenarios: Iterable[Scenario] = (),
     scenario: str | Path | None = None,
-    limit: float | None = None,
+    limit: Limit = None,
     floor: float | None = None,
+    total: str | None = None,
     edit: Mapping[str, float] | None = None,
     reason: str = "",
     place: Words = (),
@@ -95,6 +99,10 @@ def forecast(
         A file of further scenarios.
     limit, floor
         The report, the JSON and `alert` give the chance of exceeding or falling below these loads.
+        With `series="all"`, `limit` may be a dict by series, or the path of a CSV file of them.
+    total
+        With `series="all"`: the series that is the sum of the others, or a name for their sum.
+        The forecasts then add up.
     edit
         Load to add by hand in some hours, as in `{"18-20": 50}`.
     reason
@@ -121,7 +129,8 @@ def forecast(
     Returns
     -------
     DataFrame
-        With the columns timestamp, method, forecast, q10, q90 and quality.
+        With the columns timestamp, method, forecast, q10, q90 and quality. With many series,
+        `series` comes before `quality`.
 
     Examples
     --------
@@ -130,7 +139,7 @@ def forecast(
     (48, ['timestamp', 'method', 'forecast', 'q10', 'q90', 'quality'])
     """
     outputs, watch = ForecastFiles(out, report, json), Watch.of(listed(alert))
-    outputs.check([*paths_in(source), *paths_in(scenario)])
+    outputs.check([*paths_in(source), *paths_in(scenario), *paths_in(limit)])
     levels, edit = checked_levels(quantiles), Scenario().changed({"edit": edit or {}}).edit
     request = {
         "horizon": horizon,
@@ -139,9 +148,26 @@ def forecast(
         "weather_error": weather_error,
         "seed": seed,
     }
-    choices = chosen(methods, settings, request, limit, floor, scenarios, scenario, place)
+    series = options.get("series")
+    choices = chosen(
+        methods, settings, request, limit, floor, scenarios, scenario, place, series, total
+    )
     if not (dry_run or study_path(source)):
         raise SettingError("Only a study's file keeps a forecast. Give its path first.")
+    if fleets.is_for_all(source, options, total):
+        fleets.refuse(edit=edit)
+        return fleets.forecast(
+            source,
+            options,
+            accept,
+            choices,
+            levels=levels,
+            outputs=FleetFiles(out, report, json),
+            watch=watch,
+            dry_run=dry_run,
+            backend=backend,
+            progress=progress,
+        )
     (study, files), runner = opened(source, options, accept), open_backend(backend)
     path = None if dry_run else study_path(source)
     file = file_to_issue_in(path, files, choices, edit, reason)
@@ -220,7 +246,9 @@ def fit(
         "weather_error": weather_error,
         "seed": seed,
     }
-    choices = chosen(method, settings, request, limit, floor)
+    choices = chosen(method, settings, request, limit, floor, series=options.get("series"))
+    if fleets.is_for_all(source, options):
+        raise SettingError("`fit` is for one series. Name one with `series`.")
     study, files = opened(source, options, accept)
     study = files.seen_with(study)[0]
     if len(choices.variants(study)) > 1:

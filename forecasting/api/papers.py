@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from forecasting.api.arguments import Source, Words, listed
-from forecasting.api.reading import read
+from forecasting.api.reading import read_one
 from forecasting.core.backend_names import open_backend
 from forecasting.core.backends import Serial
 from forecasting.core.displayable import Display, Displayable
@@ -94,7 +94,7 @@ def paper(
     if (letter := str(letter).upper()) not in PAPERS:
         raise SettingError(f"There is no paper '{letter}'. Try: {', '.join(PAPERS)}.")
     runner = open_backend(backend)
-    data = read(load_sample(SAMPLES[letter]) if source is None else source, **options)
+    data = read_one(load_sample(SAMPLES[letter]) if source is None else source, **options)
     with progress_bar(f"Paper {letter}", progress) as bar:
         report = run_paper(
             PAPERS[letter],

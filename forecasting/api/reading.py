@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
+from forecasting.api import fleets
 from forecasting.api.arguments import (
     File,
     Source,
@@ -15,12 +16,14 @@ from forecasting.api.arguments import (
     warn,
 )
 from forecasting.core.displayable import Display, Displayable
+from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Dataset
 from forecasting.data.quality import Finding, findings
 from forecasting.data.reading import Note, ReadOptions, tidy
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.reports.export.output_files import check_output, table_file, write_table
 from forecasting.study.feed import fed
+from forecasting.study.study import Study
 
 MOST_LINES = 20  # of each kind, in a display
 
@@ -47,14 +50,20 @@ class Inspection(Displayable):
         return replace(shown, lines=lines)
 
 
-def read(source: Source, *, place: Words = (), accept: Words = (), **options: Any) -> Dataset:
+@overload
+def read(source: Source, *, series: Literal["all"], **options: Any) -> dict[str, Dataset]: ...
+@overload
+def read(source: Source, *, place: Words = (), accept: Words = (), **options: Any) -> Dataset: ...
+def read(
+    source: Source, *, place: Words = (), accept: Words = (), **options: Any
+) -> Dataset | dict[str, Dataset]:
     """Read load and its factors onto a regular grid. Doubts about the reading are warnings.
 
     Parameters
     ----------
     source
         A path, a DataFrame, or a list of them, of which the first may be a study's path. Or a
-        `Dataset` or a `Study`.
+        `Dataset`, a dict of them by series, or a `Study`.
     place
         A place's name or "LAT,LON", or several. Their weather is fetched.
     accept
@@ -69,12 +78,28 @@ def read(source: Source, *, place: Words = (), accept: Words = (), **options: An
         - Units: `meter`, `unit`, `file_unit`, `temperature_unit`.
         - Days: `country`, `holidays`, `workdays`, `exclude`.
 
+    Returns
+    -------
+    Dataset
+        With `series="all"`, a dict of them by name.
+
     Examples
     --------
     >>> data = forecasting.read("sample_data/victoria.csv", country="AU-VIC", unit="MW")
     >>> data.slots, list(data.factors)
     (48, ['temperature'])
     """
+    if fleets.is_for_all(source, options):
+        study = fleets.read_fleet(source, options, accept, place)
+        warn(f"{name} could not be read: {why}" for name, why in study.unread.items())
+        return study.datasets(made=False)
+    return read_one(source, place=place, accept=accept, **options)
+
+
+def read_one(source: Source, *, place: Words = (), accept: Words = (), **options: Any) -> Dataset:
+    """Of a `Study` that is in hand, this is the series that it is on."""
+    if not isinstance(source, Study) and fleets.is_for_all(source, options):
+        raise SettingError("This is for one series. Name one with `series`.")
     study, files = opened(source, options, accept)
     study = files.seen_with(study)[0]
     if place:

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from forecasting.api.arguments import File, Words, chosen, new_files, paths_in, read_files, warn
+from forecasting.api.arguments import (
+    File,
+    Limit,
+    Words,
+    chosen,
+    naming_keywords,
+    new_files,
+    paths_in,
+    warn,
+)
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress
@@ -14,6 +23,7 @@ from forecasting.methods.registry import Methods
 from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.output_files import check_output, table_file, write_table
 from forecasting.study.file import StudyFile, is_study
+from forecasting.study.opening import study_of_files
 from forecasting.study.setting_up import SetUp
 from forecasting.study.study import Study
 
@@ -30,8 +40,9 @@ def study(
     settings: Mapping[str, Any] | None = None,
     scenarios: Iterable[Scenario] = (),
     scenario: str | Path | None = None,
-    limit: float | None = None,
+    limit: Limit = None,
     floor: float | None = None,
+    total: str | None = None,
     place: Words = (),
     accept: Words = (),
     name: str | None = None,
@@ -52,7 +63,7 @@ def study(
         Paths or DataFrames. A new study is made from them, and one that exists gains their rows.
     methods
         As for `backtest`. The study forecasts with the first.
-    horizon, issue_time, weather_error, seed, settings, scenarios, scenario, limit, floor
+    horizon, issue_time, weather_error, seed, settings, scenarios, scenario, limit, floor, total
         As for `forecast`, but they become the study's own.
     place
         The places whose weather it fetches for each forecast. "none" removes them.
@@ -89,7 +100,10 @@ def study(
         "weather_error": weather_error,
         "seed": seed,
     }
-    choices = chosen(methods, settings, request, limit, floor, scenarios, scenario, place)
+    series = options.get("series")
+    choices = chosen(
+        methods, settings, request, limit, floor, scenarios, scenario, place, series, total
+    )
     file, new = StudyFile(path), new_files(given, options, accept)
     set_up, runner = SetUp(choices, new, name, backtest), open_backend(backend)
     if undo and set_up.action:
@@ -98,11 +112,13 @@ def study(
         file.undo()
     with progress_bar("Setting up", progress) as bar:
         if new.uploads and not file.exists:
-            data = read_files(new.uploads, new.options).dataset
-            saved = set_up.create(file, Study.of_files(new.uploads, new.options, data), runner, bar)
+            with naming_keywords():
+                made, alerts = study_of_files(new.uploads, new.options)
+            warn(alerts)
+            saved = set_up.create(file, made, runner, bar)
         else:
             saved = set_up.update(file, runner, bar)
     warn([*doubt_notes(saved.study.data, KEPT_DAYS), *saved.notes])
     if out:
-        write_table(out, saved.study.scores)
-    return saved.study
+        write_table(out, choices.scores(saved.study))
+    return choices.on_series(saved.study)

@@ -76,10 +76,12 @@ def table(
     title: str = "",
     bold: Cells = (),
     data: pd.DataFrame | None = None,
+    drawn: Sequence[str] = (),
     **options: Any,
 ) -> Any:
     """A table with its downloads. The CSV holds `data`, if the table shows numbers as text.
 
+    Columns that are `drawn`, such as small curves, are in no download.
     The options, and the result, are those of `st.dataframe`.
     """
     frame = frame.reset_index() if any(frame.index.names) else frame
@@ -89,7 +91,8 @@ def table(
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
         event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
-            downloads.for_table(frame, data, key=key, title=title, note=sentence, bold=bold)
+            written = frame.drop(columns=list(drawn))
+            downloads.for_table(written, data, key=key, title=title, note=sentence, bold=bold)
     return event
 
 

@@ -88,7 +88,21 @@ def open_study(id: str) -> None:
     opened = sample_study(name) if is_sample else library().file(visitor(), id).read()
     if id != st.session_state.get("study id"):
         workspace().study = id
-    st.session_state.update({"study id": id, "study": opened})
+    st.session_state.update({"study id": id, "study": _on_series(opened)})
+
+
+def open_series(name: str) -> None:
+    """Work on another series of the open study. Like the study, it is this tab's own choice."""
+    st.session_state["series"] = workspace().series = name
+    st.session_state["study"] = _on_series(study())
+
+
+def _on_series(opened: Study) -> Study:
+    """A new tab takes the series that its address or its browser had."""
+    if "series" not in st.session_state:
+        st.session_state["series"] = st.query_params.get("series") or workspace().series
+    name = st.session_state["series"]
+    return opened.on(name) if name in opened.series else opened
 
 
 def study() -> Study:
@@ -114,11 +128,12 @@ def add(new: Study) -> None:
 def change(how: Callable[[Study], Study], action: str | None) -> None:
     """Save a change to the open study at once. A sample is copied first."""
     if sample():
-        copy = whole_study()
+        copy = _on_series(whole_study())
         how(copy)  # a change that is refused makes no copy
         add(copy)
         tell(f"A sample never changes, so this is now your study “{study().name}”.")
-    st.session_state["study"] = file().update(how, action).study
+    changed = file().update(lambda study: how(_on_series(study)), action).study
+    st.session_state["study"] = _on_series(changed)
 
 
 def tell(text: str, *, is_error: bool = False) -> None:

@@ -46,6 +46,16 @@ def show() -> None:
         save=switch,
         format_func=names.__getitem__,
     )
+    with st.empty():
+        if (study := state.study()).is_fleet:
+            mirror(
+                st.selectbox,
+                "Series",
+                list(study.series),
+                key="series-chooser",
+                shown=study.data.name,
+                save=state.open_series,
+            )
     with st.container(gap=None):
         st.caption(plain(_describe(state.dataset())))
         if not state.sample():
@@ -100,7 +110,9 @@ def _link() -> None:
     linked = {"study": state.study_id()}
     if name := state.sample():
         linked = {} if is_usual else {"sample": name}
-    for key in ("sample", "study"):
+    if state.study().is_fleet:
+        linked["series"] = state.dataset().name
+    for key in ("sample", "study", "series"):
         if key not in linked and key in st.query_params:
             del st.query_params[key]
         elif key in linked and st.query_params.get(key) != linked[key]:

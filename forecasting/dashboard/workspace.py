@@ -30,6 +30,7 @@ class Draft:
 @dataclass(eq=False)
 class Workspace:
     study: str | None = None  # the id of the one that a new tab opens
+    series: str | None = None  # and, if that is a fleet, its series
     draft: Draft | None = None
     controls: dict[str, dict[str, Any]] = field(default_factory=dict)  # by page, then by key
     cancelled: dict[str, set[str]] = field(default_factory=dict)  # keys of jobs, by their place

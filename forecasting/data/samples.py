@@ -1,7 +1,7 @@
 """The datasets that ship with Loadscope, and what was planted in the synthetic one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from forecasting.core.arrays import Indices
 from forecasting.core.errors import SettingError
 from forecasting.data.calendar import Calendar, Dates, weekdays
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading import Reading, ReadOptions, read
+from forecasting.data.read_options import ALL_SERIES
+from forecasting.data.reading import Reading, ReadOptions, read, read_all
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The folder with app.py, pages/ and sample_data/: inside a wheel's package, or the checkout.
@@ -26,6 +27,7 @@ class Sample:
     options: ReadOptions
     units: Mapping[str, str]  # of factors, where their names do not say
     synthetic: bool = False
+    limits: Mapping[str, float] = field(default_factory=dict)  # of a fleet, by series
 
     @property
     def path(self) -> Path:
@@ -56,6 +58,7 @@ PLANTED = Planted(
     noise=("noise_1", "noise_2"),
 )
 
+FLEET_TOTAL = "Substation"
 SAMPLES = {
     "victoria": Sample(
         "Victoria, Australia",
@@ -88,16 +91,36 @@ SAMPLES = {
         },
         synthetic=True,
     ),
+    "fleet": Sample(
+        "Synthetic fleet",
+        "Made-up hourly load of eight feeders and their substation, over 16 weeks.",
+        "fleet.csv",
+        ReadOptions(unit="MW", file_unit="MW", series=ALL_SERIES),
+        units={},
+        synthetic=True,
+        limits={
+            FLEET_TOTAL: 30,
+            "Old Town": 6.5,
+            "Riverside": 4.6,
+            "Sunny Hills": 5,
+            "Business Park": 10,
+            "Harbour": 10,
+            "Hospital": 4,
+            "Waterworks": 2,
+            "New Estate": 2,
+        },
+    ),
 }
 
 
 @cache
 def read_sample(name: str) -> Reading:
-    """A sample, read as any user's file is."""
+    """A sample, read as any user's file is. Of the fleet, this is its total."""
     if name not in SAMPLES:
         raise SettingError(f"There is no sample '{name}'. Try: {', '.join(SAMPLES)}.")
     sample = SAMPLES[name]
-    reading = read(sample.path, sample.options)
+    chosen = {"series": FLEET_TOTAL} if sample.options.series else {}
+    reading = read(sample.path, sample.options.changed(**chosen))
     factors = reading.dataset.factors
     dataset = reading.dataset.with_factors(
         {column: replace(factors[column], unit=unit) for column, unit in sample.units.items()}
@@ -107,3 +130,11 @@ def read_sample(name: str) -> Reading:
 
 def load_sample(name: str) -> Dataset:
     return read_sample(name).dataset
+
+
+@cache
+def load_fleet(name: str) -> dict[str, Dataset]:
+    """Every series of a sample that has many."""
+    sample = SAMPLES[name]
+    series = read_all(sample.path, sample.options).series
+    return {own: replace(data, synthetic=sample.synthetic) for own, data in series.items()}

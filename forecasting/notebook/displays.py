@@ -5,17 +5,18 @@ from functools import partial, singledispatch
 
 import pandas as pd
 
-from forecasting.core.displayable import Chart, Display
+from forecasting.core.displayable import MOST_ROWS, Chart, Display
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import summary, tidy
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.decision import Decision
 from forecasting.evaluation.seeds import SeededBacktest
+from forecasting.fleet.backtest import FleetBacktest
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Outlook
 from forecasting.reports.analysis import data as data_charts
-from forecasting.reports.forecast import comparison, seeds, wording
+from forecasting.reports.forecast import comparison, fleet_wording, seeds, wording
 from forecasting.reports.forecast import decision as decision_parts
 from forecasting.reports.forecast import outlook as outlook_charts
 from forecasting.study.briefing import Briefing
@@ -120,3 +121,11 @@ def _outlook_chart(made: Outlook, study: Study) -> outlook_charts.Shown:
 
 def _labelled(facts: Mapping[str, str]) -> list[str]:
     return [f"{label}: {fact}" for label, fact in facts.items()]
+
+
+@display_of.register
+def _fleet_backtest(result: FleetBacktest) -> Display:
+    lines = fleet_wording.backtest_sentences(result)
+    lines += fleet_wording.failure_lines(result.failures, with_method=True)[:MOST_ROWS]
+    ranked = result.summary[result.summary.error.isna()].drop(columns=["note", "error"])
+    return Display(f"Backtest: {len(result.series):,} series", lines, ranked, lambda: result.table)

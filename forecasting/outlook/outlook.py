@@ -339,7 +339,11 @@ def forecast_table(
     ordered = tuple(sorted({*LEVELS, *levels}))
     rows = dict(zip(ordered, quantiles(ordered), strict=True))
     columns = {"timestamp": base.times, "method": base.variant.name, "forecast": forecast}
-    return pd.DataFrame(columns | {f"q{100 * n:02g}": rows[n] for n in (*LEVELS, *ordered)})
+    return pd.DataFrame(columns | {quantile_name(n): rows[n] for n in (*LEVELS, *ordered)})
+
+
+def quantile_name(level: float) -> str:
+    return f"q{100 * level:02g}"
 
 
 def checked_levels(quantiles: Iterable[float]) -> tuple[float, ...]:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
-from forecasting.shell.choices import add_place_option
+from forecasting.shell.choices import add_place_option, add_total_option
 from forecasting.shell.decision import add_decision_options, decision_options, say_decision
-from forecasting.shell.files import add_accept_option, add_file_options, opened
-from forecasting.shell.options import add_run_options, chosen_variants, typed_settings
+from forecasting.shell.files import add_accept_option, add_file_options, asks_for_all, opened
+from forecasting.shell.options import add_run_options, typed_settings
 
 if TYPE_CHECKING:
     from forecasting.evaluation.backtest import Backtest
@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_accept_option(parser)
     add_run_options(parser)
     add_place_option(parser)
+    add_total_option(parser)
     parser.add_argument("--days", type=int, help="how many days to forecast (default: the last 14)")
     for flag, name, which in (("--from", "start", "first"), ("--to", "stop", "last")):
         parser.add_argument(
@@ -58,21 +59,19 @@ def run(args: Namespace) -> None:
     from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
-    from forecasting.fleet.runs import Backtesting
-    from forecasting.methods.registry import DEFAULT
     from forecasting.shell.alerts import check
-    from forecasting.shell.fleet import run_all_series
+    from forecasting.shell.fleet import run_backtest
     from forecasting.shell.output import say
     from forecasting.study.feed import fed
 
     check_outputs(args.files, args.out, args.latex)
     check_report(args.report, args.title, args.files, args.out)
-    _check(args)
     plan = Plan(
         args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed, args.weather
     )
-    if args.series == "all":
-        run_all_series(args, Backtesting(chosen_variants(args, [DEFAULT]), plan, args.score_rivals))
+    if asks_for_all(args):
+        _check(args)
+        run_backtest(args, plan)
         return
     study, files, _ = opened(args)
     study = files.seen_with(study)[0]
@@ -101,8 +100,8 @@ def run(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> None:
-    for option in ("ablate", "seeds", "latex", "place", "incumbent", "report"):
-        if args.series == "all" and getattr(args, option) not in (None, []):
+    for option in ("ablate", "seeds", "latex", "incumbent", "report"):
+        if getattr(args, option) not in (None, []):
             raise SettingError(f"--{option} is for one series. Name one with --series.")
 
 

@@ -18,7 +18,15 @@ def add_choices(parser: ArgumentParser) -> None:
     parser.set_defaults(horizon=None, seed=None)
     add_place_option(parser)
     add = parser.add_argument
-    add("--limit", type=float, metavar="LOAD", help="give the chance of exceeding this load")
+    add(
+        "--limit",
+        action="append",
+        default=[],
+        metavar="LOAD",
+        help="give the chance of exceeding this load; with --series all, also SERIES=LOAD, which "
+        "may be repeated, or a CSV file of names and limits",
+    )
+    add_total_option(parser)
     add(
         "--floor",
         type=float,
@@ -31,6 +39,15 @@ def add_choices(parser: ArgumentParser) -> None:
         type=float,
         metavar="CELSIUS",
         help="the temperature forecast's typical error (default 1.2; 0 takes it as certain)",
+    )
+
+
+def add_total_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--total",
+        metavar="NAME",
+        help="with --series all: this series is the sum of the others, or is made so, and the "
+        "forecasts add up; `none` drops a study's total",
     )
 
 
@@ -52,12 +69,32 @@ def typed_choices(args: Namespace) -> Choices:
     from forecasting.study.changes import Choices
 
     request = {name: value for name, value in vars(args).items() if name in OF_THE_REQUEST}
+    limit, limits = _limits(args.limit)
     return Choices(
         tuple(args.method or ()),
         typed_settings(args),
         {name: value for name, value in request.items() if value is not None},
-        args.limit,
+        limit,
         read_scenarios(args.scenario) if args.scenario else (),
         tuple(args.place),
         args.floor,
+        args.series,
+        limits,
+        args.total,
     )
+
+
+def _limits(typed: list[str]) -> tuple[float | None, dict[str, float | None]]:
+    """The one for every series, and those by name."""
+    from forecasting.study.limits_file import read_limits
+
+    common, by_name = None, dict[str, float | None]()
+    for item in typed:
+        name, _, text = item.rpartition("=")
+        try:
+            load = float(text)
+        except ValueError:
+            by_name |= read_limits(item)
+        else:
+            common, by_name = (common, by_name | {name: load}) if name else (load, by_name)
+    return common, by_name

@@ -57,6 +57,18 @@ def new_files(args: Namespace, paths: list[str]) -> NewFiles:
     return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
 
 
+def study_path(args: Namespace) -> str | None:
+    from forecasting.study.file import is_study
+
+    return args.files[0] if is_study(args.files[0]) else None
+
+
+def asks_for_all(args: Namespace) -> bool:
+    from forecasting.fleet import opening
+
+    return opening.asks_for_all(study_path(args), args.series, args.total)
+
+
 def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
     """The study that is named first and the files to add to it, or a new study of all the files.
 
@@ -74,10 +86,12 @@ def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
 
 
 def new_study(files: NewFiles) -> Study:
-    from forecasting.study.study import Study
+    from forecasting.shell.alerts import tell
+    from forecasting.study.opening import study_of_files
 
-    reading = _reported(files.uploads, files.options)
-    return Study.of_files(files.uploads, files.options, reading.dataset)
+    study, alerts = study_of_files(files.uploads, files.options)
+    tell(*alerts)
+    return study
 
 
 def read_files(args: Namespace) -> Reading:

@@ -1,68 +1,116 @@
-"""`--series all`: the backtest and forecast commands over every series of a file."""
+"""`--series all`: the backtest and forecast commands over every series of a file or a study."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 import pandas as pd
 
 from forecasting.core.backend_names import open_backend
-from forecasting.core.errors import DataError
+from forecasting.core.errors import SettingError
 from forecasting.core.progress_bars import progress_bar
-from forecasting.data.dataset import Dataset
-from forecasting.data.reading import read_each
-from forecasting.fleet.runs import Checkpoints, Fleet, Forecasting, SeriesTask, run_fleet
+from forecasting.data.feeds.open_meteo import ATTRIBUTION
+from forecasting.data.reading.journal import listed
+from forecasting.evaluation.plan import Plan
+from forecasting.fleet.backtest import backtest_study
+from forecasting.fleet.briefing import FAILED, FleetBriefing
+from forecasting.fleet.checkpoints import Checkpoints
+from forecasting.fleet.morning import forecast_fleet
+from forecasting.fleet.opening import OpenFleet, freshest, open_fleet
+from forecasting.fleet.runs import Runner
+from forecasting.methods.registry import DEFAULT
 from forecasting.outlook.outlook import days_ahead
-from forecasting.reports.export.output_files import check_output, write_table
+from forecasting.reports.export.fleet_files import FleetFiles
+from forecasting.reports.forecast import fleet_wording as wording
+from forecasting.reports.forecast.alerts import Alert, Watch
+from forecasting.reports.forecast.wording import origin_sentence
 from forecasting.shell.alerts import check, tell
-from forecasting.shell.files import read_options
+from forecasting.shell.choices import typed_choices
+from forecasting.shell.files import new_files, study_path
+from forecasting.shell.options import chosen_variants
 from forecasting.shell.output import say, show_table
+from forecasting.study.changes import Choices
+from forecasting.study.feed import fed
+
+MOST_NOTICES = 20
 
 
-def run_all_series(args: Namespace, work: SeriesTask) -> None:
-    out = Path(args.out) if args.out else None
-    summary_path = out and out.with_suffix(".summary.csv")
-    check_output(summary_path, args.files)
-    checkpoints = Checkpoints(out.with_name(f"{out.name}.parts")) if out else None
-    backend, series = (
-        open_backend(args.backend),
-        _checked(read_each(args.files, read_options(args), tell), work),
-    )
+def run_backtest(args: Namespace, plan: Plan) -> None:
+    outputs, variants = FleetFiles(args.out), chosen_variants(args, [DEFAULT])
+    checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
+    opened = _opened(args)
+    study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study)[0])
+    if args.place:
+        study, notes = fed(study, args.place)
+        say(*notes, *[ATTRIBUTION] * bool(study.places), "")
+    check(freshest(study))
     with progress_bar("Fleet") as progress:
-        fleet = run_fleet(series, work, backend, checkpoints, progress)
-    if fleet.table.empty:
-        first = fleet.summary.iloc[0]
-        raise DataError(f"No series could be forecast. {first.series}: {first.error}")
-    if out and summary_path and checkpoints:
-        write_table(out, fleet.table)
-        write_table(summary_path, fleet.summary)
-        checkpoints.clear()
-    _report(fleet)
-
-
-def _checked(
-    series: Iterator[tuple[str, Dataset | DataError]], work: SeriesTask
-) -> Iterator[tuple[str, Dataset | DataError]]:
-    """The series share their stamps and their weather, so the first speaks for all."""
-    for name, data in series:
-        if isinstance(data, Dataset):
-            ahead = days_ahead(data, work.request) if isinstance(work, Forecasting) else 0
-            check(data, ahead, may_ask=isinstance(work, Forecasting))
-            yield name, data
-            break
-        yield name, data
-    yield from series
-
-
-def _report(fleet: Fleet) -> None:
-    summary = fleet.summary
-    failed = summary[summary.error.notna()]
+        runner = Runner(backend, checkpoints, progress)
+        result = backtest_study(study, plan, variants, runner, score_rivals=args.score_rivals)
+    outputs.write_backtest(result)
+    summary = result.summary
     show_table(summary[summary.error.isna()].drop(columns=["note", "error"]))
-    for note, rows in summary.groupby("note"):
-        if note:
-            say(f"{', '.join(rows.series.unique())}: {note}")
-    for row in failed.itertuples():
-        method = f", {row.method}" if summary.method.nunique() > 1 and pd.notna(row.method) else ""
-        say(f"{row.series}{method} failed: {row.error}")
-    resumed = f", {fleet.resumed} resumed from an interrupted run" if fleet.resumed else ""
-    say(f"{len(fleet.results)} series{resumed}, {failed.series.nunique()} with failures.")
+    say(*(f"{listed(rows.series.unique())}: {n}" for n, rows in summary.groupby("note") if n))
+    say(*wording.backtest_sentences(result))
+    _close(summary.series.nunique(), result.failures, len(variants), checkpoints)
+
+
+def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequence[Alert]:
+    if args.edit:
+        raise SettingError("--edit is for one series. Name one with --series.")
+    outputs, choices = FleetFiles(args.out, args.report, args.json), typed_choices(args)
+    checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
+    opened = _opened(args)
+    file = None if args.dry_run else opened.file_to_issue_in(choices)
+    wording.check_watch(watch, opened.study, choices)
+    if may_ask := not (opened.file or args.place):  # a place tells the zone
+        data, request = freshest(opened.study), opened.study.request.changed(choices.request)
+        check(data, days_ahead(data, request), may_ask=True)
+    with progress_bar("Fleet") as progress:
+        runner = Runner(backend, checkpoints, progress)
+        morning = forecast_fleet(opened.study, choices, runner, opened.files, levels)
+    shown = morning.with_kept_scenarios()
+    if not may_ask:
+        check(data := freshest(shown.study), days_ahead(data, shown.study.request))
+    alerts, said = wording.fleet_alerts(watch, shown), [*morning.notes]
+    outputs.write(morning, alerts)
+    if file:
+        path, is_new = args.files[0], morning.issue(file)
+        said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]
+    with suppress(BrokenPipeError):  # a reader that stops early must not silence an alert
+        say(*said)
+        _report(shown)
+        _close(len(shown.overview), shown.failures, len(shown.outlooks), checkpoints)
+    return alerts
+
+
+def _opened(args: Namespace) -> OpenFleet:
+    path = study_path(args)
+    opened = open_fleet(path, new_files(args, args.files[bool(path) :]))
+    tell(*opened.alerts)
+    return opened
+
+
+def _report(briefing: FleetBriefing) -> None:
+    say(f"{briefing.study.name}: {origin_sentence(briefing.leader)}", wording.headline(briefing))
+    if total := briefing.first.total:
+        say(*filter(None, [wording.total_sentence(briefing, total), wording.reconciling(briefing)]))
+    table = briefing.overview[briefing.overview.status != FAILED].drop(columns="note")
+    table = table.assign(at=pd.DatetimeIndex(table["at"]).strftime("%a %H:%M"))
+    say("", f"By {briefing.first.variant.name}:")
+    show_table(table.dropna(axis="columns", how="all"))
+    if briefing.scenarios:
+        say("", "Scenarios, against the base:")
+        show_table(briefing.comparison)
+    notices = briefing.notices
+    if more := notices[MOST_NOTICES:]:
+        notices[MOST_NOTICES:] = [f"And {len(more):,} more notices, which --json gives."]
+    say("", *notices)
+
+
+def _close(
+    count: int, failures: Mapping[tuple[str, str], str], methods: int, kept: Checkpoints | None
+) -> None:
+    say(*wording.failure_lines(failures, with_method=methods > 1))
+    resumed = f", {kept.resumed} resumed from an interrupted run" if kept and kept.resumed else ""
+    say(f"{count} series{resumed}, {len({name for name, _ in failures})} with failures.")

@@ -2,22 +2,20 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_choices, typed_choices
-from forecasting.shell.files import add_accept_option, add_file_options, opened
-from forecasting.shell.options import chosen_variants
+from forecasting.shell.files import add_accept_option, add_file_options, asks_for_all, opened
 
 if TYPE_CHECKING:
+    from forecasting.reports.forecast.alerts import Alert
     from forecasting.study.briefing import Briefing
 
 ALERTED = 3  # the exit status
-FOR_ONE_SERIES = (
-    "scenario", "limit", "floor", "report", "quantiles", "edit", "json", "alert", "place",
-)  # fmt: skip
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,7 +56,6 @@ def run(args: Namespace) -> int:
     from forecasting.api.forecasts import file_to_issue_in
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
-    from forecasting.core.text import printable
     from forecasting.outlook.outlook import days_ahead
     from forecasting.reports.export.forecast_files import ForecastFiles
     from forecasting.reports.forecast.alerts import Watch
@@ -68,12 +65,13 @@ def run(args: Namespace) -> int:
     from forecasting.study.morning import forecast
 
     outputs = ForecastFiles(args.out, args.report, args.json)
-    outputs.check([*args.files, *filter(None, [args.scenario])])
-    if args.series == "all":
-        _run_fleet(args)
-        return 0
+    outputs.check([*args.files, *args.limit, *filter(None, [args.scenario])])
     watch = Watch.of(args.alert)
     levels, edit, path = _levels(args.quantiles), _edit(args.edit), args.files[0]
+    if asks_for_all(args):
+        from forecasting.shell.fleet import run_forecast
+
+        return _status(run_forecast(args, watch, levels))
     (study, files, assumed), choices = opened(args), typed_choices(args)
     kept_in = path if is_study(path) and not args.dry_run else None
     file = file_to_issue_in(kept_in, files, choices, edit, args.reason)
@@ -99,22 +97,15 @@ def run(args: Namespace) -> int:
         say(*said)
         _report(shown)
         say(*(f"{name} failed: {why}" for name, why in morning.failures.items()))
+    return _status(alerts)
+
+
+def _status(alerts: Sequence[Alert]) -> int:
+    from forecasting.core.text import printable
+
     for alert in alerts:
         print(printable(f"Alert: {alert.message}"), file=sys.stderr)
     return ALERTED if alerts else 0
-
-
-def _run_fleet(args: Namespace) -> None:
-    from forecasting.fleet.runs import Forecasting
-    from forecasting.methods.registry import DEFAULT
-    from forecasting.outlook.outlook import Request
-    from forecasting.shell.fleet import run_all_series
-
-    for option in FOR_ONE_SERIES:
-        if getattr(args, option) not in (None, []):
-            raise SettingError(f"--{option} is for one series, and cannot go with --series all.")
-    request = Request().changed(typed_choices(args).request)
-    run_all_series(args, Forecasting(chosen_variants(args, [DEFAULT]), request))
 
 
 def _levels(typed: str | None) -> tuple[float, ...]:

@@ -9,6 +9,8 @@ from forecasting.shell.choices import add_choices, typed_choices
 from forecasting.shell.files import add_accept_option, add_file_options, new_files, new_study
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from forecasting.study.file import StudyFile
     from forecasting.study.study import Study
 
@@ -41,7 +43,7 @@ def run(args: Namespace) -> None:
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.setting_up import SetUp
 
-    check_output(args.out, [args.study, *args.files])
+    check_output(args.out, [args.study, *args.files, *args.limit])
     if not is_study(args.study):
         raise SettingError(f"{args.study} is not a study. Name the study first, as in north.study.")
     file, files = StudyFile(args.study), new_files(args, args.files)
@@ -62,9 +64,22 @@ def run(args: Namespace) -> None:
     if not may_ask:
         check(saved.study.data, KEPT_DAYS)
     say(*saved.notes, *([f"{saved.outcome} {args.study}.", ""] if saved.outcome else []))
+    scores = set_up.choices.scores(saved.study)
     if args.out:
-        write_table(args.out, saved.study.scores)
-    _describe(saved.study, file)
+        write_table(args.out, scores)
+    if set_up.choices.is_for_all(saved.study):
+        _describe_fleet(saved.study, file, scores)
+    else:
+        _describe(set_up.choices.on_series(saved.study), file)
+
+
+def _describe_fleet(study: Study, file: StudyFile, scores: pd.DataFrame) -> None:
+    from forecasting.reports.forecast.fleet_wording import fleet_facts, series_table
+    from forecasting.shell.output import say, show_table
+
+    say(*(f"{name}: {fact}" for name, fact in fleet_facts(study).items()))
+    say(*(f"Last change: {revision.action}" for revision in file.history()[:1]), "")
+    show_table(series_table(study, scores))
 
 
 def _describe(study: Study, file: StudyFile) -> None:

@@ -1,12 +1,14 @@
 """Whether files that a user drops belong to the open study, or start a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Question, Upload, read_rows
+from forecasting.study.fit import KINDS
+from forecasting.study.fleet_rows import add_to_each
 
 OWN_STUDY_DAYS = 17  # most methods need this much load
 
@@ -28,6 +30,16 @@ def adds_to(data: Dataset, files: Sequence[Upload], alone: Dataset | LoadscopeEr
     # A load under another name would pass for a new factor.
     strangers = [n for n, f in rows.factors.items() if n not in data.factors and not f.known_ahead]
     return None if strangers else True
+
+
+def adds_to_fleet(series: Mapping[str, Dataset], files: Sequence[Upload]) -> bool | None:
+    """As `adds_to`. Files that bring a series that the fleet lacks may be another study's."""
+    try:
+        read, addition = add_to_each(series, files, {}, KINDS)
+    except LoadscopeError:
+        return None
+    most = OWN_STUDY_DAYS * sum(data.slots for data in series.values())
+    return True if len(read) == len(series) and addition.added + addition.revised < most else None
 
 
 def adds_to_sample(

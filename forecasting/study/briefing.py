@@ -1,6 +1,6 @@
 """One morning's outlooks and scenarios as tables: what the shell prints and the exports hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,8 @@ import pandas as pd
 from forecasting.data.energy import energy_unit
 from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.methods.bands import LEVELS
-from forecasting.outlook.outlook import Outlook, forecast_table
+from forecasting.methods.registry import Variant
+from forecasting.outlook.outlook import Forecast, Outlook, forecast_table
 from forecasting.outlook.risk import spans_label
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.scenario_file import scenario_lines
@@ -137,31 +138,42 @@ class Briefing:
 
     @property
     def settings(self) -> pd.DataFrame:
-        """Everything needed to make the same forecast again."""
-        rows = [(name, str(value)) for name, value in self._settings() if value is not None]
-        return pd.DataFrame(rows, columns=["setting", "value"])
-
-    def _settings(self) -> Iterator[tuple[str, object]]:
-        data, first = self.outlooks[0].data, self.outlooks[0]
-        yield from {
-            "study": self.study.name,
-            "data": data.name,
-            "digest": data.digest,
-            "load from": data.first_day,
-            "load until": data.time(data.end),
-            "time zone": data.timezone,
-            "weather for": "; ".join(place.label for place in self.study.places) or None,
-            "origin": first.times[0],
+        first, variants = self.outlooks[0], [base.variant for base in self.outlooks]
+        about = {
+            "data": first.data.name,
+            "digest": first.data.digest,
             "limit": self.study.limit,
             "floor": self.study.floor,
-        }.items()
-        yield from first.request
-        for name, value in self.study.data.options.model_dump(exclude_defaults=True).items():
-            listed = ", ".join(map(str, value)) if isinstance(value, tuple) else value
-            yield f"reading: {name}", listed
-        for base in self.outlooks:
-            yield f"method: {base.variant.name}", base.variant.base
-            for control in base.variant.method.controls(f"{base.variant.name}."):
-                yield control.path, control.value
-        for scenario in self.scenarios:
-            yield f"scenario: {scenario.name}", "; ".join(scenario_lines(scenario))
+        }
+        return settings_table(self.study, about, first, variants, self.scenarios)
+
+
+def settings_table(
+    study: Study,
+    about: Mapping[str, object],
+    made: Forecast,
+    variants: Sequence[Variant],
+    scenarios: Sequence[Scenario],
+) -> pd.DataFrame:
+    """Everything needed to make the same forecast again."""
+    data = made.data
+    settings = {
+        "study": study.name,
+        **about,
+        "load from": data.first_day,
+        "load until": data.time(data.end),
+        "time zone": data.timezone,
+        "weather for": "; ".join(place.label for place in study.places) or None,
+        "origin": made.times[0],
+        **dict(made.request),
+    }
+    options = study.options if study.is_fleet else study.data.options
+    for name, value in options.model_dump(exclude_defaults=True).items():
+        listed = ", ".join(map(str, value)) if isinstance(value, tuple) else value
+        settings[f"reading: {name}"] = listed
+    for variant in variants:
+        settings[f"method: {variant.name}"] = variant.base
+        settings |= {c.path: c.value for c in variant.method.controls(f"{variant.name}.")}
+    settings |= {f"scenario: {each.name}": "; ".join(scenario_lines(each)) for each in scenarios}
+    rows = [(name, str(value)) for name, value in settings.items() if value is not None]
+    return pd.DataFrame(rows, columns=["setting", "value"])

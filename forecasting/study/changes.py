@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
 from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading import Upload
 from forecasting.methods.registry import Variant, choose
@@ -39,10 +41,7 @@ class Choices:
         return choose(methods or [study.variant], self.settings)
 
     def applied_to(self, study: Study) -> Study:
-        if self.total is not None:
-            study = study.with_total(None if self.total.lower() == NO_TOTAL else self.total)
-        if study.is_fleet and not self.is_for_all(study):
-            study = study.on(str(self.series))
+        study = self.on_series(self.with_total(study))
         for scenario in self.scenarios:
             check_scenario(study.data, scenario)
         if self.methods or self.settings:
@@ -54,6 +53,23 @@ class Choices:
         if self.limits:
             study = study.with_limits(self.limits)
         return study.with_scenarios(self.scenarios).with_request(self.request)
+
+    def on_series(self, study: Study) -> Study:
+        is_chosen = study.is_fleet and not self.is_for_all(study)
+        return study.on(str(self.series)) if is_chosen else study
+
+    def scores(self, study: Study) -> pd.DataFrame:
+        """Of the chosen series; or of all, with `series` as the last column."""
+        if not self.is_for_all(study):
+            return self.on_series(study).scores
+        issuing = [name for name, each in study.series.items() if each.issued] or [study.data.name]
+        tables = [study.alone(name).scores.assign(series=name) for name in issuing]
+        return pd.concat([each for each in tables if len(each)] or tables, ignore_index=True)
+
+    def with_total(self, study: Study) -> Study:
+        if self.total is None:
+            return study
+        return study.with_total(None if self.total.lower() == NO_TOTAL else self.total)
 
     def _bounded(self, study: Study) -> Study:
         study = study if self.limit is None else study.with_limit(self.limit)

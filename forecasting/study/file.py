@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.core.files import write_atomically
+from forecasting.data.read_options import ALL_SERIES
 from forecasting.study import parts, store, version_1
 from forecasting.study.store import Listing, Revision, Store
 from forecasting.study.study import Study
@@ -66,8 +67,14 @@ class StudyFile:
         if self._is_version_1():
             return self.path.stem, ""
         with store.on_disk(self.path) as opened, parts.untrusted(self.path.name):
-            choices = parts.decoded(parts.CHOICES, opened.read(parts.CHOICES), self.path.name)
-            return choices["name"], opened.maker
+            return _choices(opened)["name"], opened.maker
+
+    def holds_fleet(self) -> bool:
+        """Whether the study takes many series, without reading their data."""
+        if self._is_version_1():
+            return False
+        with store.on_disk(self.path) as opened, parts.untrusted(self.path.name):
+            return _choices(opened)["options"].get("series") == ALL_SERIES
 
     def history(self, most: int = store.KEPT_REVISIONS) -> list[Revision]:
         """The latest change first. All but the last in the list can be undone."""
@@ -101,8 +108,8 @@ class StudyFile:
         """
         with self._writing() as opened:
             before = self._read(opened)
-            assert before.study
-            self._last = after = _write(opened, change(before.study), before, action)
+            changed = change(self._seen_here(before, opened))
+            self._last = after = _write(opened, changed, before, action)
             return Update(self._seen_here(after, opened), after.checksum != before.checksum)
 
     def save(self, study: Study) -> None:
@@ -214,6 +221,10 @@ def is_study(source: object) -> bool:
     if not (path.is_file() and os.access(path, os.R_OK)):  # a pipe can be read only once
         return False
     return store.kind_of(path) == "study" or version_1.recognises(path)
+
+
+def _choices(opened: Store) -> dict[str, Any]:
+    return parts.decoded(parts.CHOICES, opened.read(parts.CHOICES), opened.name)
 
 
 def _read(opened: Store, last: _Snapshot) -> _Snapshot:

@@ -68,7 +68,7 @@ def forecast(
     files = files or NewFiles()
     study, notes = files.seen_with(study)
     study = choices.applied_to(study)
-    fetched = _fetched(study, choices.places, progress)
+    fetched = fetch_for_morning(study, choices.places, progress)
     study, notes = fetched.added_to(study), (*notes, *fetched.notes)
     outlooks, failures = _outlooks(study, choices.variants(study), backend, progress)
     outlooks = [made.edited(edit) if edit else made for made in outlooks]
@@ -82,7 +82,7 @@ def issuing(made: Forecast) -> str:
     return f"Issue the forecast from {made.times[0]:%d %b %Y %H:%M}"
 
 
-def _fetched(study: Study, places: Sequence[str], progress: Progress) -> Fetch:
+def fetch_for_morning(study: Study, places: Sequence[str], progress: Progress) -> Fetch:
     """No fault of the service stops a morning. A past day's replay fetches only if asked to."""
     if study.request.day and not places:
         return Fetch(study.places)

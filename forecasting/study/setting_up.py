@@ -27,7 +27,6 @@ class SetUp:
     files: NewFiles
     name: str | None = None
     test_days: int | None = None  # on which to compare the study's methods
-    chooses_series: bool = False  # in a fleet, where naming one changes nothing
 
     def create(
         self, file: StudyFile, study: Study, backend: Backend, progress: Progress = silent
@@ -64,11 +63,12 @@ class SetUp:
 
     @property
     def action(self) -> str:
-        choosing = {"series"} if self.chooses_series else set()
+        has_choices = replace(self.choices, places=(), series=None) != Choices()
+        chosen = {"series"} if has_choices else set()  # it then says whose they are
         steps = {
             self.files.action: self.files.uploads,
-            "Change how the data are read": self.files.options.model_fields_set - choosing,
-            "Change the choices": replace(self.choices, places=(), series=None) != Choices(),
+            "Change how the data are read": self.files.options.model_fields_set - chosen,
+            "Change the choices": has_choices,
             "Set the places": self.choices.places,
             "Rename": self.name is not None,
             "Compare methods": self.test_days is not None,

@@ -90,6 +90,7 @@ class Study(Displayable):
     before: tuple[Series, ...] = field(default=(), repr=False)
     after: tuple[Series, ...] = field(default=(), repr=False)
     total: Total | None = None
+    unread: Mapping[str, str] = field(default_factory=dict)  # why, by series; it is not saved
     # The revision of each file that this study, or one made from it, last read or wrote.
     revisions: dict[Path, str] = field(default_factory=dict, repr=False)
 
@@ -445,6 +446,7 @@ class Study(Displayable):
             if (chosen := of_files.pop("series", None)) not in (None, ALL_SERIES):
                 changes["series"] = own["series"] = self.named(chosen)
             study, addition = self._with_rows_of_each(uploads, changes, accept)
+            study = study if chosen in (None, ALL_SERIES) else study.on(chosen)
         else:
             addition = add_rows(self.data, uploads, self.data.options.changed(**changes), accept)
             study = replace(self, data=addition.data) if addition.changes else self

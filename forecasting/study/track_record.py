@@ -50,7 +50,7 @@ class IssuedForecast:
         name = outlook.variant.name
         return cls(name, origin, data.step, end, now, outlook.model, low, high, edit, reason)
 
-    def has_model_of(self, outlook: Outlook) -> bool:
+    def has_model_of(self, outlook: Forecast) -> bool:
         return _close(self.forecast, outlook.model)
 
     def repeats(self, other: Self) -> bool:

@@ -10,29 +10,23 @@ import pandas as pd
 from forecasting.data.clock import to_zone
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.quality import OK, lacks
+from forecasting.outlook.outlook import Forecast
+from forecasting.outlook.quality import OK
 from forecasting.outlook.risk import Bound, Day, Estimate
 from forecasting.reports.forecast.alerts import Alert
 from forecasting.study.briefing import Briefing
+from forecasting.study.series import Series
 from forecasting.study.study import Study
 
 
 def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[str, str]) -> str:
     study, first = briefing.study, briefing.outlooks[0]
-    data = first.data
     summary = {
         "study": study.name,
-        "digest": data.digest,
-        "unit": data.unit,
-        "energy_unit": energy_unit(data.unit),
-        "timezone": data.timezone,
-        "origin": _stamp(first.times[0], data.timezone),
-        "load_until": _stamp(data.time(data.end), data.timezone),
-        "load_age_hours": round(first.age() / HOUR, 2),
+        **head_summary(first),
         "limit": study.limit,
         "floor": study.floor,
-        "days": [_day(made, day, study) for made in briefing.outlooks for day in made.days],
+        "days": [day_summary(made, day, study) for made in briefing.outlooks for day in made.days],
         "notices": briefing.notices,
         "alerts": [asdict(alert) for alert in alerts],
         "failures": dict(failures),
@@ -40,9 +34,22 @@ def json_summary(briefing: Briefing, alerts: Sequence[Alert], failures: Mapping[
     return json.dumps(summary, indent=2, allow_nan=False) + "\n"
 
 
-def _day(outlook: Outlook, day: Day, study: Study) -> dict[str, Any]:
+def head_summary(made: Forecast) -> dict[str, Any]:
+    data = made.data
+    return {
+        "digest": data.digest,
+        "unit": data.unit,
+        "energy_unit": energy_unit(data.unit),
+        "timezone": data.timezone,
+        "origin": _stamp(made.times[0], data.timezone),
+        "load_until": _stamp(data.time(data.end), data.timezone),
+        "load_age_hours": round(made.age() / HOUR, 2),
+    }
+
+
+def day_summary(outlook: Forecast, day: Day, study: Study | Series) -> dict[str, Any]:
     own = outlook.times.isin(day.times)
-    lacking = [name for name, steps in lacks(outlook).items() if steps[own].any()]
+    lacking = [name for name, steps in outlook.lacks.items() if steps[own].any()]
     figures = {"peak": day.peak, "minimum": day.minimum, "ramp": day.ramp, "energy": day.energy}
     return {
         "method": outlook.variant.name,

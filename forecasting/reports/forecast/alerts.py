@@ -7,8 +7,8 @@ from typing import Literal, Self
 
 from forecasting.core.errors import SettingError
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Outlook
-from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER, lacks
+from forecasting.outlook.outlook import Forecast
+from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER
 from forecasting.outlook.risk import Bound
 from forecasting.reports.forecast.wording import chance, crossing, duration
 
@@ -63,27 +63,27 @@ class Watch:
                 "An alert on risk needs a limit or a floor. Give --limit or --floor."
             )
 
-    def alerts(self, outlooks: Sequence[Outlook], bounds: Sequence[Bound] = ()) -> list[Alert]:
+    def alerts(self, outlooks: Sequence[Forecast], bounds: Sequence[Bound] = ()) -> list[Alert]:
         """The outlooks are of one request, so they share their load and their weather."""
         found = [*self._on_load(outlooks[0]), *self._on_weather(outlooks[0])]
         for made, bound in product(outlooks, bounds):
             found += self._on_risk(made, bound)
         return found
 
-    def _on_load(self, outlook: Outlook) -> Iterator[Alert]:
+    def _on_load(self, outlook: Forecast) -> Iterator[Alert]:
         age, end = outlook.age(), outlook.data.time(outlook.data.end)
         if self.stale is not None and not outlook.request.day and age / HOUR > self.stale:
             yield Alert(
                 "stale", f"The load is {duration(age)} old: it ends on {end:%a %d %b %Y at %H:%M}."
             )
 
-    def _on_weather(self, outlook: Outlook) -> Iterator[Alert]:
-        for lack, steps in lacks(outlook).items():
+    def _on_weather(self, outlook: Forecast) -> Iterator[Alert]:
+        for lack, steps in outlook.lacks.items():
             if self.weather and lack in ON_WEATHER:
                 days = ", ".join(outlook.times[steps].strftime("%a %d %b").unique())
                 yield Alert("weather", ON_WEATHER[lack].format(days=days))
 
-    def _on_risk(self, outlook: Outlook, bound: Bound) -> Iterator[Alert]:
+    def _on_risk(self, outlook: Forecast, bound: Bound) -> Iterator[Alert]:
         if self.risk is None:
             return
         for day in outlook.days:

@@ -11,7 +11,7 @@ from forecasting.core import metrics
 from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.explanation import similar_days, waterfall
-from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.outlook import Forecast, Outlook
 from forecasting.outlook.quality import NO_WEATHER, lacks
 from forecasting.outlook.risk import Bound, Day, spans_label
 from forecasting.reports import style
@@ -32,7 +32,7 @@ SPIKY = 0.25  # of the curve's peak, by which the expected peak lies above it
 BOUND_COLOURS = {"limit": style.RED, "floor": style.VIOLET}
 
 
-def add_bounds(figure: go.Figure, outlook: Outlook, bounds: Sequence[Bound]) -> None:
+def add_bounds(figure: go.Figure, outlook: Forecast, bounds: Sequence[Bound]) -> None:
     for bound in bounds:
         line = {"color": BOUND_COLOURS[bound.kind], "width": 1.2, "dash": "6px,4px"}
         ends, name = outlook.times[[0, -1]], bound.kind.title()

@@ -8,14 +8,14 @@ import pandas as pd
 from forecasting.data.clock import zone_named
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.outlook import Forecast, Outlook
 from forecasting.outlook.risk import Bound, Estimate
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, Previous
 
 
-def origin_sentence(outlook: Outlook) -> str:
+def origin_sentence(outlook: Forecast) -> str:
     origin, end = outlook.times[0], outlook.data.time(outlook.data.end)
     opening = f"Forecast from {origin:%a %d %b %Y, %H:%M}"
     if outlook.request.day and origin < end:
@@ -93,6 +93,8 @@ def study_facts(study: Study) -> dict[str, str]:
     facts = {
         "Name": study.name,
         "Data": data.name + " (synthetic)" * data.synthetic,
+        "Series": study.is_fleet and f"{len(study.series):,}, with these facts of {data.name}",
+        "Total": study.total and study.total.name,
         "Load": f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y %H:%M}",
         "Known ahead": ", ".join(ahead) or "nothing",
         "Weather for": "; ".join(place.label for place in study.places),

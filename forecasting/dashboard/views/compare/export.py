@@ -20,6 +20,8 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
     sample, plan = SAMPLES.get(state.sample() or ""), backtest.plan
     files = [sample.file if sample else actions.file_name()]
     options = sample.options if sample else ReadOptions()
+    if state.study().is_fleet:
+        options = options.changed(series=backtest.data.name)
     with st.container(horizontal=True):
         st.download_button(
             "All forecasts as CSV",

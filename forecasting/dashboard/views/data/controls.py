@@ -14,7 +14,7 @@ from forecasting.dashboard.views.data.first_files import Subject
 from forecasting.dashboard.widgets import mirror
 from forecasting.data.countries import places
 from forecasting.data.dataset import Dataset
-from forecasting.data.read_options import FILE_OPTIONS, LISTS
+from forecasting.data.read_options import ALL_SERIES, FILE_OPTIONS, LISTS
 from forecasting.data.reading import Question
 from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.study.sources import names_in
@@ -37,11 +37,15 @@ def answer(asked: Question, key: str, *, is_other: bool) -> None:
 def choices(subject: Subject) -> None:
     """Every file option. One left as proposed shows what was made of it."""
     contents, data = subject.account.contents, subject.data
-    if len(contents.sheets) > 1:
+    is_fleet = subject.options.series == ALL_SERIES
+    if is_fleet:
+        st.caption("These choices hold for every series.")
+    if len(contents.sheets) > 1 and not is_fleet:
         _one(subject, "sheet", contents.sheets)
-    if len(contents.series) > 1:
-        _one(subject, "series", contents.series)
-    if contents.previews:
+    if len(contents.series) > 1 and not is_fleet:
+        _one(subject, "series", [*contents.series, ALL_SERIES])
+    # In a wide table, choosing a load would drop the other series.
+    if contents.previews and not (is_fleet and data and not contents.series):
         _one(subject, "load", contents.measured or contents.columns)
     if data and (data.factors or data.rivals):
         known = [name for name, factor in data.factors.items() if factor.known_ahead]

@@ -12,11 +12,15 @@ from forecasting.dashboard.workspace import Draft
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Note, ReadOptions, Upload, read
 from forecasting.data.reading.doubts import KEPT_DAYS, zone_question
-from forecasting.study.arrival import adds_to, adds_to_sample
+from forecasting.study.arrival import adds_to, adds_to_fleet, adds_to_sample
 from forecasting.study.changes import NewFiles
 from forecasting.study.file import from_bytes, holds_study
+from forecasting.study.fit import Misfit
+from forecasting.study.opening import study_of_files
 from forecasting.study.sources import split
 from forecasting.study.study import Study
+
+MOST_UNREAD = 5
 
 
 def waiting() -> Draft | None:
@@ -73,7 +77,10 @@ def _place(files: tuple[Upload, ...]) -> None:
         alone = read(files).dataset
     except LoadscopeError as error:
         alone = error
-    adds = (adds_to_sample if state.sample() else adds_to)(state.dataset(), files, alone)
+    if state.study().is_fleet:
+        adds = False if state.sample() else adds_to_fleet(state.study().datasets(made=False), files)
+    else:
+        adds = (adds_to_sample if state.sample() else adds_to)(state.dataset(), files, alone)
     _attempt(Draft(state.study_id(), files, adds), alone if isinstance(alone, Dataset) else None)
 
 
@@ -82,12 +89,7 @@ def _attempt(draft: Draft, alone: Dataset | None = None) -> None:
         if draft.adds is None:
             _wait(draft, None)
         elif draft.files and not draft.adds:
-            options = ReadOptions(**draft.options)
-            data = alone or read(draft.files, options).dataset
-            if question := zone_question(data, KEPT_DAYS):
-                raise question
-            state.add(Study.of_files(draft.files, options, data))
-            _done([f"Started the study “{state.study().name}”."])
+            _start(draft, alone)
         elif draft.files:
             _add(draft)
         else:
@@ -99,6 +101,20 @@ def _attempt(draft: Draft, alone: Dataset | None = None) -> None:
         _wait(draft, error)
 
 
+def _start(draft: Draft, alone: Dataset | None) -> None:
+    options = ReadOptions(**draft.options)
+    if alone and not draft.options:
+        study = Study.of_files(draft.files, options, alone)
+    else:
+        study = study_of_files(draft.files, options).study
+    if question := zone_question(study.data, KEPT_DAYS):
+        raise question
+    state.add(study)
+    count = f", with {len(study.series):,} series" * study.is_fleet
+    unread = [f"{name} could not be read: {why}" for name, why in study.unread.items()]
+    _done([f"Started the study “{state.study().name}”{count}.", *unread[:MOST_UNREAD]])
+
+
 def _add(draft: Draft) -> None:
     """An answer that describes the data stays with the study. One about these files does not."""
     files = NewFiles(draft.files, ReadOptions(**draft.options), draft.accept)
@@ -106,6 +122,9 @@ def _add(draft: Draft) -> None:
 
     def add(study: Study) -> Study:
         study, added = study.with_rows(files.uploads, files.options, once=True, accept=files.accept)
+        for name, error in added.refused.items():
+            if isinstance(error, Misfit):  # someone is here to be asked
+                raise error.of_series(name)
         notes[:] = *(added.changes or ["Nothing new."]), *added.alerts
         return study.read_with(split(draft.options)[0])
 

@@ -50,12 +50,17 @@ def subject() -> Subject:
     if draft and draft.files:
         return Subject(options, _account(draft.files, options, is_packed=False), None)
     first, data = study.sources[0], None if draft else study.data
-    if name := state.sample():
+    if (name := state.sample()) and not study.is_fleet:
         return Subject(options, Account.of(read_sample(name)), data)
     if isinstance(first, GivenFiles):
         asked = first_options(study.sources, study.options).changed(
             **draft.options if draft else {}
         )
+        if study.is_fleet:  # a total that was made is in no file
+            names = study.datasets(made=False)
+            asked = asked.changed(
+                series=study.data.name if study.data.name in names else next(iter(names))
+            )
         return Subject(options, _account(first.files, asked, is_packed=True), data)
     assert isinstance(first, Dataset)
     contents = Contents(columns=(*first.factors, *first.rivals))

@@ -1,6 +1,6 @@
 """The reader's questions and alerts, in the page's words: a control stands for each option."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -26,12 +26,19 @@ def worded(said: Note | LoadscopeError | str) -> str:
     )
 
 
-def ask(question: Question, key: str = "data-answer") -> None:
-    """The doubt, what each answer would mean, and the few cells that it is about."""
+def ask(
+    question: Question, key: str = "data-answer", beside: Callable[[], None] | None = None
+) -> None:
+    """The doubt, what each answer would mean, and the few cells that it is about.
+
+    `beside` draws one more way to answer.
+    """
     st.warning(plain(question.doubt), icon=":material/help:")
     answering, showing = st.columns([3, 2], gap="medium")
     option = FILE_OPTIONS[question.option]
     with answering:
+        if beside:
+            beside()
         buttons = question.meanings if len(question.meanings) <= MOST_BUTTONS else {}
         for place, (answer, meaning) in enumerate(buttons.items()):
             button, words = st.columns([1, 2], vertical_alignment="center")

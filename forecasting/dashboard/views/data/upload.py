@@ -9,6 +9,7 @@ from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
 from forecasting.dashboard.views.data import drafts, questions
 from forecasting.dashboard.workspace import Draft
+from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Question, Upload
 from forecasting.study.fit import Misfit
 
@@ -46,6 +47,23 @@ def outcome() -> None:
             _ask(draft)
         elif notes := drafts.report():
             st.success(plain(" ".join(map(questions.worded, notes))))
+            if state.study().is_fleet and state.page() != "fleet":
+                st.page_link("pages/fleet.py", label="See every series", icon=":material/lan:")
+
+
+def _may_be_fleet(draft: Draft, question: Question) -> bool:
+    is_new = draft.adds is False and draft.options.get("series") != ALL_SERIES
+    return is_new and question.option in ("load", "series", "sheet") and len(question.answers) > 1
+
+
+def _all_series() -> None:
+    st.button(
+        "Take all of them, as one study",
+        icon=":material/lan:",
+        type="primary",
+        on_click=drafts.change,
+        kwargs={"series": ALL_SERIES},
+    )
 
 
 def _ask(draft: Draft) -> None:
@@ -56,7 +74,7 @@ def _ask(draft: Draft) -> None:
     elif isinstance(problem, Misfit):
         st.warning(plain(f"{problem.doubt} Nothing was added to “{name}”."), icon=":material/help:")
     elif isinstance(problem, Question):
-        questions.ask(problem)
+        questions.ask(problem, beside=_all_series if _may_be_fleet(draft, problem) else None)
     else:
         st.error(plain(questions.worded(problem)), icon=":material/error:")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,6 +1,6 @@
 """Blocks that the Outlook, What-if and Studies pages share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,11 +10,14 @@ import streamlit as st
 from forecasting.core.text import csv_download, decimals
 from forecasting.dashboard import display, jobs
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Outlook, outlook
+from forecasting.outlook.outlook import Forecast, Outlook, outlook
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
+
+type Files = Mapping[str, Callable[[], str | bytes]]  # what makes each, by its suffix
+LABELS = {"html": "Report", "xlsx": "Excel workbook", "csv": "Forecast CSV"}
 
 
 def outlooks(slot: str, study: Study, chosen: Sequence[Variant]) -> list[Outlook]:
@@ -49,14 +52,17 @@ def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> N
 
 
 def exports(briefing: Briefing) -> None:
-    first = briefing.outlooks[0]
-    name = f"outlook-{first.days[first.first_whole].date}" + "-synthetic" * first.data.synthetic
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "Report": ("html", lambda: html_report(briefing)),
-        "Excel workbook": ("xlsx", lambda: workbook(briefing)),
-        "Forecast CSV": ("csv", lambda: csv_download(briefing.forecasts)),
+    files: Files = {
+        "html": partial(html_report, briefing),
+        "xlsx": partial(workbook, briefing),
+        "csv": lambda: csv_download(briefing.forecasts),
     }
+    downloads("outlook", briefing.outlooks[0], files)
+
+
+def downloads(kind: str, made: Forecast, files: Files) -> None:
+    name = f"{kind}-{made.days[made.first_whole].date}" + "-synthetic" * made.data.synthetic
     with st.container(horizontal=True):
-        for label, (suffix, content) in files.items():
-            icon = ":material/download:"
+        for suffix, content in files.items():
+            label, icon = LABELS[suffix], ":material/download:"
             st.download_button(label, content, f"{name}.{suffix}", on_click="ignore", icon=icon)
