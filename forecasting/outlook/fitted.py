@@ -23,8 +23,10 @@ from forecasting.outlook.coverage import (
     known,
     range_notices,
 )
-from forecasting.outlook.outlook import DayGroup, Outlook, Request, outlook
+from forecasting.outlook.outlook import DayGroup, Outlook, Request, error_paths, outlook
+from forecasting.outlook.sensitivity import Sensitivity
 from forecasting.outlook.warm_start import WarmStart
+from forecasting.outlook.weather_error import weather_doubt
 
 
 class FittedOutlook:
@@ -39,10 +41,13 @@ class FittedOutlook:
         progress: Progress = silent,
     ) -> None:
         self.outlook = made = outlook(data, variant, request, starts, progress=progress)
-        self._starts, self._groups = starts, list(made.parts)
+        self._starts = starts
+        self._groups: dict[DayGroup, Sensitivity | None] = {}
         days = -(-(made.origin + made.horizon) // data.slots)
         self._whole = made.data.between(0, max(days, data.days))  # with the horizon's days
         self._threads = ThreadpoolController()  # kept, as finding the libraries takes a while
+        for group in made.parts:
+            self._keep(group, made.data)
         # The data may lack the weather ahead, which is the very thing that will be given later.
         usable = (name for name in known(made.data) if has_history(made.data, name, made.origin))
         self._group(tuple(usable), made.horizon, progress)
@@ -70,8 +75,20 @@ class FittedOutlook:
         *earlier, last = run.record.issued
         last = replace(last, forecast=run.predict(view), difficulty=run.model.difficulty(view))
         moved = replace(run, view=view, record=replace(run.record, issued=(*earlier, last)))
-        # The allowance for weather error stays as it was fitted: it takes 32 predictions.
-        return replace(group, steps=steps, run=moved)
+        weather = group.weather_errors
+        if sensitivity := self._groups[group]:  # drawn anew, they would take 32 predictions
+            weather = sensitivity.carried(weather, view)
+        errors, own = error_paths(moved, self.outlook.request, weather)
+        return replace(
+            group, steps=steps, run=moved, errors=errors, own_errors=own, weather_errors=weather
+        )
+
+    def _keep(self, group: DayGroup, data: Dataset) -> None:
+        doubt = weather_doubt(
+            data, group.run, self.outlook.request.weather_error, self.outlook.late
+        )
+        with self._threads.limit(limits=1):
+            self._groups[group] = Sensitivity.of(group.run, doubt)
 
     def _group(self, names: tuple[str, ...], reach: int, progress: Progress = silent) -> DayGroup:
         """The model that knows just these factors ahead, and forecasts at least so many steps."""
@@ -81,7 +98,7 @@ class FittedOutlook:
         base = self.outlook
         data = knowing_only(_carried_on(self._whole, base, names), names)
         (group,) = outlook(data, base.variant, base.request, self._starts, progress=progress).parts
-        self._groups.append(group)
+        self._keep(group, data)
         return group
 
 

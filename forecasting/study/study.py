@@ -231,6 +231,12 @@ class Study(Displayable):
     def own_variants(self) -> list[Variant]:
         return [variant for variant in self.variants if not variant.is_plain]
 
+    @property
+    def missing(self) -> dict[str, str]:
+        """Its methods that cannot run here, each with what it lacks. Their results are kept."""
+        compared = self.comparison.variants if self.comparison else ()
+        return {v.name: why for v in (*self.variants, *compared) if (why := v.missing)}
+
     @cached_property
     def backtest(self) -> Backtest | None:
         kept = self.comparison

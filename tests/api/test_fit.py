@@ -35,7 +35,7 @@ def assert_same_forecast(table, expected):
     columns = ["timestamp", "method", "forecast", "quality"]
     pd.testing.assert_frame_equal(table[columns], expected[columns], rtol=1e-9)
     width = (expected.q90 - expected.q10).mean()
-    np.testing.assert_allclose(table[["q10", "q90"]], expected[["q10", "q90"]], atol=0.25 * width)
+    np.testing.assert_allclose(table[["q10", "q90"]], expected[["q10", "q90"]], atol=0.15 * width)
 
 
 def test_with_no_weather_it_gives_the_table_of_forecast(monkeypatch):

@@ -99,6 +99,7 @@ def study_facts(study: Study) -> dict[str, str]:
         "Known ahead": ", ".join(ahead) or "nothing",
         "Weather for": "; ".join(place.label for place in study.places),
         "Methods": ", ".join(variant.name for variant in study.variants or [study.variant]),
+        "Missing": " ".join(f"{name} cannot run. {why}" for name, why in study.missing.items()),
         "Horizon": study.request.horizon,
         "Issue time": study.request.issue_time,
         **{bound.kind.title(): quantity(bound.load, data.unit) for bound in study.bounds},
