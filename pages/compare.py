@@ -34,12 +34,13 @@ data, own = state.dataset(), state.study().own_variants
 display.header("Compare", "Every method forecasts the same days, knowing no load after its origin.")
 usual = usual_plan(data)
 kept.resume(HORIZONS)
+offered = kept.methods()
 
 widgets.send_on_release()
 with st.sidebar:
     opening = [name for name, entry in METHODS.items() if entry.headline or name == BASELINE]
     names = widgets.choices(
-        "Methods", list(METHODS), opening, key="compare.methods", select_all=False
+        "Methods", list(offered), opening, key="compare.methods", select_all=False
     )
     everything = {"compare.methods": [variant.name for variant in choose("all")]}
     st.button(
@@ -92,7 +93,7 @@ plan = Plan(
     issue_time=f"{time(hour):%H:%M}" if hour and horizon != "1step" else None,
 )
 state.note_first_test_day(data, plan.test_days(data).start)
-variants = choose([*names, *own])
+variants = choose([*(offered[name] for name in names), *own])
 if renamed := EARLIER_NAMES.get(st.query_params.get("compare.view", "")):
     st.session_state["compare.view"] = renamed
 view = widgets.tabs(
@@ -130,6 +131,7 @@ with st.container(key=f"view-{view}"):
     else:
         export.show(backtest, variants, seeds=seeds, rivals=bool(rivals))
 
+kept.tell_of_missing(backtest, variants)
 for name, reason in backtest.failures.items():
     st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
 st.caption(display.plain(" ".join(backtest.notes)))

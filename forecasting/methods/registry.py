@@ -67,10 +67,10 @@ class Variant:
     def entry(self) -> Entry:
         if self.base.startswith(FROM_PYTHON):
             lack = (
-                f"It was given from Python ({self.base.removeprefix(FROM_PYTHON)}), and a study "
-                "keeps no code. Give it again in Python, or install it as a plug-in."
+                f"{self.base.removeprefix(FROM_PYTHON)} was given from Python, and a study keeps "
+                "no code. Give it again in Python, or install it as a plug-in."
             )
-            raise UnknownNameError(f"{self.name} cannot run. {lack}", lack)
+            raise UnknownNameError(lack, lack)
         if self.base not in METHODS:
             lack = METHODS.why_missing(self.base)
             message = f"There is no method '{self.base}'. Try: {', '.join(METHODS)}. {lack}"
@@ -87,16 +87,14 @@ class Variant:
         try:
             return self.entry.method.changed(self.changes)
         except UnknownNameError as error:
-            raise UnknownNameError(f"{self.name} cannot run. {error.lack}", error.lack) from None
+            raise SettingError(error.lack) from None  # it was stored, so it is no typing mistake
 
     @property
     def missing(self) -> str | None:
         """Why it cannot run here, if it came in a study and its code did not."""
         try:
             _ = self.method
-        except UnknownNameError as error:
-            return error.lack
-        except SettingError as error:  # another release of a plug-in has other settings
+        except SettingError as error:  # also where another release of a plug-in has other settings
             return str(error)
         return None
 

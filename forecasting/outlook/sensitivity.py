@@ -39,7 +39,7 @@ class Sensitivity:
             for shift, own in zip(shifts, self.variances.T, strict=True)
         ]
         spread = np.sqrt(np.mean(errors**2, axis=0))
-        noise = unit_noise(np.random.default_rng(0), *errors.shape, view.step)
+        noise = unit_noise(np.random.default_rng(0), len(errors), view.horizon, view.step)
         shapes = np.divide(errors, spread, out=noise, where=spread > 0)
         return shapes * np.sqrt(np.maximum(spread**2 + gained, 0))
 

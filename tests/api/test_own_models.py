@@ -193,8 +193,8 @@ def test_a_study_keeps_the_name_and_the_results_and_no_code(tmp_path):
     study = forecasting.Study.open(path)
     pd.testing.assert_frame_equal(study.backtest.table, made.backtest.table)
     assert [forecast.method for forecast in study.issued] == ["mine"]
-    assert "mine cannot run. It was given from Python (Keyed)" in repr(study)
-    with pytest.raises(SettingError, match=r"mine cannot run.*keeps no code"):
+    assert "mine cannot run. Keyed was given from Python" in repr(study)
+    with pytest.raises(SettingError, match=r"Keyed was given.*keeps no code"):
         forecasting.forecast(path)
     with pytest.warns(UserWarning, match="mine failed"):
         assert set(forecasting.forecast(path, ["mine", "knn"], backend="serial").method) == {"knn"}

@@ -43,6 +43,9 @@ def show(backtest: Backtest, variants: Sequence[Variant], *, seeds: int, rivals:
             actions.download(display.plain(f"The study, {files[0]}"))
     st.caption("The report that you can download on Outlook holds this comparison too.")
     st.caption(display.plain(f"Run either in the folder that holds {', '.join(files)}."))
+    if absent := [variant.name for variant in variants if variant.missing]:
+        st.caption(display.plain(f"Both leave out what cannot run here: {', '.join(absent)}."))
+        variants = [variant for variant in variants if variant.name not in absent]
     st.subheader("Shell", anchor=False)
     command = shell_command(
         files, options.arguments(), plan, variants, score_rivals=rivals, seeds=seeds

@@ -12,7 +12,7 @@ from forecasting.dashboard import display, widgets
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY
 from forecasting.evaluation.backtest import Backtest
-from forecasting.methods.registry import METHODS
+from forecasting.methods.registry import METHODS, plug_in_failures
 from forecasting.reports.forecast import comparison
 from forecasting.reports.forecast.comparison import Lines
 
@@ -162,6 +162,8 @@ def methods(backtest: Backtest) -> None:
         )
     table = pd.DataFrame(rows, columns=["Method", "Family", "What it is", "In this comparison"])
     fold.table(table.map(display.plain), hide_index=True, border="horizontal")
+    for why in plug_in_failures():
+        fold.warning(display.plain(why), icon=":material/info:")
 
 
 def _format(smallest: float) -> str:

@@ -63,7 +63,9 @@ def backtests(
     slow = {run.title: run.call for run in runs.values() if not (run.quick or run.title in done)}
     outcomes = jobs.run_all(slot, slow)
     by_title = done | outcomes.results
-    by_title |= {r.title: shared(r.call)() for r in runs.values() if r.quick}
+    by_title |= {
+        r.title: shared(r.call)() for r in runs.values() if r.quick and r.title not in done
+    }
     by_title |= {title: MethodResult(title, error=why) for title, why in outcomes.errors.items()}
     results = {key: by_title[run.title] for key, run in runs.items() if run.title in by_title}
     baseline = results.get((BASELINE, plan), MethodResult(BASELINE))
@@ -81,6 +83,8 @@ def _run(data: Dataset, plan: Plan, variant: Variant) -> MethodJob:
     call = partial(backtest_method, data, plan, replace(variant, name=variant.base))
     naive = variant.base in NAIVE and len(plan.origins(data)) <= QUICK_ORIGINS
     title = f"{variant.name}, seed {plan.seed}" if plan.seed else variant.name
+    if why := variant.missing:
+        return MethodJob(title, partial(MethodResult, variant.name, error=why), True)
     return MethodJob(title, call, naive or bool(variant.method.missing_extra()))
 
 
