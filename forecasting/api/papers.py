@@ -27,7 +27,7 @@ SAMPLES = {"A": "synthetic", "B": "synthetic", "C": "victoria", "D": "victoria",
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PaperResult(Report, Displayable):
+class PaperResult(Displayable, Report):
     """`outcomes` holds each reading's tables, charts and judgements."""
 
     def _display(self) -> Display:

@@ -29,7 +29,7 @@ class Window:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SignalModes(Decomposition, Displayable):
+class SignalModes(Displayable, Decomposition):
     """The modes of a plain series of numbers, which has no clock."""
 
     index: pd.Index

@@ -104,7 +104,8 @@ def assert_keeps_constant(method: Method, minutes: int, horizon: str) -> None:
     data = replace(data, load=np.full_like(data.load, 7.0))
     run = _run_at(method, data, len(data.load), horizon)
     expected = np.full(run.view.horizon, 7.0)
-    np.testing.assert_allclose(run.forecast, expected, rtol=0.02, strict=True)
+    # The model's own answer, since the run would hold any forecast to this load.
+    np.testing.assert_allclose(run.model.predict(run.view), expected, rtol=0.02, strict=True)
 
 
 def _variant(method: Choice, settings: Mapping[str, Any] | None) -> Variant:
