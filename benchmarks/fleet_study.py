@@ -68,7 +68,9 @@ def mornings(table: pd.DataFrame, scratch: Path, method: str) -> dict[str, Cost]
 
 
 def ratio(work: str, one: Cost, other: Cost, at_most: float) -> Measurement:
-    detail = f"{one.seconds:.1f} s over {other.seconds:.1f} s; {one.cpu / other.cpu:.2f} in CPU time"
+    detail = (
+        f"{one.seconds:.1f} s over {other.seconds:.1f} s; {one.cpu / other.cpu:.2f} in CPU time"
+    )
     return Measurement(work, one.seconds / other.seconds, "x", at_most, detail=detail)
 
 
@@ -76,7 +78,9 @@ def measure(folder: Path, method: str) -> Iterator[Measurement]:
     table = feeders(folder).pivot(index="timestamp", columns="series", values="load")
     with tempfile.TemporaryDirectory() as scratch:
         few = mornings(table, Path(scratch), method)
-        yield ratio(f"200 series by `{method}`: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2)
+        yield ratio(
+            f"200 series by `{method}`: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2
+        )
         many = mornings(copied(table), Path(scratch), method)
     for work in few:
         yield ratio(f"2,000 series over 200: {work}", many[work], few[work], COPIES)

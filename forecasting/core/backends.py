@@ -13,6 +13,9 @@ class Backend(ABC):
     ) -> Iterator[Result]:
         """Results in the order of the tasks. Function and tasks must be picklable."""
 
+    def prepare(self, function: Callable[..., object]) -> None:  # noqa: B027
+        """Start whatever will run this function, while the caller is still reading its input."""
+
     def watch[Task, Result](
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:

@@ -19,6 +19,7 @@ from forecasting.core.progress import Progress
 from forecasting.core.workers import Workers
 
 REPORT_SECONDS = 0.1
+MOST_PREPARED = 8  # workers started before it is known how many tasks there are
 QUEUED_PER_WORKER = 16  # enough to keep workers busy behind one slow task
 
 
@@ -111,6 +112,10 @@ class Pool(Backend):
         finally:
             for job in jobs:
                 job.cancel()
+
+    def prepare(self, function: Callable[..., object]) -> None:
+        for _ in range(min(self.workers, MOST_PREPARED) if self.workers > 1 else 0):
+            _workers(self.workers).submit(callable, function)  # unpickling it imports its module
 
     def submit[Result](self, function: Callable[..., Result], *args: Any) -> Job[Result]:
         """Start `function(*args, progress=...)`."""

@@ -60,9 +60,9 @@ def knowing_only(data: Dataset, names: tuple[str, ...]) -> Dataset:
     return data.with_factors({n: replace(data.factors[n], known_ahead=False) for n in others})
 
 
-def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
+def cover_notices(data: Dataset, view: View, groups: Cover) -> list[str]:
     """What a reader of the forecast must know about missing weather, load and holidays."""
-    notices, horizon = [], len(next(iter(groups.values())))
+    notices, origin, horizon = [], view.origin, len(next(iter(groups.values())))
     if not any(data.factors[name].kind in WEATHER_KINDS for name in known(data)):
         notices.append("The data hold no weather forecast, so the method was fitted without one.")
     if young := [name for name in known(data) if not has_history(data, name, origin)]:
@@ -72,8 +72,8 @@ def cover_notices(data: Dataset, origin: int, groups: Cover) -> list[str]:
             f"The load was never observed in {(~data.metered).sum()} of the day's {data.slots} "
             "steps, so those have no forecast."
         )
-    expected = np.resize(data.metered, len(data.load))
-    if patched := int((expected & ~data.trusted)[:origin][-data.slots :].sum()):
+    expected = np.resize(data.metered, origin)
+    if patched := int((expected & ~view.trusted)[-data.slots :].sum()):
         notices.append(
             f"{patched} of the last {data.slots} load values were missing or looked faulty, and "
             "were filled in."

@@ -62,7 +62,7 @@ class FittedOutlook:
         groups = cover(seen, origin, base.horizon)
         with self._threads.limit(limits=1):  # as in the fit, so that the figures agree
             parts = tuple(self._asked(data, names, steps) for names, steps in groups.items())
-        notices = cover_notices(seen.cleaned_as(data), origin, groups)
+        notices = cover_notices(seen, parts[0].run.view, groups)
         notices += [text for part in parts for text in range_notices(part.run.view)]
         return replace(base, data=data, parts=parts, notices=tuple(dict.fromkeys(notices)))
 

@@ -266,7 +266,7 @@ def outlook(
         weather = load_errors(run, doubt, request.seed)
         errors, own = error_paths(run, request, weather)
         parts.append(DayGroup(steps, names, run, warm_start, errors, own, weather))
-    notices = cover_notices(known, origin, groups)
+    notices = cover_notices(known, parts[0].run.view, groups)
     notices += archive_notices(data, origin, schedule, is_live=not request.day)
     notices += [text for part in parts for text in range_notices(part.run.view)]
     texts = tuple(dict.fromkeys(notices))

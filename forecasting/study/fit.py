@@ -96,8 +96,8 @@ def _dates(before: Dataset, rows: Rows) -> Iterator[str]:
 
 def _scale(before: Dataset, rows: Rows) -> Iterator[str]:
     at, load = _observed(before, rows, rows.load)
-    stored, sizes = _stored_at(before.actual, at), np.abs(load)
-    changed = ~np.isclose(load, _stored_at(before.load, at)) & (sizes > 0)
+    stored, sizes = _stored_at(before.load, at), np.abs(load)
+    changed = ~np.isclose(load, stored) & (sizes > 0)
     if not changed.any():
         return
     ask = "Is it in another unit, or energy in place of power?"
@@ -107,6 +107,8 @@ def _scale(before: Dataset, rows: Rows) -> Iterator[str]:
         reached = f"{peak:.4g} {before.unit}".strip()
         yield f"The new load is about {typical:.4g}, and the recent load reaches {reached}. {ask}"
     fewest = min(FEWEST_VALUES, before.slots)
+    if not np.isnan(stored[changed]).all():  # cleaning the history is most of a morning's checks
+        stored = _stored_at(before.actual, at)
     revised = changed & (np.abs(stored) > 0)
     if revised.sum() >= fewest and _mostly_beyond(load[revised] / stored[revised], OTHER_SCALE):
         times = np.median(load[revised] / stored[revised])
@@ -118,6 +120,9 @@ def _scale(before: Dataset, rows: Rows) -> Iterator[str]:
 
 def _sudden_ratio(before: Dataset, at: Indices, sizes: Array) -> float | None:
     """The new level over the usual, if it starts with a jump and recent days show no such."""
+    last = abs(before.load[before.end - 1])
+    if at[0] == before.end and last / OTHER_SCALE < sizes[0] < last * OTHER_SCALE:
+        return None
     days = np.abs(_recent_days(before, before.cleaned.values))
     if len(days) < LONGEST_GAP_DAYS:
         return None
@@ -166,13 +171,12 @@ def _clock(before: Dataset, rows: Rows) -> Iterator[str]:
 def _repeated_at(stored: Array, at: Indices, new: Array, lags: Indices) -> int:
     """The lag at which the new values are the stored ones again, if that is not zero."""
 
-    def repeats(lag: int) -> bool:
-        old = _stored_at(stored, at[:MOST_COMPARED] + lag)
-        same = old == new[:MOST_COMPARED]
-        varied = len(np.unique(old[same])) >= FEWEST_VALUES
-        return bool(varied and same.sum() >= MOSTLY * np.count_nonzero(~np.isnan(old)))
-
-    return 0 if repeats(0) else next((int(lag) for lag in lags if repeats(lag)), 0)
+    lags = np.append(0, lags)
+    old = _stored_at(stored, at[:MOST_COMPARED] + lags[:, None])
+    same = old == new[:MOST_COMPARED]
+    mostly = same.sum(axis=1) >= np.maximum(MOSTLY * (~np.isnan(old)).sum(axis=1), FEWEST_VALUES)
+    varied = (n for n in np.flatnonzero(mostly) if len(np.unique(old[n, same[n]])) >= FEWEST_VALUES)
+    return int(lags[next(varied, 0)])
 
 
 def _shaped_at(days: Array, at: Indices, new: Array, lags: Indices) -> int:
@@ -181,10 +185,9 @@ def _shaped_at(days: Array, at: Indices, new: Array, lags: Indices) -> int:
     if len(days) < 2 * LONGEST_GAP_DAYS or len(np.unique(at % slots)) < MOSTLY * slots:
         return 0
     usual = days.mean(axis=0)
-    shape = pd.Series(new).groupby(at % slots).mean()
-    seen = shape.index.to_numpy()
+    seen, places, counts = np.unique(at % slots, return_inverse=True, return_counts=True)
     shifted = usual[(seen + np.append(0, lags)[:, None]) % slots]
-    in_place, *moved = _correlations(shifted, shape.to_numpy())
+    in_place, *moved = _correlations(shifted, np.bincount(places, new) / counts)
     # Whole days that start at an odd hour need less proof, if that very hour explains the shape.
     to_midnight = np.flatnonzero(((at[0] + lags) % slots == 0) & (len(at) % slots == 0))
     for place in to_midnight:

@@ -76,7 +76,7 @@ def test_a_stray_date_is_named(stray):
 
 def test_limits_on_size(monkeypatch):
     with pytest.raises(DataError, match="columns; the limit"):
-        reading(lines("time" + ",x" * 2001, "{t}" + ",1" * 2001, LOAD[:3]))
+        reading(lines("time" + ",x" * 5001, "{t}" + ",1" * 5001, LOAD[:3]))
     with pytest.raises(DataError, match="limits are"):
         reading(plain(pd.concat([series("1980-01-01", 2, 1), series("2020-01-01", 2, 1)])))
     monkeypatch.setattr(limits, "MAX_BYTES", 1500)

@@ -4,7 +4,7 @@ from forecasting.core.errors import DataError
 from forecasting.data.reading.journal import ReadError
 
 MAX_BYTES = 256 * 2**20  # all files together, unpacked
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 5_000
 MAX_CELLS = 60_000_000
 MAX_FILES = 10_000
 MAX_STEPS = 5_300_000  # 50 years at 5 minutes, or 10 years at 1 minute
