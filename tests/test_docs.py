@@ -54,6 +54,17 @@ def test_the_examples_run(page, capsys):
         assert "MAE" in capsys.readouterr().out
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("page", ["docs/own-models.md", "docs/notebook.md"])
+def test_the_examples_for_python_alone_run(page, capsys):
+    for script in blocks(page, "python"):
+        exec(script, {"__name__": "__main__"})
+    printed = capsys.readouterr().out
+    assert printed
+    assert "failed" not in printed
+
+
 ON_THE_COMPARE_PAGE = """
 from pathlib import Path
 from streamlit.testing.v1 import AppTest

@@ -13,12 +13,12 @@ from forecasting.dashboard.server.access import configured_access
 from forecasting.dashboard.workspace import Workspace, Workspaces
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
+from forecasting.evaluation.plan import usual_first_test_day
 from forecasting.study.file import StudyFile
 from forecasting.study.library import Library, Listed, Visitor, usual_folder
 from forecasting.study.samples import copy_of_sample, sample_study
 from forecasting.study.study import Study
 
-TEST_DAYS = 28  # the last whole days, which exploring leaves alone unless asked
 SAMPLE = "sample/"  # starts the id of a sample; no study in the folder can have such an id
 FIRST_SAMPLE = f"{SAMPLE}victoria"
 
@@ -152,8 +152,7 @@ def telling_errors() -> Iterator[None]:
 
 def first_test_day(data: Dataset) -> int:
     """The number of the day on which the test period starts: Compare's, if that is earlier."""
-    whole_days = data.end // data.slots
-    usual = whole_days - min(TEST_DAYS, whole_days // 4)
+    usual = usual_first_test_day(data)
     kept = study().comparison
     start = st.session_state.get(f"first test day of {study_id()}", kept and kept.plan.start)
     return min(usual, max((start - data.first_day).days, 1)) if start else usual

@@ -129,6 +129,18 @@ def read_sample(name: str) -> Reading:
 
 
 def load_sample(name: str) -> Dataset:
+    """One of the datasets that come with Loadscope.
+
+    Parameters
+    ----------
+    name
+        "victoria", three years of real half-hourly load, or "synthetic", which has many factors.
+
+    Examples
+    --------
+    >>> forecasting.load_sample("victoria").unit
+    'MW'
+    """
     return read_sample(name).dataset
 
 
