@@ -59,9 +59,11 @@ class Displayable:
         'heatmap'
         """
         charts = self._display().charts
-        view = next(iter(charts), "") if view is None else view
+        if not charts:
+            raise SettingError("This result has no figure. `.to_frame()` gives its values.")
+        view = next(iter(charts)) if view is None else view
         if view not in charts:
-            raise SettingError(f"There is no view '{view}'. Try: {', '.join(charts) or 'none'}.")
+            raise SettingError(f"There is no view '{view}'. Try: {', '.join(charts)}.")
         if not (shown := charts[view]()):
             raise SettingError(f"These data have nothing to show in the view '{view}'.")
         figure: Any = shown[0]

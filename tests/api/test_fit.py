@@ -1,5 +1,6 @@
 """`fit` and `predict`, against the long way round: add the weather to the study, and fit anew."""
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -112,3 +113,17 @@ def test_a_changed_study_does_not_keep_the_old_fit():
 def test_one_method_is_fitted():
     with pytest.raises(SettingError, match="one method"):
         forecasting.fit(PAST, ["knn", "rf"])
+
+
+def test_a_fitted_study_can_be_sent_to_another_process(monkeypatch):
+    study = forecasting.fit(PAST, "knn")
+    forbid_fitting(monkeypatch)
+    pd.testing.assert_frame_equal(
+        pickle.loads(pickle.dumps(study)).predict(HOT), study.predict(HOT)
+    )
+
+
+def test_times_may_be_on_any_clock():
+    study = forecasting.fit(PAST, "knn", timezone="Asia/Tokyo")
+    in_utc = HOT.assign(timestamp=HOT.timestamp.dt.tz_localize("Asia/Tokyo").dt.tz_convert("UTC"))
+    pd.testing.assert_frame_equal(study.predict(in_utc), study.predict(HOT))
