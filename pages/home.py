@@ -40,7 +40,9 @@ for column, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(
 variants, plan, ahead = choose([DEFAULT, BASELINE]), usual_plan(data), None
 with progress:
     (backtest,) = backtests("home", data, plan, variants)
-    if DEFAULT in backtest.leaderboard.index:  # the same job as the Outlook page opens with
+    if why := study.variant.missing:
+        st.warning(display.plain(f"{study.variant.name}: {why}"), icon=":material/info:")
+    elif DEFAULT in backtest.leaderboard.index:  # the same job as the Outlook page opens with
         question = (data, study.variant, study.request, study.starts_for(study.request))
         ahead = jobs.run("home-ahead", outlook, *question, label="Tomorrow")
     for name, reason in backtest.failures.items():

@@ -23,6 +23,7 @@ with st.container(border=True, gap="xsmall"):
         st.subheader(display.plain(study.name), anchor=False)
         actions.buttons()
     st.caption(display.plain(actions.whereabouts()))
+parts.notices(f"{name} cannot run here. {why}" for name, why in study.missing.items())
 
 facts, record = st.columns(2, gap="medium")
 with facts:

@@ -82,13 +82,13 @@ class Displayable:
 
     def __repr__(self) -> str:
         shown = self._display()
-        table = [table_text(shown.table.head(MOST_ROWS))] if len(shown.table) else []
+        table = [table_text(shown.table.head(MOST_ROWS), trim=True)] if len(shown.table) else []
         return printable("\n".join([shown.title, *shown.lines, *table, _footer(shown)]))
 
     def _repr_html_(self) -> str:
         shown, table = self._display(), ""
         if len(shown.table):
-            table = table_text(shown.table.head(MOST_ROWS), html=True)
+            table = table_text(shown.table.head(MOST_ROWS), html=True, trim=True)
         lines = "<br>".join(map(escape, shown.lines))
         # Jupyter would read the text between two dollar signs as TeX.
         return (

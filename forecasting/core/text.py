@@ -48,15 +48,20 @@ def csv_download(table: pd.DataFrame) -> bytes:
     return to_csv(table).encode("utf-8-sig")
 
 
-def table_text(table: pd.DataFrame, *, html: bool = False) -> str:
-    """With its index, if that has a name. Rows are never wrapped, so that they can be piped."""
+def table_text(table: pd.DataFrame, *, html: bool = False, trim: bool = False) -> str:
+    """With its index, if that has a name. Rows are never wrapped, so that they can be piped.
+
+    `trim` drops the decimals that are zero all down a column, as in one that was rounded.
+    """
     shown = table.reset_index() if table.index.name else table
-    formats = {name: _format(column) for name, column in shown.select_dtypes(float).items()}
+    formats = {name: _format(column, trim) for name, column in shown.select_dtypes(float).items()}
     write = shown.to_html if html else shown.to_string
     return str(write(index=False, formatters=formats, na_rep="-"))
 
 
-def _format(column: pd.Series) -> Callable[[float], str]:
+def _format(column: pd.Series, trim: bool) -> Callable[[float], str]:
     """The same decimals down a column: four figures of its smaller values."""
     places = decimals(column[column != 0].abs().quantile(0.25)) + 1
+    while trim and places and column.round(places - 1).equals(column):
+        places -= 1
     return lambda value: f"{value:.{places}f}"

@@ -24,7 +24,7 @@ class Comparison:
 
     def results_for(self, data: Dataset, plan: Plan) -> list[tuple[Variant, MethodResult]]:
         """The results that a new run on these data and this plan would only repeat."""
-        if (self.digest, self.plan) != (data.digest, _by_date(plan, data)):
+        if self.digest != data.digest or _meaning(self.plan, data) != _meaning(plan, data):
             return []
         finished = {result.name: result for result in self.results if not result.error}
         return [(v, finished[v.name]) for v in self.variants if v.name in finished]
@@ -41,3 +41,8 @@ def _by_date(plan: Plan, data: Dataset) -> Plan:
     days = plan.test_days(data)
     start, stop = (data.first_day + day * DAY for day in (days[0], days[-1]))
     return replace(plan, days=None, start=start, stop=stop)
+
+
+def _meaning(plan: Plan, data: Dataset) -> object:
+    """Equal for plans that differ only in their words, as 1d does from 24h."""
+    return plan.test_days(data), plan.origins(data), plan.schedule(data), plan.seed, plan.weather

@@ -1,6 +1,10 @@
 """The example plug-in on the pages, and a study of it on a machine that lacks it."""
 
+from io import BytesIO
+
+import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 import forecasting
 from tests.browser.driver import Dashboard
@@ -50,3 +54,17 @@ def test_the_example_shows_on_compare_and_its_study_opens_without_it(tmp_path, c
     assert f"ceemdan-rf: {LACK}" in app.text
     kept.write_bytes(app.download("The study"))
     assert len(forecasting.Study.open(kept).backtest.leaderboard) == 3
+
+
+def test_a_model_from_python_keeps_its_results_on_every_page(tmp_path, app):
+    path, methods = tmp_path / "town.study", {"mine": Ridge(), "knn": "knn"}
+    made = forecasting.study(path, town(40, 240).to_frame(), methods, backtest=7, backend="serial")
+    app.open("data")
+    app.upload(path)
+    for page in ("Studies", "Outlook", "What-if", "Home", "Compare"):
+        app.go(page)
+        assert "Ridge was given from Python" in app.text, page
+        assert app.errors == [], page
+    app.open("compare")  # as after a refresh
+    shown = pd.read_csv(BytesIO(app.download("CSV", "leaderboard")), index_col=0)
+    pd.testing.assert_frame_equal(shown, made.backtest.leaderboard)

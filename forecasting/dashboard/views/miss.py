@@ -15,6 +15,7 @@ TITLE = "Why was that day missed?"
 def show(
     data: Dataset, variant: Variant | None, origin: datetime, forecast: Array, day: date, seed: int
 ) -> None:
+    variant = None if variant and variant.missing else variant
     question = (data, variant, data.position(origin), forecast, day, seed)
     if miss := jobs.run("miss", explain_miss, *question, label="Forecasting that day again"):
         display.chart(*miss_chart(miss, data.unit), key="miss", data=miss_table(miss))

@@ -42,7 +42,9 @@ def _saved() -> None:
         changes = ", ".join(f"{path} = {value}" for path, value in variant.changes.items())
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{display.plain(variant.name)}**", width="content")
-            st.caption(display.plain(f"{variant.base} with {changes or 'no changes'}"))
+            st.caption(
+                display.plain(variant.missing or f"{variant.base} with {changes or 'no changes'}")
+            )
             st.button(
                 "Remove",
                 key=f"remove-{number}",

@@ -46,9 +46,7 @@ def missed_day(backtest: Backtest, variants: Sequence[Variant], day: date) -> No
     rows, data = table[table.origin == origin], backtest.data
     steps = np.array([data.position(time) for time in rows.timestamp]) - data.position(origin)
     forecast = pd.Series(rows.forecast.to_numpy(), steps).reindex(range(steps[-1] + 1)).to_numpy()
-    variant = next(
-        (variant for variant in variants if variant.name == name and not variant.missing), None
-    )
+    variant = next((variant for variant in variants if variant.name == name), None)
     miss.show(data, variant, origin, forecast, day, backtest.plan.seed)
 
 

@@ -23,10 +23,12 @@ LABELS = {"html": "Report", "xlsx": "Excel workbook", "csv": "Forecast CSV"}
 def outlooks(slot: str, study: Study, chosen: Sequence[Variant]) -> list[Outlook]:
     """Those that are ready; this place shows the progress or the failure of the rest."""
     request, starts = study.request, study.starts_for(study.request)
-    calls = {v.name: partial(outlook, study.data, v, request, starts) for v in chosen}
+    missing = {v.name: why for v in chosen if (why := v.missing)}
+    able = [v for v in chosen if v.name not in missing]
+    calls = {v.name: partial(outlook, study.data, v, request, starts) for v in able}
     outcomes = jobs.run_all(slot, calls)
     with st.container():
-        for name, error in outcomes.errors.items():
+        for name, error in (missing | outcomes.errors).items():
             st.warning(display.plain(f"{name}: {error}"), icon=":material/info:")
     return list(outcomes.results.values())
 
