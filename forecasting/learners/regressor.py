@@ -129,11 +129,19 @@ class Regressor(Learner):
 
         return self.model_copy(update={"estimator": clone(self.estimator).set_params(**values)})
 
+    @property
+    def digest(self) -> str:
+        """Tells whether kept results still fit. The parameters may be code, or secret."""
+        described = (type(self.estimator), self.estimator.get_params(), self.parameters)
+        return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
+
     @model_serializer
     def _identity(self) -> dict[str, str]:
-        """Enough to tell that tuned values still fit. Parameters may be code, or secret."""
-        described = (type(self.estimator), self.estimator.get_params(), self.parameters)
-        return {"kind": self.kind, "digest": hashlib.sha256(repr(described).encode()).hexdigest()}
+        return {"kind": self.kind, "digest": self.digest}
+
+    def __repr__(self) -> str:
+        """A fleet's checkpoints go by this, and scikit-learn's own cuts a long one short."""
+        return f"Regressor({self.kind}, searched={self.searched}, digest={self.digest})"
 
 
 @dataclass(frozen=True, eq=False)

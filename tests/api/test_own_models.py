@@ -205,3 +205,12 @@ def test_a_warm_start_is_for_the_same_parameters_alone(tmp_path):
         return forecasting.fit(TOWN, Ridge(alpha)).outlook().warm_starts[0].key
 
     assert key(1.0) == key(1.0) != key(2.0)
+
+
+def test_regressors_that_differ_deep_inside_print_differently():
+    def printed(copy):
+        scalers = [StandardScaler(with_mean=False) for _ in range(30)]
+        inner = make_pipeline(*scalers[:15], StandardScaler(copy=copy), *scalers[15:], Ridge())
+        return repr(forecasting.pipeline(inner))
+
+    assert printed(True) == printed(True) != printed(False)
