@@ -10,6 +10,7 @@ import forecasting
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import LoadscopeError, MissingExtraError
 from forecasting.core.spark_cluster import local_cluster
+from tests.fleet.feeders import feeders
 from tests.made_up import town
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -29,6 +30,17 @@ def test_a_cluster_gives_the_same_backtest_as_one_process(cluster):
     )
     assert not spark.failures
     pd.testing.assert_frame_equal(serial.table, spark.table, check_exact=True)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_cluster_gives_the_same_fleet_as_one_process(cluster):
+    serial, spark = (
+        forecasting.forecast(feeders(), series="all", total="Total", backend=backend)
+        for backend in ("serial", cluster.url)
+    )
+    assert spark.series.nunique() == 4
+    pd.testing.assert_frame_equal(serial, spark, check_exact=True)
 
 
 @pytest.mark.slow

@@ -6,6 +6,9 @@ import pytest
 
 from forecasting.core.errors import SettingError
 from forecasting.data.samples import PLANTED, SAMPLES, load_sample
+from forecasting.data.totals import likely_total
+from forecasting.study.samples import sample_study
+from scripts.make_fleet import fleet
 from scripts.make_synthetic import synthetic
 
 
@@ -32,9 +35,17 @@ def test_the_synthetic_sample_is_labelled_and_has_every_planted_column():
     assert kinds >= {"temperature", "humidity", "wind", "solar", "price", "economy"}
 
 
-def test_the_synthetic_file_is_what_its_script_makes():
-    shipped, made = pd.read_csv(SAMPLES["synthetic"].path), synthetic()
+@pytest.mark.parametrize(("name", "script"), [("synthetic", synthetic), ("fleet", fleet)])
+def test_a_synthetic_file_is_what_its_script_makes(name, script):
+    shipped, made = pd.read_csv(SAMPLES[name].path), script()
     pd.testing.assert_frame_equal(shipped.iloc[:, 1:], made.iloc[:, 1:], atol=0.11)
+
+
+def test_the_fleet_is_labelled_and_has_a_total_and_limits():
+    study = sample_study("fleet")
+    assert study.total.name == likely_total(study.datasets()) == "Substation"
+    assert all(each.data.synthetic and each.limit for each in study.series.values())
+    assert len(study.series) == 9
 
 
 def test_an_unknown_sample_names_the_known_ones():

@@ -75,3 +75,22 @@ def test_python_takes_a_place_too():
     result = forecasting.backtest("load.csv", "ridge", days=3, place=["Austin", "Paris, TX"])
     assert {"temperature (Austin)", "temperature (Paris)"} <= result.data.archives.keys()
     assert result.leaderboard.loc["ridge", "MAE"] < 30
+
+
+def test_a_place_gives_every_series_its_weather_in_one_fetch(shell, weather):
+    table = load_table()
+    time, load = table.columns
+    wide = pd.DataFrame({time: table[time], "North": table[load], "South": 2 * table[load]})
+    wide.to_csv("zones.csv", index=False)
+    shell("forecast load.csv --place Austin --method ridge --out one.csv")
+    requests = len(weather.asked)
+    shell("study my.study zones.csv --series all --total Both --place Austin --method ridge")
+    assert len(weather.asked) <= 2 * requests
+    assert "Open-Meteo.com" in shell(
+        "forecast my.study --backend serial --out f.csv --alert weather"
+    )
+    made = pd.read_csv("f.csv").pivot(index="timestamp", columns="series", values="forecast")
+    expected = np.outer(pd.read_csv("one.csv").forecast, [3, 1, 2])
+    assert made.to_numpy() == pytest.approx(expected, rel=0.01)
+    shell("study my.study --place none")
+    assert not any(data.factors for data in Study.open("my.study").datasets().values())
