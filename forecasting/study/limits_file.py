@@ -8,7 +8,7 @@ from forecasting.data.reading.journal import quoted
 
 
 def read_limits(path: str | Path) -> dict[str, float | None]:
-    """A first row without a number is the heading. An empty cell takes a limit away."""
+    """A first row without a name or a number is the heading. An empty cell takes a limit away."""
     try:
         lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
     except OSError, UnicodeError:
@@ -18,6 +18,8 @@ def read_limits(path: str | Path) -> dict[str, float | None]:
     separator = next((mark for mark in "\t;" if lines and mark in lines[0]), ",")
     limits: dict[str, float | None] = {}
     for number, (name, *cells) in enumerate(filter(any, csv.reader(lines, delimiter=separator))):
+        if not (number or name):
+            continue
         try:
             (text,) = (cell.strip() for cell in cells)
             text = text.replace(",", ".") if separator == ";" else text
