@@ -23,7 +23,7 @@ MOST_NOTICES = 30
 def show_invitation() -> None:
     st.info(
         "This study holds one series. Drop a file with a column or a name for each series, or a "
-        "workbook with a sheet for each, and take all of them as one study.",
+        "workbook with a sheet for each, and take every series as one study.",
         icon=":material/info:",
     )
     st.button("Open the sample fleet", on_click=state.open_study, args=[f"{state.SAMPLE}fleet"])
@@ -58,6 +58,7 @@ def show_fleet(base: FleetOutlook) -> None:
             st.caption(display.plain(origin_sentence(briefing.leader)))
         controls.limits(study)
         controls.issue_button(study, base, briefing.leader)
+    parts.alerts(briefing.leader)
     controls.total_offer(study)
     show_charts(briefing, base)
     table.show(briefing)

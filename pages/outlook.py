@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from forecasting.dashboard import display, state, widgets
+from forecasting.dashboard import display, widgets
 from forecasting.dashboard.views.data import questions, upload
 from forecasting.dashboard.views.outlook import choices, feed, issuing, parts, weather
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Bound, Day
 from forecasting.reports.forecast import outlook as charts
-from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread
 from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
@@ -44,16 +43,8 @@ def show_figures(day: Day) -> None:
         column.metric(label, value, detail, delta_color="off", delta_arrow="off", border=True)
 
 
-def show_alerts(result: Outlook) -> None:
-    """A sample is always old, and says nothing of it."""
-    watch = Watch(stale=None if state.sample() else STALE_HOURS, weather=True)
-    with st.container(key="alerts"):
-        if lines := [f"**{display.plain(alert.message)}**" for alert in watch.alerts([result])]:
-            st.warning("  \n".join(lines), icon=":material/warning:")
-
-
 def show_forecast(result: Outlook) -> Day:
-    show_alerts(result)
+    parts.alerts(result)
     st.caption(display.plain(f"{origin_sentence(result)} Ranges hold 80% of outcomes."))
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]

@@ -50,7 +50,7 @@ def start(app, table, path):
     table.to_csv(path, index=False)
     app.open("fleet")
     app.upload(path, key="upload")
-    app.click("Take all of them, as one study")
+    app.click("Take every series, as one study")
 
 
 def test_from_a_campus_file_to_one_buildings_outlook(app, tmp_path):

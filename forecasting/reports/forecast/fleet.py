@@ -11,7 +11,7 @@ from forecasting.reports.forecast.fleet_wording import total_sentence
 from forecasting.reports.forecast.outlook import add_bounds
 from forecasting.reports.style import Shown
 
-MOST_BARS, MOST_ROWS = 10, 24
+MOST_BARS, MOST_ROWS = 10, 16
 PEAK_DAYS = 28  # a series with no limit is set against its highest load of so many days
 # From 0 to 120% of the limit: pale up to 60%, and red from the limit on.
 LOADING = (
@@ -42,24 +42,20 @@ def total_chart(briefing: FleetBriefing, total: SeriesForecast, base: Array | No
 
 def shares_chart(briefing: FleetBriefing) -> Shown:
     shares = pd.Series(briefing.peak_shares).fillna(0).sort_values(ascending=False, key=abs)
-    shown = shares.head(MOST_BARS - (len(shares) > MOST_BARS))
-    names, values = [*map(style.label, shown.index)], [*shown]
-    if others := len(shares) - len(shown):
-        names, values = [*names, f"{others:,} others"], [*values, shares.sum() - shown.sum()]
+    shown = shares.head(MOST_BARS)
     axis = {"type": "category", "autorange": "reversed", "dtick": 1}
     figure = style.figure(x="Share of the coincident peak (%)", height=280, yaxis=axis)
     style.name_columns(figure, y="Series").add_bar(
-        x=values,
-        y=names,
+        x=[*shown],
+        y=[*map(style.label, shown.index)],
         orientation="h",
         name="Share",
-        marker_color=[style.BLUE] * len(shown) + [style.GREY] * bool(others),
-        hovertemplate="%{y}: %{x:.1f}%<extra></extra>",
+        marker_color=style.BLUE,
+        hovertemplate="%{y}: %{x:.3r}%<extra></extra>",
     )
-    return (
-        figure,
-        f"At the total's peak, {shares.index[0]} has the largest share: {shares.iloc[0]:.3g}%.",
-    )
+    if others := len(shares) - len(shown):
+        return figure, f"The other {others:,} make up {shares.sum() - shown.sum():.0f}%."
+    return figure, f"{shown.index[0]} makes up {shown.iloc[0]:.0f}%."
 
 
 def loading_table(briefing: FleetBriefing, most: int | None = None) -> pd.DataFrame:

@@ -58,7 +58,7 @@ def _may_be_fleet(draft: Draft, question: Question) -> bool:
 
 def _all_series() -> None:
     st.button(
-        "Take all of them, as one study",
+        "Take every series, as one study",
         icon=":material/lan:",
         type="primary",
         on_click=drafts.change,

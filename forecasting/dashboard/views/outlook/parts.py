@@ -8,11 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.core.text import csv_download, decimals
-from forecasting.dashboard import display, jobs
+from forecasting.dashboard import display, jobs, state
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Forecast, Outlook, outlook
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
+from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 
@@ -31,6 +32,14 @@ def outlooks(slot: str, study: Study, chosen: Sequence[Variant]) -> list[Outlook
         for name, error in (missing | outcomes.errors).items():
             st.warning(display.plain(f"{name}: {error}"), icon=":material/info:")
     return list(outcomes.results.values())
+
+
+def alerts(result: Forecast) -> None:
+    """A sample is always old, and says nothing of it."""
+    watch = Watch(stale=None if state.sample() else STALE_HOURS, weather=True)
+    with st.container(key="alerts"):
+        if lines := [f"**{display.plain(alert.message)}**" for alert in watch.alerts([result])]:
+            st.warning("  \n".join(lines), icon=":material/warning:")
 
 
 def notices(texts: Iterable[str]) -> None:
