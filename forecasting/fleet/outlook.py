@@ -274,8 +274,10 @@ class Fleet:
         apart = self.total or self.lookalike
         parts = {name: data for name, data in self.series.items() if name != apart}
         results = {name: each.made for name, each in alone.own.items() if name != apart}
-        if (reason := why_no_sum(parts.values())) or not results:
-            return replace(alone, notices=(*alone.notices, *filter(None, [reason])))
+        if len(parts) < 2 or not results:
+            return alone
+        if reason := why_no_sum(parts.values()):
+            return replace(alone, notices=(*alone.notices, reason))
         data = self.series[self.total] if self.total else summed(parts.values(), SUM)
         own = alone.own[self.total].made if self.total and self.total in alone.own else None
         origin, schedule = self._schedule(data, task.request)

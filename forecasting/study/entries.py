@@ -34,7 +34,7 @@ from forecasting.methods.registry import Variant
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.comparison import Comparison
 from forecasting.study.sources import GivenFiles, given
-from forecasting.study.track_record import IssuedForecast
+from forecasting.study.track_record import CURVES, IssuedForecast
 
 
 def _take(value: Any, info: ValidationInfo) -> Any:
@@ -250,6 +250,35 @@ class IssuedEntry(Entry):
 
     def restored(self) -> IssuedForecast:
         return IssuedForecast(**dict(self))
+
+
+class BundleEntry(Entry):
+    """Many issued forecasts in one part, with their curves end to end in one array."""
+
+    facts: list[tuple[str, datetime, timedelta, datetime, datetime | None]]
+    reasons: list[str]
+    lengths: list[PositiveInt]
+    curves: Stored
+
+    @classmethod
+    def of(cls, issued: tuple[IssuedForecast, ...]) -> Self:
+        return cls(
+            facts=[(f.method, f.origin, f.step, f.load_until, f.issued_at) for f in issued],
+            reasons=[each.reason for each in issued],
+            lengths=[len(each.forecast) for each in issued],
+            curves=np.hstack([[getattr(each, curve) for curve in CURVES] for each in issued]),
+        )
+
+    def restored(self) -> tuple[IssuedForecast, ...]:
+        if self.curves.shape != (len(CURVES), sum(self.lengths)):
+            raise ValueError("the curves are as long as the forecasts")
+        curves = np.split(self.curves, np.cumsum(self.lengths)[:-1], axis=1)
+        return tuple(
+            IssuedForecast(*facts, forecast, low, high, edit, reason)
+            for facts, (forecast, low, high, edit), reason in zip(
+                self.facts, curves, self.reasons, strict=True
+            )
+        )
 
 
 class WarmStartEntry(Entry):

@@ -242,7 +242,7 @@ def _write(opened: Store, study: Study, before: _Snapshot, action: str | None) -
     values = parts.parts_of(study)
     changed: dict[str, store.Pieces] = {part: {} for part in before.listing if part not in values}
     for part, value in values.items():
-        if value is not before.values.get(part):
+        if not parts.is_same(value, before.values.get(part)):
             changed[part] = parts.encoded(part, value)
     listing = opened.write(changed, action)
     whole = {part: value for part, value in values.items() if value is not study}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +31,7 @@ CHOICES = "choices"
 TOTAL = "total"
 SERIES = "series"  # what belongs to one series lies under its number
 PIECE_BYTES = 2**17  # a morning's rows then rewrite only the last piece of each column
+BUNDLE = 16  # issued forecasts in one part; a part for each would make a fleet slow to open
 SOURCE_KINDS = {
     GivenFiles: "files",
     Dataset: "data",
@@ -75,6 +77,7 @@ ENTRIES: Mapping[str, type[Entry]] = {
     "data": entries.DataEntry,
     "comparison": entries.ComparisonEntry,
     "issued": entries.IssuedEntry,
+    "bundle": entries.BundleEntry,
     "warm-start": entries.WarmStartEntry,
 }
 
@@ -117,13 +120,21 @@ def parts_of(study: Study) -> dict[str, Any]:
         parts[f"{place}/data" if lender == number else f"{place}/{lender}/load"] = data
         if series.bounds or not number:
             parts[f"{place}/limit"] = series
-        for count, forecast in enumerate(series.issued):
+        bundled = len(series.issued) // BUNDLE * BUNDLE if study.is_fleet else 0
+        for count in range(0, bundled, BUNDLE):
+            parts[f"{place}/{count:06}/bundle"] = series.issued[count : count + BUNDLE]
+        for count, forecast in enumerate(series.issued[bundled:], bundled):
             parts[f"{place}/{count:06}/issued"] = forecast
         for start in series.warm_starts:
             parts[f"{place}/{start.origin:09}-{start.key}/warm-start"] = start
         if series.comparison:
             parts[f"{place}/comparison"] = series.comparison
     return parts
+
+
+def is_same(value: Any, saved: Any) -> bool:
+    """A bundle is a new tuple each time, of the same forecasts."""
+    return value is saved or (isinstance(value, tuple) and value == saved)
 
 
 def study_of(parts: Mapping[str, Any]) -> Study:
@@ -159,7 +170,7 @@ def _completed(data: Dataset, lender: Dataset) -> Dataset:
 def _series_of(parts: Mapping[str, list[Any]]) -> Series:
     (data,), (bounds,) = parts["data"], parts["limit"] or [SeriesChoicesEntry(limit=None)]
     comparison = next(iter(parts["comparison"]), None)
-    issued, starts = tuple(parts["issued"]), tuple(parts["warm-start"])
+    issued, starts = (*chain(*parts["bundle"]), *parts["issued"]), tuple(parts["warm-start"])
     return Series(data, bounds.limit, bounds.floor, comparison, issued, starts)
 
 

@@ -17,6 +17,7 @@ SIGNATURE = b"SQLite format 3\0"
 APPLICATION_ID = int.from_bytes(b"LdSc")
 LARGEST = 4 * 2**30  # bytes in one revision
 KEPT_REVISIONS = 200
+KEPT_BYTES = 512 * 2**20  # for undoing; a fleet's morning replaces a part of every series
 PATIENCE_SECONDS = 120  # for another writer to finish
 
 # A piece belongs to the revisions from `since` up to, but not including, `until`.
@@ -131,7 +132,7 @@ class Store:
             if checksum:
                 values = (part, piece, number, checksum, parts[part][piece])
                 self._run("INSERT INTO pieces VALUES (?, ?, ?, NULL, ?, ?)", values)
-        oldest = number - KEPT_REVISIONS + 1
+        oldest = self._oldest_kept(number)
         self._run("DELETE FROM revisions WHERE number < ?", [oldest])
         self._run("DELETE FROM pieces WHERE until <= ?", [oldest])
         listing = self._listing()
@@ -157,6 +158,17 @@ class Store:
     def to_bytes(self) -> bytes:
         self._run("COMMIT")
         return self._connection.serialize()
+
+    def _oldest_kept(self, latest: int) -> int:
+        """However large the latest change is, it can be undone."""
+        oldest, size = latest - KEPT_REVISIONS + 1, 0.0
+        for until, replaced in self._run(
+            "SELECT until, total(length(content)) FROM pieces WHERE until IS NOT NULL "
+            "GROUP BY until ORDER BY until DESC"
+        ).fetchall():
+            if (size := size + replaced) > KEPT_BYTES and until < latest:
+                return max(oldest, until)
+        return oldest
 
     def _listing(self) -> Listing:
         listing: Listing = {}

@@ -9,9 +9,11 @@ from forecasting.core.errors import SettingError
 from forecasting.data.merge import Rows
 from forecasting.data.reading import Question, ReadOptions, Upload, read, read_all
 from forecasting.methods.registry import choose
+from forecasting.study import parts, store
 from forecasting.study.file import StudyFile, from_bytes, to_bytes
 from forecasting.study.fit import Misfit
 from forecasting.study.opening import study_of_files
+from forecasting.study.track_record import IssuedForecast
 from tests.fleet.feeders import NAMES, feeders, long
 
 ALL = ReadOptions(series="all")
@@ -152,3 +154,37 @@ def test_typed_weather_goes_to_the_series_that_have_that_weather():
     for each in (study, from_bytes(to_bytes(study), "my.study").read_with({"unit": "kW"})):
         typed = [d.factors["temperature"].values[-1] == 30 for d in each.datasets().values()]
         assert typed == [True, True, False]
+
+
+def test_a_long_track_record_is_kept_whole_and_in_order(tmp_path):
+    study, file = fleet(), StudyFile(tmp_path / "feeders.study")
+    first = IssuedForecast.of(study.outlook(choose("last-week")[0]))
+    issued = [replace(first.scaled(n), reason=f"{n}") for n in range(2 * parts.BUNDLE + 3)]
+    file.create(study)
+    for forecast in issued:
+        file.update(
+            lambda study, new=forecast: replace(study, issued=(*study.issued, new)), "Issue"
+        )
+    kept = forecasting.Study.open(file.path).issued
+    assert [each.reason for each in kept] == [each.reason for each in issued]
+    for one, other in zip(kept, issued, strict=True):
+        assert one.repeats(other)
+        assert (one.origin, one.issued_at) == (other.origin, other.issued_at)
+    for _ in range(4):
+        file.undo()
+    assert len(forecasting.Study.open(file.path).issued) == 2 * parts.BUNDLE - 1
+
+
+@pytest.mark.parametrize(("room", "undoable"), [(0, 1), (2.5, 2), (9, 4)])
+def test_only_as_many_changes_can_be_undone_as_there_is_room_for(
+    tmp_path, monkeypatch, room, undoable
+):
+    study, file = fleet(), StudyFile(tmp_path / "feeders.study")
+    monkeypatch.setattr(store, "KEPT_BYTES", room * 3 * study.data.load.nbytes)
+    file.create(study)
+    for _ in range(4):
+        file.update(lambda study: study.with_each(lambda d: replace(d, load=2 * d.load)), "Double")
+    assert len(file.history()) == undoable + 1
+    for _ in range(undoable):
+        file.undo()
+    np.testing.assert_array_equal(file.read().data.load, 2 ** (4 - undoable) * study.data.load)
