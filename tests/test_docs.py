@@ -42,7 +42,14 @@ def test_links_lead_somewhere(page):
 @pytest.mark.slow
 @pytest.mark.usefixtures("beside_the_samples")
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/shell-and-python.md", "docs/ablation.md", "docs/decisions.md"]
+    "page",
+    [
+        "README.md",
+        "docs/shell-and-python.md",
+        "docs/ablation.md",
+        "docs/fleets.md",
+        "docs/decisions.md",
+    ],
 )
 def test_the_examples_run(page, capsys):
     lines = "".join(blocks(page, "sh")).splitlines()
