@@ -16,8 +16,10 @@ STUCK_DAYS = 14  # a reading that stays flat this long is taken as real
 SHUTDOWN_DAYS = 3  # and one that stays at zero
 SHIFT_AFTER_DAYS = 2  # a jump that has not come back by then is a new level
 SAME_SHAPE = 0.6  # correlation with the usual day, at which a second day is a new level
+SAME_TIMES = 0.5  # of a weekly habit, which was also there a week before
 STUCK_HOURS = 3
 NEAR_ZERO = 0.02  # of the usual size
+SHORT = 0.7  # of the usual load at that time
 JUMP = 4  # times the largest step of an eventful day
 BLIP_STEPS = 4
 LEAST_BLIP = 0.1  # of the usual size; each further step of a blip needs a quarter more
@@ -27,12 +29,23 @@ def dropouts(load: Array, slots: int) -> Mask:
     """Runs at zero that begin abruptly, in a series that does not usually rest there."""
     days = load.reshape(-1, slots)
     size = _usual(np.fmax.reduce(np.abs(days), axis=1), 0.5).repeat(slots)
-    floor = _usual(np.fmin.reduce(days, axis=1), 0.1).repeat(slots)
+    running = np.where(np.abs(load) <= NEAR_ZERO * size, np.nan, load)  # or dropouts would count
+    floor = _usual(np.fmin.reduce(running.reshape(-1, slots), axis=1), 0.1).repeat(slots)
     # A net load passes close to zero as a matter of course; there, only zero itself counts.
     low = (load == 0) | ((np.abs(load) <= NEAR_ZERO * size) & (floor > 5 * NEAR_ZERO * size))
     before = np.abs(np.concatenate([[np.nan], load[:-1]]))[_run_starts(low)]
     abrupt = ~(before <= 10 * NEAR_ZERO * size)  # true after a gap as well
-    return abrupt & _out_of_character(low, slots, SHUTDOWN_DAYS)
+    lost = abrupt & _out_of_character(low, slots, SHUTDOWN_DAYS)
+    return lost | _partly_counted(days, lost.reshape(-1, slots)).ravel()
+
+
+def _partly_counted(days: Array, lost: Mask) -> Mask:
+    """A meter seldom fails or returns on the hour, so the readings beside a dropout fall short."""
+    if days.shape[1] < 24 or not lost.any():
+        return lost
+    near = sliding_window_view(np.pad(lost, ((0, 0), (2, 2))), 5, axis=1).any(axis=-1)
+    usual = _usual(np.where(lost, np.nan, days), 0.5, PROFILE_DAYS)
+    return near & (days >= 0) & (days < SHORT * usual)
 
 
 def stuck(load: Array, slots: int) -> Mask:
@@ -157,12 +170,16 @@ def _out_of_character(state: Mask, slots: int, most_days: int) -> Mask:
     age = np.arange(len(state)) - _run_starts(state)
     day = np.arange(len(state) // slots)
     since = np.maximum(day - MEMORY_DAYS, 0)
-    spent, entered = (
+    week = min(7 * slots, len(state))
+    week_before = np.concatenate([np.ones(week, bool), state[:-week]])
+    spent, entered, again = (
         np.concatenate([[0], mask.reshape(-1, slots).sum(axis=1).cumsum()])
-        for mask in (state, state & (age == 0))
+        for mask in (state, state & (age == 0), state & week_before)
     )
     runs, window = entered[day] - entered[since], day - since
-    weekly = (runs >= np.minimum(day // 7, 3)) & (spent[day] - spent[since] >= 0.1 * window * slots)
+    lately = spent[day] - spent[since]
+    weekly = (runs >= np.minimum(day // 7, 3)) & (lately >= 0.1 * window * slots)
+    weekly &= again[day] - again[since] >= SAME_TIMES * lately  # a failing meter keeps no timetable
     habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots) | (day <= 3)
     return state & ~habit.repeat(slots) & (age < most_days * slots)
 

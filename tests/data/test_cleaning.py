@@ -194,3 +194,30 @@ def test_a_small_blip_is_a_fault_in_a_smooth_load_and_not_in_a_rough_one(hours, 
     np.testing.assert_array_equal(~clean_load(smooth, 24).trusted, blip != 0)
     rough = smooth + np.random.default_rng(0).normal(0, 90, len(blip))
     assert clean_load(rough, 24).trusted[blip != 0].all()
+
+
+def office_with(outages, days=42):
+    """Each outage is a first day and a length. It begins half way through that day's second hour."""
+    hours = np.arange(days * 24)
+    load = (
+        100
+        + 20 * np.sin(2 * np.pi * hours / 24)
+        + np.random.default_rng(0).normal(0, 2, len(hours))
+    )
+    metered = load.copy()
+    for day, length in outages:
+        metered[day * 24 + 1] /= 2
+        metered[day * 24 + 2 : (day + length) * 24] = 0
+    return load, metered
+
+
+def test_a_meter_that_fails_often_but_to_no_timetable_has_no_habit_of_zeros():
+    load, metered = office_with([(15, 2), (20, 2), (25, 2), (30, 2), (40, 2)])
+    cleaned = clean_load(metered, 24)
+    assert not cleaned.trusted[metered != load].any()
+    np.testing.assert_allclose(cleaned.values, load, atol=12)
+
+
+def test_zeros_at_the_same_time_each_week_become_a_habit():
+    _, metered = office_with([(day, 2) for day in range(12, 41, 7)])
+    assert clean_load(metered, 24).trusted[40 * 24 :].all()
