@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.ablation import ablation
+from benchmarks.edge import edge
 from benchmarks.report import Measurement, geometric_mean, print_table, show
 from benchmarks.sets import benchmark_sets, peer_figures
 from benchmarks.trials import bad_days, off_protocol, protocol_run
@@ -55,13 +56,13 @@ def protocol(folder: Path) -> None:
 def _targets(errors: pd.DataFrame, others: pd.DataFrame) -> Iterator[Measurement]:
     ratios, covered = errors["Over the best peer's"], others["80% band covers, %"]
     pinball = errors["`auto` pinball"] / errors["Chronos-2 pinball"]
-    yield Measurement("MAE over the best peer's, geometric mean", geometric_mean(ratios), "", 0.68)
+    yield Measurement("MAE over the best peer's, geometric mean", geometric_mean(ratios), "", 0.64)
     yield Measurement("The same on the worst set", ratios.max(), at_most=1)
     yield Measurement("Pinball loss over Chronos-2's, worst set", pinball.max(), at_most=1)
     yield Measurement("Lowest coverage", covered.min(), "%", at_least=76)
     yield Measurement("Highest coverage", covered.max(), "%", at_most=84)
     speed = others["Chronos-2 CPU s"].sum() / others["`auto` CPU s"].sum()
-    yield Measurement("Chronos-2's CPU time over `auto`'s", speed, "x", at_least=10)
+    yield Measurement("Chronos-2's CPU time over `auto`'s", speed, "x", at_least=20)
 
 
 def _coverage_range(table: pd.DataFrame, groups: pd.Series) -> str:
@@ -87,6 +88,7 @@ def _chronos_seconds(data: Dataset) -> float:
 
 PARTS = {
     "protocol": protocol,
+    "edge": edge,
     "off-protocol": off_protocol,
     "bad-days": bad_days,
     "ablation": ablation,

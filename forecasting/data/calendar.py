@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from forecasting.core.arrays import Indices, Mask
+from forecasting.core.arrays import Indices, Mask, read_only
 
 Dates = NDArray[np.datetime64]
 
@@ -25,6 +25,9 @@ class Calendar:
     workdays: frozenset[date] = frozenset()  # weekend days that are worked
     weekend: frozenset[int] = frozenset({5, 6})
     country: str | None = None
+
+    def __hash__(self) -> int:
+        return hash((len(self.holidays), self.workdays, self.weekend, self.country))
 
     def edited(self, holidays: Iterable[date] = (), workdays: Iterable[date] = ()) -> Self:
         """A copy in which the given days are holidays, or are worked."""
@@ -51,6 +54,23 @@ class Calendar:
     @cached_property
     def _holiday_numbers(self) -> Indices:
         return _numbers(self.holidays)
+
+
+@dataclass(frozen=True, eq=False)
+class Days:
+    """A calendar over a run of days, with one entry a day in each array."""
+
+    dates: Dates
+    weekday: Indices
+    holiday: Mask
+    off: Mask
+
+
+@lru_cache(maxsize=16)
+def days_from(calendar: Calendar, first_day: date, count: int) -> Days:
+    dates = np.datetime64(first_day) + np.arange(count)
+    holiday, off = read_only(calendar.is_holiday(dates)), read_only(calendar.is_day_off(dates))
+    return Days(read_only(dates), read_only(weekdays(dates)), holiday, off)
 
 
 def _numbers(days: Iterable[date]) -> Indices:

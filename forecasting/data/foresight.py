@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.archive import Archive, archive_of, with_leads
+from forecasting.data.archive import Archive, archive_of, as_of, with_leads
 from forecasting.data.dataset import TEMPERATURES, Dataset
 from forecasting.data.weather_skill import Skill, skill_of
 
@@ -38,6 +38,16 @@ def foresight(data: Dataset, name: str, origin: int, stop: int, late: int = 0) -
         own = factor.values[start:stop]
         np.copyto(values[: len(own)], own, where=np.isnan(values[: len(own)]))
     return Foresight(start, values, leads, skill)
+
+
+def published_at(data: Dataset, name: str, origin: int, horizon: int, late: int = 0) -> Array:
+    """Someone else's load forecast as it stood at an origin. NaN where there was none."""
+    if name in data.archives:
+        moment, start = data.time(origin + late), data.time(origin)
+        return as_of(data.archives[name], moment, start, horizon, data.step)
+    values, places = data.rivals[name], np.arange(origin, origin + horizon)
+    inside = (places >= 0) & (places < len(values))
+    return np.where(inside, values.take(places, mode="clip"), np.nan)
 
 
 def is_strict(archive: Archive) -> bool:

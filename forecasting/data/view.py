@@ -1,7 +1,7 @@
 """What a method may see: a Dataset cut at one origin."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Self
@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Indices, Mask, mean_of, read_only
-from forecasting.data.calendar import Calendar, Dates, weekdays
+from forecasting.data.calendar import Calendar, Dates, Days, days_from
 from forecasting.data.cleaning import Cleaned, clean_factor, clean_load, doubted_level
 from forecasting.data.dataset import DAY, INDICATOR, Dataset, Factor
-from forecasting.data.foresight import Foresight, foresight
+from forecasting.data.foresight import Foresight, foresight, published_at
 
 CALENDAR_MARGIN = 14  # days past the horizon, so that a method can see a holiday coming
+CALENDAR_BLOCK = 128  # days
 CONTEXT_DAYS = 60  # history against which an unfinished day is cleaned
 
 
@@ -39,13 +40,14 @@ class View:
     horizon: int  # steps to forecast
     stride: int  # steps between origins: a day, or a divisor of it for short horizons
     doubted_level: float = 1.0  # the latest readings over their filling, while they may be real
+    published: Mapping[str, Array] = field(default_factory=dict)  # others' forecasts; may hold NaN
 
     @property
     def origin(self) -> int:
         """The position of the first step to forecast."""
         return len(self.load)
 
-    @property
+    @cached_property
     def slots(self) -> int:
         return DAY // self.step
 
@@ -70,22 +72,31 @@ class View:
         return mean_of(columns) if columns else None
 
     @cached_property
+    def days(self) -> Days:
+        """The calendar to well past the horizon, so that many views share one."""
+        blocks = -(-self._day_count // CALENDAR_BLOCK)
+        return days_from(self.calendar, self.first_day, blocks * CALENDAR_BLOCK)
+
+    @property
     def dates(self) -> Dates:
         """One entry a day, as in the arrays below: index them with `position // slots`."""
-        days = (self.origin + self.horizon) // self.slots + CALENDAR_MARGIN
-        return np.datetime64(self.first_day) + np.arange(days)
+        return self.days.dates[: self._day_count]
 
-    @cached_property
+    @property
     def weekday(self) -> Indices:
-        return weekdays(self.dates)
+        return self.days.weekday[: self._day_count]
 
-    @cached_property
+    @property
     def holiday(self) -> Mask:
-        return self.calendar.is_holiday(self.dates)
+        return self.days.holiday[: self._day_count]
+
+    @property
+    def day_off(self) -> Mask:
+        return self.days.off[: self._day_count]
 
     @cached_property
-    def day_off(self) -> Mask:
-        return self.calendar.is_day_off(self.dates)
+    def _day_count(self) -> int:
+        return (self.origin + self.horizon) // self.slots + CALENDAR_MARGIN
 
     def past_origins(self, lookback: int, limit: int | None = None) -> Indices:
         """Earlier origins to learn from, oldest first and at most the latest `limit`.
@@ -127,9 +138,11 @@ def view_at(
         for name, numeric in _numeric_factors(data, column, origin, days * slots, late)
     }
     stride, doubted = stride or slots, doubted_level(data.admitted[:origin], load, flags, slots)
+    published = {name: published_at(data, name, origin, horizon, late) for name in data.rivals}
     return View(
-        data.first_day, data.step, load, trusted, factors, data.calendar, horizon, stride, doubted
-    )
+        data.first_day, data.step, load, trusted, factors, data.calendar, horizon, stride, doubted,
+        published,
+    )  # fmt: skip
 
 
 def _numeric_factors(

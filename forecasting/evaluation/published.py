@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.archive import as_of
 from forecasting.data.dataset import Dataset
+from forecasting.data.foresight import published_at
 from forecasting.data.reading.vocabulary import words
 
 _QUANTILE = re.compile(r"\b(?:[pq]|quantile|percentile) (?:0 )?(\d\d?)\b")
@@ -21,14 +21,9 @@ def at_origins(data: Dataset, column: str, origins: range, horizon: int) -> Arra
     """The forecast, q10 and q90, each with a row for each origin. NaN where there was none."""
 
     def curves(name: str | None) -> Array:
-        if name and name in data.archives:
-            moments = map(data.time, origins)
-            return np.array(
-                [as_of(data.archives[name], at, at, horizon, data.step) for at in moments]
-            )
-        values = data.rivals[name] if name else np.zeros(0)
-        places = np.add.outer(origins, np.arange(horizon))
-        return np.append(values, np.nan)[np.where(places >= 0, places.clip(max=len(values)), -1)]
+        if name is None:
+            return np.full((len(origins), horizon), np.nan)
+        return np.array([published_at(data, name, origin, horizon) for origin in origins])
 
     return np.stack(
         [curves(name) for name in (column, *(_band(data, column, n) for n in (10, 90)))]

@@ -1,7 +1,8 @@
 """The default forecaster and the references that belong to no paper."""
 
-from forecasting.methods.auto.blend import Auto
+from forecasting.methods.auto.additive import Additive
 from forecasting.methods.auto.kernel import DayKernel
+from forecasting.methods.auto.method import Auto
 from forecasting.methods.auto.regression import Boosting, Ridge
 from forecasting.methods.chronos import Chronos
 from forecasting.methods.contract import Entry
@@ -12,7 +13,7 @@ ENTRIES = (
     Entry(
         "auto",
         "Default",
-        "Blends two day kernels and a ridge regression by their recent errors.",
+        "Blends the day kernel and an additive model by their recent errors.",
         Auto(),
         headline=True,
     ),
@@ -22,5 +23,6 @@ ENTRIES = (
     Entry("boosting", "Reference", "Boosted trees on the change from yesterday.", Boosting()),
     Entry("day-kernel", "Reference", "Learns from similar days, by a tuned kernel.", DayKernel()),
     Entry("ridge", "Reference", "A robust linear regression for each step ahead.", Ridge()),
+    Entry("additive", "Reference", "Smooth curves of the clock and the weather.", Additive()),
     Entry("chronos", "Reference", "Chronos-2, a pretrained transformer.", Chronos()),
 )

@@ -1,65 +1,26 @@
-"""The default forecaster: several models, bounded by one another and weighted by their record."""
+"""Several models as one, each held near the leader and weighted by its out-of-sample errors."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.core.settings import setting
-from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.view import View
-from forecasting.methods.auto.gap_filling import GapFilling
-from forecasting.methods.auto.kernel import DayKernel
-from forecasting.methods.auto.layout import LEAST_DAYS, WINDOW_DAYS
-from forecasting.methods.auto.regression import Ridge
-from forecasting.methods.contract import Context, Method, Model, Plain
+from forecasting.methods.auto.drift import Drift
+from forecasting.methods.auto.members import RecordWeather
+from forecasting.methods.contract import Context, Model, Plain
 
-MEMBERS = {
-    "day kernel": DayKernel(),
-    "change kernel": DayKernel(anchor="yesterday", parts=2),
-    "ridge": Ridge(),
-}
-FIRST_ERRORS = (1.0, 1.08, 1.3)  # how the members are expected to compare
+FIRST_ERROR = 1.15  # of any other member, over the first one's
 FIRST_DAYS = 5  # the evidence that this expectation is worth
-SHARPNESS = 8
-LEASH = 4.0  # expected errors by which a member may stray from the median
-DRIFT_DAYS = 3  # half-life of the recent error at each step
-DRIFT_SHARE = 0.3  # of it, expected again tomorrow
-DRIFT_LIMIT = 2.0  # expected errors; more than that is taken as a one-off
+SHARPNESS = 12
+LEASH = 4.0  # expected errors by which a member may stray from the leader
 SHOWN_ORIGINS = 1500
 
 
-class Auto(Method):
-    memory: int = setting(
-        45,
-        "Age at which an error counts half in the members' weights.",
-        low=3,
-        high=365,
-        unit="days",
-    )
-
-    def days_needed(self) -> int:
-        return LEAST_DAYS
-
-    def window_days(self) -> int:
-        return WINDOW_DAYS
-
-    def fit(self, view: View, context: Context) -> Model:
-        kept, count = context.tuned, len(MEMBERS)
-        members = tuple(
-            method.fit(
-                view, replace(context.during(k / count, (k + 1) / count), tuned=kept.get(name, {}))
-            )
-            for k, (name, method) in enumerate(MEMBERS.items())
-        )
-        errors = kept.get("errors", FIRST_DAYS * np.array(FIRST_ERRORS))
-        drift = kept.get("drift", np.zeros(view.horizon))
-        blend = Blend(self.memory, members, np.array(errors), np.array(drift))
-        return GapFilling(blend.issuing(view), view, view)
-
-
-class Unscored(NamedTuple):
+class Opinions(NamedTuple):
     origin: int
     forecasts: Array  # one member a row
     difficulty: Array
@@ -67,12 +28,29 @@ class Unscored(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Blend(Model):
+    members: Mapping[str, Model]  # the first always has a forecast, and gives the difficulty
+    record_weather: RecordWeather
     memory: int
-    members: tuple[Model, ...]
     errors: Array  # of each member, relative to the others, and fading
-    drift: Array
-    unscored: tuple[Unscored, ...] = ()
-    shown: tuple[tuple[str, Array], ...] = ()  # times, with the weights then
+    drift: Drift
+    view: View
+    unscored: tuple[Opinions, ...] = ()  # from before this view
+    shown: tuple[tuple[int, Array], ...] = ()  # earlier origins, with the weights then
+
+    @classmethod
+    def of(
+        cls,
+        members: Mapping[str, Model],
+        record_weather: RecordWeather,
+        memory: int,
+        view: View,
+        tuned: Plain,
+    ) -> Self:
+        expected = [1.0] + [FIRST_ERROR] * (len(members) - 1)
+        kept = tuned.get("errors", {})
+        errors = [kept.get(n, FIRST_DAYS * e) for n, e in zip(members, expected, strict=True)]
+        drift = Drift(*np.array(tuned.get("drift", np.zeros((2, view.horizon)))))
+        return cls(members, record_weather, memory, np.array(errors), drift, view)
 
     @property
     def weights(self) -> Array:
@@ -80,73 +58,75 @@ class Blend(Model):
         return merit / merit.sum()
 
     def predict(self, view: View) -> Array:
-        forecasts = self._forecasts(view)
-        middle, leash = np.median(forecasts, axis=0), LEASH * self.difficulty(view)
-        blended = self.weights @ forecasts.clip(middle - leash, middle + leash)
-        # Over several days the latest scored error is stale; within a day it is another hour's.
-        return blended + DRIFT_SHARE * self.drift * (view.horizon == view.stride == view.slots)
+        _, forecasts, difficulty = self._latest if view is self.view else self._opinions(view)
+        return self._blended(forecasts, difficulty) + self.drift.expected(view, difficulty)
 
     def difficulty(self, view: View) -> Array:
-        return self.members[0].difficulty(view)
+        return next(iter(self.members.values())).difficulty(view)
 
     def update(self, view: View, context: Context) -> Self:
         blend, waiting = self, []
-        for issued in self.unscored:
-            if issued.origin + view.horizon > view.origin:
-                waiting.append(issued)
+        for opinions in (*self.unscored, self._latest):
+            if opinions.origin + view.horizon > view.origin:
+                waiting.append(opinions)
             else:
-                blend = blend._scored(issued, view)
-        members = tuple(member.update(view, context) for member in self.members)
-        return replace(blend, members=members, unscored=tuple(waiting)).issuing(view)
-
-    def _scored(self, issued: Unscored, view: View) -> Self:
-        span = slice(issued.origin, issued.origin + view.horizon)
-        seen, misses = view.trusted[span], view.load[span] - issued.forecasts
-        if not seen.any():
-            return self
-        sizes = np.abs(misses[:, seen]).mean(axis=1) + 1e-9
-        limit = DRIFT_LIMIT * issued.difficulty * seen
-        miss = (self.weights @ misses).clip(-limit, limit)
+                blend = blend._scored(opinions, view)
         return replace(
-            self,
-            errors=self.errors * 0.5 ** (1 / self.memory) + sizes / sizes.mean(),
-            drift=miss + (self.drift - miss) * 0.5 ** (1 / DRIFT_DAYS),
-        )
-
-    def issuing(self, view: View) -> Self:
-        latest = Unscored(view.origin, self._forecasts(view), self.difficulty(view))
-        return replace(
-            self,
-            unscored=(*self.unscored, latest),
-            shown=(*self.shown[-SHOWN_ORIGINS:], (view.time.isoformat(), self.weights)),
+            blend,
+            members={name: member.update(view, context) for name, member in self.members.items()},
+            record_weather=self.record_weather.update(view),
+            view=view,
+            unscored=tuple(waiting),
+            shown=self._weights_so_far()[-SHOWN_ORIGINS:],
         )
 
     @property
     def findings(self) -> Plain:
-        origins, weights = zip(*self.shown, strict=True)
-        members = dict(zip(MEMBERS, np.transpose(weights).tolist(), strict=True))
-        return {"weights": {"origins": list(origins), "members": members}}
+        origins, weights = zip(*self._weights_so_far(), strict=True)
+        view, members = self.view, zip(self.members, np.transpose(weights).tolist(), strict=True)
+        times = [(view.time - (view.origin - at) * view.step).isoformat() for at in origins]
+        return {"weights": {"origins": times, "members": dict(members)}}
 
     @property
     def tuned(self) -> Plain:
-        kept = {name: member.tuned for name, member in zip(MEMBERS, self.members, strict=True)}
-        return kept | {"errors": self.errors.tolist(), "drift": self.drift.tolist()}
+        errors = dict(zip(self.members, self.errors.tolist(), strict=True))
+        drift = [self.drift.recent.tolist(), self.drift.lean.tolist()]
+        kept = {name: member.tuned for name, member in self.members.items()}
+        return kept | {"errors": errors, "drift": drift}
 
-    def _forecasts(self, view: View) -> Array:
-        """Kernels flatten out past the temperatures they have seen; the ridge carries on."""
-        familiar, ridge = _within_records(view), self.members[-1]
-        beyond = 0 if familiar is view else ridge.predict(view) - ridge.predict(familiar)
-        return np.array([member.predict(familiar) for member in self.members]) + beyond
+    def _weights_so_far(self) -> tuple[tuple[int, Array], ...]:
+        return (*self.shown, (self.view.origin, self.weights))
 
+    def _blended(self, forecasts: Array, difficulty: Array) -> Array:
+        leader, leash = forecasts[self.errors.argmin()], LEASH * difficulty
+        return self.weights @ forecasts.clip(leader - leash, leader + leash)
 
-def _within_records(view: View) -> View:
-    """Temperatures ahead, held between the lowest and highest seen at each time of day."""
-    changes, today = {}, view.origin // view.slots
-    for name, factor in view.known.items():
-        if factor.kind in TEMPERATURES:
-            days = factor.values.reshape(-1, view.slots)
-            seen = days[max(today - WINDOW_DAYS, 0) : today]
-            held = days[today:].clip(seen.min(axis=0), seen.max(axis=0))
-            if (held != days[today:]).any():
-                changes[name] = held.ravel()[view.origin % view.slots :]
-    return view.with_ahead(changes) if changes else view
+    def _scored(self, opinions: Opinions, view: View) -> Self:
+        origin, forecasts, difficulty = opinions
+        span = slice(origin, origin + view.horizon)
+        seen, load = view.trusted[span], view.load[span]
+        if not seen.any():
+            return self
+        sizes = np.abs(load - forecasts)[:, seen].mean(axis=1) + 1e-9
+        return replace(
+            self,
+            errors=self.errors * 0.5 ** (1 / self.memory) + sizes / sizes.mean(),
+            drift=self.drift.after(load - self._blended(forecasts, difficulty), seen, difficulty),
+        )
+
+    @cached_property
+    def _latest(self) -> Opinions:
+        return self._opinions(self.view)
+
+    def _opinions(self, view: View) -> Opinions:
+        familiar, beyond = self.record_weather.split(view)
+        forecasts = np.array(
+            [
+                member.predict(familiar) + beyond
+                if name in self.record_weather.carried
+                else member.predict(view)
+                for name, member in self.members.items()
+            ]
+        )
+        forecasts = np.where(np.isfinite(forecasts), forecasts, forecasts[0])
+        return Opinions(view.origin, forecasts, self.difficulty(view))

@@ -1,73 +1,95 @@
 """The calendar as inputs: what kind of day it is, and what kinds lie around it."""
 
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.calendar import Calendar, Days, days_from
 from forecasting.data.clock import zone_named
 from forecasting.data.view import View
 from forecasting.methods.auto.layout import holiday_name
 
 YEAR = 365.25
-SATURDAY, SUNDAY = 5, 6
+SATURDAY = 5
+WORKED, FREE_SATURDAY, REST = range(3)
 # People follow summer time even where the meter does not. Tuning finds which rule matters.
 SUMMER_TIME_RULES = ("Europe/London", "America/New_York", "Australia/Melbourne")
 
 
-def day_kinds(view: View) -> Indices:
-    """For each day of the view: 0 if worked, 1 for a free Saturday, 2 for other days off."""
-    return view.day_off * (2 - ((view.weekday == SATURDAY) & ~view.holiday))
+@dataclass(frozen=True, eq=False)
+class CalendarInputs:
+    """A row for each day of the data."""
+
+    inputs: Array
+    groups: list[str]  # the group of each input
+    special: Array  # 1 on a holiday, fading over the days around it
+    kinds: Indices
 
 
-def calendar_inputs(view: View, days: Indices, names: list[str]) -> dict[str, Array]:
-    """Groups of inputs for each of some days, given by number; inputs run along the last axis.
+def calendar_inputs(view: View, holidays: list[str]) -> CalendarInputs:
+    """With an input for each of the named holidays."""
+    return _calendar_inputs(view.calendar, view.first_day, len(view.days.dates), tuple(holidays))
 
-    `special` is 1 on a holiday and fades over the days around it.
-    """
-    days, back = np.unique(days, return_inverse=True)
 
-    def on(flags: Mask | Indices, lag: int = 0) -> Array:
-        return flags[np.maximum(days - lag, 0)].astype(float)
+@lru_cache(maxsize=16)  # every origin, member and series of one calendar asks for the same
+def _calendar_inputs(
+    calendar: Calendar, first_day: date, count: int, names: tuple[str, ...]
+) -> CalendarInputs:
+    days = days_from(calendar, first_day, count)
+    kinds = np.where((days.weekday == SATURDAY) & ~days.holiday, FREE_SATURDAY, REST) * days.off
+    groups = _kind_groups(calendar, days, kinds == REST) | _season_groups(days)
+    called = [holiday_name(calendar.holidays.get(day, "")) for day in days.dates.tolist()]
+    groups["holiday name"] = [np.equal(called, name) for name in names]
+    (special,) = groups.pop("special")
+    inputs = np.array([each for group in groups.values() for each in group], float).T
+    named = [name for name, group in groups.items() for _ in group]
+    return CalendarInputs(np.ascontiguousarray(inputs), named, special, kinds)
 
-    dates, off, holiday = view.dates[days], view.day_off, view.holiday
-    rest = day_kinds(view) == 2
-    weekend = np.isin(view.weekday, list(view.calendar.weekend))
+
+def _kind_groups(calendar: Calendar, days: Days, rest: Mask) -> dict[str, list[np.ndarray]]:
+    off, holiday = days.off, days.holiday
+    weekend = np.isin(days.weekday, list(calendar.weekend))
     lost, made_up = holiday & ~weekend, weekend & ~off
-    to_new_year = ((dates + 180).astype("datetime64[Y]") - dates).astype(int)
+    to_new_year = ((days.dates + 180).astype("datetime64[Y]") - days.dates).astype(int)
     year_end = (to_new_year >= 0) & (to_new_year <= 8)
-    angle = 2 * np.pi * dates.astype(int) / YEAR
-    summer = [np.array([_summer_time(day) for day in (dates - lag).tolist()]) for lag in (0, 1, 7)]
-    called = [holiday_name(view.calendar.holidays.get(day, "")) for day in dates.tolist()]
-    around = [on(holiday), 0.6 * on(holiday, 1), 0.4 * on(holiday, 2), 0.4 * on(holiday, -1)]
-    around += [0.6 * ((to_new_year >= -2) & (to_new_year <= 10)), 0.5 * on(made_up)]
-    groups = {
-        "weekday": [on(view.weekday) == weekday for weekday in range(7)],
-        "day off": [on(off), on(rest)],
-        "day off before": [on(off, 1), on(rest, 1)],
-        "holiday": [on(holiday), on(lost), on(lost, 1), on(holiday, 1), on(holiday, -1)],
+    bridge = ~off & _ago(off, 1) & _ago(off, -1)
+    around = [holiday, 0.6 * _ago(holiday, 1), 0.4 * _ago(holiday, 2), 0.4 * _ago(holiday, -1)]
+    around += [0.6 * ((to_new_year >= -2) & (to_new_year <= 10)), 0.5 * made_up]
+    return {
+        "weekday": [days.weekday == weekday for weekday in range(7)],
+        "day off": [off, rest],
+        "day off before": [_ago(off, 1), _ago(rest, 1)],
+        "holiday": [holiday, lost, _ago(lost, 1), _ago(holiday, 1), _ago(holiday, -1)],
         "near holiday": [
-            *(on(lost, 2), on(lost, 7), on(made_up), on(made_up, 1), on(off, -1)),
-            on(~off) * on(off, 1) * on(off, -1),
+            *(_ago(lost, 2), _ago(lost, 7), made_up, _ago(made_up, 1), _ago(off, -1), bridge),
         ],
         "year end": [
-            *(
-                year_end,
-                year_end * on(~off),
-                (to_new_year >= -1) * (to_new_year <= 7) * on(~off, 1),
-            ),
+            *(year_end, year_end & ~off, (to_new_year >= -1) & (to_new_year <= 7) & ~_ago(off, 1)),
             *(to_new_year == 7, np.isin(to_new_year, (1, 8))),
         ],
-        "season": [np.sin(angle), np.cos(angle)],
-        "half season": [np.sin(2 * angle), np.cos(2 * angle)],
-        "summer time": list(summer[0].T),
-        "clock change": list((summer[0] - summer[1]).T),
-        "recent clock change": list((summer[0] - summer[2]).T),
-        "holiday name": [np.equal(called, name) for name in names],
         "special": [np.max(around, axis=0)],
     }
-    return {name: np.array(group, float).T[back] for name, group in groups.items() if group}
+
+
+def _season_groups(days: Days) -> dict[str, list[np.ndarray]]:
+    angle = 2 * np.pi * days.dates.astype(int) / YEAR
+    today, yesterday, last_week = (
+        np.array([_summer_time(day) for day in (days.dates - lag).tolist()]).T for lag in (0, 1, 7)
+    )
+    return {
+        "season": [np.sin(angle), np.cos(angle)],
+        "half season": [np.sin(2 * angle), np.cos(2 * angle)],
+        "summer time": list(today),
+        "clock change": list(today - yesterday),
+        "recent clock change": list(today - last_week),
+    }
+
+
+def _ago(flags: Mask, days: int) -> Mask:
+    return flags.take(np.arange(len(flags)) - days, mode="clip")
 
 
 @cache

@@ -45,4 +45,6 @@ class GapFilling(Model):
         return self.model.tuned
 
     def _shown(self, view: View) -> View:
+        if self.mended is self.given:
+            return view
         return self.mended if view is self.given else replace(view, load=self.mended.load)

@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
-from forecasting.methods.auto.days import YEAR, calendar_inputs, day_kinds
+from forecasting.methods.auto.days import YEAR, calendar_inputs
 from forecasting.methods.auto.habits import familiar
 from forecasting.methods.auto.layout import Layout, Means, factor_values
 
@@ -42,6 +42,7 @@ class History:
 
     def __init__(self, layout: Layout, view: View, origins: Indices) -> None:
         self.layout, self.view, self.at = layout, view, origins[:, None]
+        self.calendar = calendar_inputs(view, layout.holidays)
         start = max(origins[0] - (LAG_DAYS + 9) * view.slots, 0)
         self.load = Means(layout.scaled(familiar(view, layout.habit, start)), start)
         self.trusted = Means(view.trusted[start:], start)
@@ -91,9 +92,10 @@ class SpanInputs:
     def table(self) -> InputTable:
         """Everything that describes the day and the span."""
         history = self.history
-        fixed = calendar_inputs(history.view, self.days, history.layout.holidays)
-        special = fixed.pop("special")[..., 0]
-        fixed["time"] = self._stack([self.starts / (self.slots * YEAR)])
+        calendar, fixed = (
+            history.calendar,
+            {"time": self._stack([self.starts / (self.slots * YEAR)])},
+        )
         if history.view.stride < self.slots:
             angle = 2 * np.pi * self.starts / self.slots
             fixed["hour"] = self._stack(f(k * angle) for k in (1, 2) for f in (np.sin, np.cos))
@@ -101,17 +103,26 @@ class SpanInputs:
         if history.layout.comfort:
             measured |= self._temperature_groups()
         groups = fixed | measured
-        names = [name for name, group in groups.items() for _ in range(group.shape[-1])]
-        blocks = [np.broadcast_to(g, (*special.shape, g.shape[-1])) for g in groups.values()]
-        return InputTable(np.concatenate(blocks, axis=-1), special, names, list(measured))
+        names = calendar.groups + [name for name, g in groups.items() for _ in range(g.shape[-1])]
+        inputs, filled = np.empty((*self.days.shape, len(names))), 0
+        for block in (calendar.inputs[self.days], *groups.values()):
+            inputs[..., filled : filled + block.shape[-1]] = block
+            filled += block.shape[-1]
+        return InputTable(inputs, calendar.special[self.days], names, list(measured))
 
-    def own(self) -> Array:
-        """The few inputs that act in proportion on the span's own load."""
+    def own(self, *, from_yesterday: bool = False) -> Array:
+        """The few inputs that act in proportion on the span's own load.
+
+        Loads are changes from the last reading. With `from_yesterday`, all but yesterday's are set
+        against yesterday's, so that each is a change that may come again.
+        """
         history, shift = self.history, self._back * self.slots
         hour = history.steps(1)
         wide = history.load(self.starts - shift - hour, self._seen(self.stops - shift + hour))
         levels = (self.yesterday, self._earlier[..., 1], wide, self._recent(3))
         inputs = [level - history.last for level in levels] + [self._typical(3), self._last_week]
+        if from_yesterday:
+            inputs[1:] = [change - inputs[0] for change in inputs[1:]]
         known = [series for name, series in history.factors.items() if name in history.view.known]
         for series in known + (history.discomfort if history.layout.comfort else []):
             inputs += [self.mean(series), self.mean(series, self._back)]
@@ -121,13 +132,13 @@ class SpanInputs:
         history, slots = self.history, self.slots
         load, at, last = history.load, history.at, history.last
         hour = max(history.steps(1), 1)
-        latest = [load(at - lag - 1, at - lag) for lag in (1, 2)]
-        latest += [load(at - (lag + 1) * hour, at - lag * hour) for lag in range(3)]
+        ends, lengths = np.array([1, 2, 0, hour, 2 * hour]), np.array([1, 1, hour, hour, hour])
+        latest = load(at[..., None] - ends - lengths, at[..., None] - ends)
         week_ago = np.maximum(at - 7 * slots, at % slots)
         same_span = [self.yesterday - last, self._recent(7) - last, self._changes[..., 0]]
         return {
             "level": last[..., None],
-            "latest": np.stack(latest, axis=-1) - last[..., None],
+            "latest": latest - last[..., None],
             "last day": history.curve(load, at - slots, 12) - last[..., None],
             "day before": history.curve(load, at - 2 * slots, 4) - last[..., None],
             "week before": history.curve(load, week_ago, 4) - last[..., None],
@@ -188,7 +199,7 @@ class SpanInputs:
 
     @cached_property
     def _alike(self) -> Mask:
-        kinds = day_kinds(self.history.view)
+        kinds = self.history.calendar.kinds
         return kinds[self.days[..., None] - self._lags] == kinds[self.days][..., None]
 
     def _recent(self, half_life: float) -> Array:
@@ -205,4 +216,8 @@ class SpanInputs:
         return np.minimum(positions, self.history.at)
 
     def _stack(self, inputs: Iterable[Array]) -> Array:
-        return np.stack(np.broadcast_arrays(self.starts, *inputs)[1:], axis=-1)
+        listed = list(inputs)
+        stacked = np.empty((*self.starts.shape, len(listed)))
+        for column, values in enumerate(listed):  # several times quicker than broadcast_arrays
+            stacked[..., column] = values
+        return stacked

@@ -1,8 +1,8 @@
 """The day kernel: a Gaussian process with one row a day, for each part of the horizon."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, Self
 
@@ -23,7 +23,7 @@ from forecasting.methods.auto.layout import (
     next_fit,
     training_origins,
 )
-from forecasting.methods.auto.part import Origins, Part, tune_part
+from forecasting.methods.auto.part import Answer, Origins, Part, tune_part
 from forecasting.methods.contract import Context, Method, Model, Plain
 
 RETUNE_DAYS = 91
@@ -37,7 +37,7 @@ class DayKernel(Method):
         "level", "Learn the change from the last day's mean, or from the same time yesterday."
     )
     parts: int = setting(4, "Parts of the day, each with a kernel of its own.", low=1, high=8)
-    tuning_steps: int = setting(20, "Gradient steps on the inputs' weights.", low=0, high=60)
+    tuning_steps: int = setting(12, "Gradient steps on the inputs' weights.", low=0, high=60)
 
     def days_needed(self) -> int:
         return LEAST_DAYS
@@ -69,7 +69,7 @@ class DayKernel(Method):
             near = _near(view, inside)
             parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
         due = tuned["due"] if tuned else next_fit(view, len(origins), RETUNE_DAYS)
-        return KernelModel(self, frame, tuple(parts), view, due)
+        return KernelModel(self, frame, tuple(parts), due, view, frame.at_origin(view))
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,14 +115,19 @@ class Frame:
     centres: Array
     scales: Array
 
-    def examples(self, history: History) -> Iterator[Origins]:
+    def examples(self, history: History) -> list[Origins]:
         table, each = self.cuts.spans(history).table(), SpanInputs(history, *columns(history.view))
         inputs, own = (table.inputs - self.centres) / self.scales, each.own()
         level = history.load(history.at - history.view.slots, history.at)
         anchor = each.yesterday if self.anchor == "yesterday" else level.repeat(own.shape[1], 1)
-        for k, inside in enumerate(self.cuts.shares > 0):
-            rows = KernelRows(inputs[:, k].copy(), table.special[:, k])
-            yield Origins(rows, own[:, inside], anchor[:, inside])
+        rows = [
+            KernelRows(inputs[:, k].copy(), special) for k, special in enumerate(table.special.T)
+        ]
+        parts = zip(rows, self.cuts.shares > 0, strict=True)
+        return [Origins(each, own[:, inside], anchor[:, inside]) for each, inside in parts]
+
+    def at_origin(self, view: View) -> list[Origins]:
+        return self.examples(History(self.layout, view, np.array([view.origin])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,29 +135,31 @@ class KernelModel(Model):
     method: DayKernel
     frame: Frame
     parts: tuple[Part, ...]
-    view: View  # the last one learnt from
     due: int  # the origin at which to tune again
+    view: View  # the last one learnt from
+    examples: list[Origins]  # its origin, as each part sees it
 
     def predict(self, view: View) -> Array:
-        return self._answer(view)[0]
+        return self._forecast(view)[0]
 
     def difficulty(self, view: View) -> Array:
-        return self._answer(view)[1]
+        return self._forecast(view)[1]
 
     def update(self, view: View, context: Context) -> KernelModel:
         if view.origin >= self.due:
             return self.method.fit(view, replace(context, tuned={}))
-        parts, frame = self.parts, self.frame
+        frame, parts = self.frame, list(self.parts)
         finished = view.past_origins(0, (view.origin - self.view.origin) // view.stride)
-        for origin in finished[:, None]:
-            history = History(frame.layout, view, origin)
-            load, doubts = frame.layout.targets(view, origin)[0], frame.cuts.doubts(history)[0]
-            lessons = zip(parts, frame.examples(history), frame.cuts.shares, doubts, strict=True)
-            parts = tuple(
-                part.learn(example, load[shares > 0], doubt)
-                for part, example, shares, doubt in lessons
-            )
-        return replace(self, parts=parts, view=view)
+        # Making inputs costs much the same for two origins as for one.
+        history = History(frame.layout, view, np.append(finished, view.origin))
+        examples, doubts = frame.examples(history), frame.cuts.doubts(history)
+        for row, load in enumerate(frame.layout.targets(view, finished)):
+            for k, inside in enumerate(frame.cuts.shares > 0):
+                last = None if row else self._answers[k]
+                example = examples[k][row : row + 1]
+                parts[k] = parts[k].learn(example, load[inside], doubts[row, k], last)
+        latest = [each[-1:] for each in examples]
+        return replace(self, parts=tuple(parts), view=view, examples=latest)
 
     @property
     def tuned(self) -> Plain:
@@ -160,21 +167,31 @@ class KernelModel(Model):
         parts = [[covariance.weights.tolist(), covariance.sizes.tolist()] for covariance in found]
         return {"layout": asdict(self.frame.layout), "parts": parts, "due": self.due}
 
-    def _answer(self, view: View) -> tuple[Array, Array]:
-        return self._latest if view is self.view else self._forecast(view)
+    def _forecast(self, view: View) -> tuple[Array, Array]:
+        return self._latest if view is self.view else self._what_if(view)
+
+    @lru_cache(maxsize=2)  # noqa: B019 - its forecast and its difficulty are asked for in turn
+    def _what_if(self, view: View) -> tuple[Array, Array]:
+        return self._joined(
+            view, map(Part.predict, self.parts, self.frame.at_origin(view), strict=True)
+        )
+
+    @cached_property
+    def _answers(self) -> list[Answer]:
+        return list(map(Part.predict, self.parts, self.examples, strict=True))
 
     @cached_property
     def _latest(self) -> tuple[Array, Array]:
-        return self._forecast(self.view)
+        return self._joined(self.view, self._answers)
 
-    def _forecast(self, view: View) -> tuple[Array, Array]:
+    def _joined(self, view: View, answers: Iterable[Answer]) -> tuple[Array, Array]:
         layout, shares = self.frame.layout, self.frame.cuts.shares
-        examples = self.frame.examples(History(layout, view, np.array([view.origin])))
-        answer = np.zeros((2, shares.shape[1]))
-        for part, example, share in zip(self.parts, examples, shares, strict=True):
-            answer[:, share > 0] += share[share > 0] * part.predict(example)
-        load = layout.restored(view, answer[0])
-        return load, at_steps(view, answer[1]) * layout.unit * np.hypot(load, layout.knee)
+        scaled, error = np.zeros((2, shares.shape[1]))
+        for answer, share, inside in zip(answers, shares, shares > 0, strict=True):
+            scaled[inside] += share[inside] * answer.load
+            error[inside] += share[inside] * answer.error
+        load = layout.restored(view, scaled)
+        return load, at_steps(view, error) * layout.unit * np.hypot(load, layout.knee)
 
 
 def _near(view: View, inside: Mask) -> Array:

@@ -15,6 +15,8 @@ LOOKBACK_DAYS = 2  # before the first origin that is learnt from
 MOST_COLUMNS = 192  # longer horizons are learnt in blocks of steps
 MOST_FACTORS = 10
 MOST_HOLIDAYS = 24
+USUAL_DAYS = 21
+SMOOTH_HOURS, SMOOTH_SHARE = 1.4, 0.35  # either side of a step; of the way to that mean
 LEAST_TRUSTED = 0.5  # share of a horizon that must be observed for it to be learnt from
 
 
@@ -68,15 +70,30 @@ class Layout:
 
     def restored(self, view: View, scaled: Array) -> Array:
         """Load at each step, from scaled load in each column."""
-        curve = at_steps(view, scaled)
+        curve, usual = at_steps(view, scaled), self._usual(view)
         if len(scaled) < view.horizon:
-            days = min(view.origin // view.slots, 7)
-            usual = self.scaled(view.load[-days * view.slots :]).reshape(days, -1).mean(axis=0)
-            usual = np.resize(usual, view.horizon)
-            curve += usual - at_steps(view, Means(usual)(*columns(view)))
+            curve = curve + usual - at_steps(view, Means(usual)(*columns(view)))
+        curve = usual + _smoothed(view, curve - usual)
         # Far outside the load that was seen, the exponential would only magnify a mistake.
         load = self.knee * np.sinh(np.clip(curve * self.unit, -5, 5))
         return with_new_habits(view, self.habit, load)
+
+    def _usual(self, view: View) -> Array:
+        """The mean scaled load at each step ahead, on recent days that are worked or off alike."""
+        slots, today = view.slots, view.origin // view.slots
+        first, steps = max(today - USUAL_DAYS, 0), view.origin + np.arange(view.horizon)
+        past = self.scaled(view.load[first * slots : today * slots]).reshape(-1, slots)
+        off = view.day_off
+        weights = (off[first:today] == np.array([[False], [True]])) + 1e-6
+        by_kind = weights @ past / weights.sum(axis=1, keepdims=True)
+        return by_kind[off[steps // slots].astype(int), steps % slots]
+
+
+def _smoothed(view: View, departure: Array) -> Array:
+    """Quick swings away from the usual shape are partly noise, except just after the origin."""
+    reach, steps = round(SMOOTH_HOURS * view.slots / 24), np.arange(len(departure))
+    smooth = Means(departure)(steps - reach, steps + reach + 1)
+    return departure + SMOOTH_SHARE * np.minimum(steps / (2 * reach + 1), 1) * (smooth - departure)
 
 
 def columns(view: View) -> tuple[Indices, Indices]:
@@ -86,6 +103,8 @@ def columns(view: View) -> tuple[Indices, Indices]:
 
 
 def at_steps(view: View, values: Array) -> Array:
+    if len(values) == view.horizon:
+        return values
     starts, stops = columns(view)
     return np.interp(np.arange(view.horizon), (starts + stops - 1) / 2, values)
 

@@ -6,14 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
-from forecasting.methods.auto.covariance import Covariance, KernelRows, tune_covariance
-from forecasting.methods.auto.process import Process, packed, robust_factor, whitened
+from forecasting.core.arrays import Array
+from forecasting.methods.auto.covariance import Covariance, KernelRows
+from forecasting.methods.auto.process import Process, Projection, packed, robust_factor, whitened
+from forecasting.methods.auto.tuning import tune_covariance
 
-TUNING_ROWS, TUNING_HOLIDAYS = 420, 80  # the latest rows, and special days before them
 OWN_PENALTY = 50.0  # in days' worth of evidence
 HARDNESS_PENALTY = 40.0
 MOST_HARDNESS = 3.0
+SAME_INPUTS = 1e-9  # running sums from another start differ by less
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,18 @@ class Origins:
     own: Array  # (origins, columns, inputs)
     anchor: Array  # (origins, columns): what the load is learnt as a change from
 
+    def __getitem__(self, origins: slice) -> Origins:
+        return Origins(self.rows[origins], self.own[origins], self.anchor[origins])
+
     def changes(self, load: Array) -> Array:
         return load - self.anchor
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    load: Array  # scaled, in each column
+    error: Array  # the size to expect
+    day: Projection
 
 
 def tune_part(
@@ -37,11 +48,8 @@ def tune_part(
     progress: Callable[[float], None],
 ) -> Covariance:
     changes, rows = examples.changes(load), examples.rows
-    older = max(len(changes) - TUNING_ROWS, 0)
-    holidays = np.flatnonzero(rows.special[:older] > 0.5)[-TUNING_HOLIDAYS:]
-    chosen: Indices = np.concatenate([holidays, np.arange(older, len(changes))])
     targets = (changes - changes.mean(axis=0)) / _spread(changes) * shares
-    return tune_covariance(rows[chosen], targets[chosen], groups, steps, progress)
+    return tune_covariance(rows, targets, groups, steps, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,17 +87,22 @@ class Part:
             hardness=_hardness(rows.inputs, squares),
         )
 
-    def predict(self, example: Origins) -> tuple[Array, Array]:
-        """The scaled load in each column, and the size of error to expect."""
-        mean, variance = self.process.predict(example.rows)
-        hardness = np.exp(example.rows.inputs[0] @ self.hardness)
-        size = np.sqrt(variance) * hardness.clip(1 / MOST_HARDNESS, MOST_HARDNESS)
-        load = self._regression(example) + self.spread * mean
-        return load, self.spread * size * self.typical_error
+    def predict(self, example: Origins) -> Answer:
+        day = self.process.project(example.rows)
+        hardness = float(np.exp(example.rows.inputs[0] @ self.hardness))
+        size = np.sqrt(day.variance) * min(max(hardness, 1 / MOST_HARDNESS), MOST_HARDNESS)
+        load = self._regression(example) + self.spread * day.mean
+        return Answer(load, self.spread * size * self.typical_error, day)
 
-    def learn(self, example: Origins, load: Array, doubt: float) -> Self:
+    def learn(self, example: Origins, load: Array, doubt: float, last: Answer | None) -> Self:
+        """This part's `last` answer saves the work, if it was for the same inputs."""
+        inputs = example.rows.inputs[0]
+        if last and np.abs(last.day.rows.inputs[-1] - inputs).max() < SAME_INPUTS:
+            day = last.day
+        else:
+            day = self.process.project(example.rows)
         targets = (load - self._regression(example)) / self.spread
-        return replace(self, process=self.process.learn(example.rows, targets, doubt))
+        return replace(self, process=self.process.learn(day, targets, doubt))
 
     def _regression(self, example: Origins) -> Array:
         return example.anchor[0] + self.offset + (example.own[0] * self.slopes).sum(axis=1)

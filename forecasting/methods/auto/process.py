@@ -23,32 +23,35 @@ class Process:
     errors: Array  # L^-1 Y
     usual: float  # the median row's mean squared error
 
-    def predict(self, row: KernelRows) -> tuple[Array, float]:
-        """The mean of each target, and the variance that they share."""
-        loadings, variance = self._project(row)
-        return loadings @ self.errors, variance
-
-    def learn(self, row: KernelRows, targets: Array, doubt: float) -> Self:
-        loadings, variance = self._project(row)
-        error, variance = targets - loadings @ self.errors, variance + doubt
-        variance *= float(inflation(np.mean(error**2) / variance / self.usual, row.special[0]))
-        deviation = np.sqrt(variance)
-        return replace(
-            self,
-            rows=KernelRows(
-                np.vstack([self.rows.inputs, row.inputs]), np.append(self.rows.special, row.special)
-            ),
-            factor=np.concatenate([self.factor, loadings, [deviation]], dtype=np.float32),
-            errors=np.vstack([self.errors, error / deviation]),
-        )
-
-    def _project(self, row: KernelRows) -> tuple[Array, float]:
+    def project(self, row: KernelRows) -> Projection:
         from scipy.linalg.blas import stpsv
 
-        between = self.covariance(row, self.rows)[0]
-        loadings = stpsv(len(between), self.factor, between, trans=1).astype(float)
-        unexplained = self.covariance(row, row).item() - loadings @ loadings
-        return loadings, max(unexplained, 0) + self.covariance.noise
+        rows = self.rows + row
+        between = self.covariance(row, rows)[0]
+        loadings = stpsv(len(between) - 1, self.factor, between[:-1], trans=1).astype(float)
+        variance = max(between[-1] - loadings @ loadings, 0) + self.covariance.noise
+        return Projection(rows, loadings, loadings @ self.errors, variance)
+
+    def learn(self, day: Projection, targets: Array, doubt: float) -> Self:
+        error, variance = targets - day.mean, day.variance + doubt
+        surprise = error @ error / len(error) / variance / self.usual
+        deviation = np.sqrt(variance * float(inflation(surprise, day.rows.special[-1])))
+        return replace(
+            self,
+            rows=day.rows,
+            factor=np.concatenate([self.factor, day.loadings, [deviation]], dtype=np.float32),
+            errors=np.concatenate([self.errors, [error / deviation]]),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """One more day, as the earlier days explain it."""
+
+    rows: KernelRows  # theirs, and then its own
+    loadings: Array
+    mean: Array  # of each target
+    variance: float  # which the targets share
 
 
 def inflation(surprise: Array | float, special: Array) -> Array:
@@ -62,7 +65,7 @@ def robust_factor(
     """L with abnormal days given more noise, and each day's mean squared error before that."""
     from scipy.linalg import cholesky
 
-    matrix, diagonal = covariance(rows, rows), np.diag_indices(len(targets))
+    matrix, diagonal = covariance.lower(rows), np.diag_indices(len(targets))
     matrix[diagonal] += covariance.noise + doubt
     factor = cholesky(matrix, lower=True, check_finite=False)
     squares = (whitened(factor, targets) ** 2).mean(axis=1) + 1e-12

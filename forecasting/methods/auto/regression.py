@@ -67,9 +67,7 @@ class RegressionModel(Model):
 
 def _inputs(layout: Layout, view: View, origins: Indices) -> tuple[Array, Array]:
     spans = SpanInputs(History(layout, view, origins), *columns(view))
-    own = spans.own()
-    # Other loads are set against yesterday's, so that each is a change that may come again.
-    own[..., 1:6] -= own[..., :1]
+    own = spans.own(from_yesterday=True)
     return np.concatenate([own, spans.table().inputs], axis=-1, dtype=np.float32), spans.yesterday
 
 

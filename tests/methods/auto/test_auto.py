@@ -5,8 +5,10 @@ import pytest
 
 import forecasting
 from forecasting.data.view import view_at
-from forecasting.methods.auto.blend import DRIFT_SHARE, LEASH, Blend
+from forecasting.methods.auto.blend import LEASH, Blend
+from forecasting.methods.auto.drift import LEAN_SHARE, RECENT_SHARE, Drift
 from forecasting.methods.auto.gap_filling import GapFilling
+from forecasting.methods.auto.members import RecordWeather
 from forecasting.methods.contract import Context, Model
 from tests.made_up import town
 
@@ -23,8 +25,9 @@ class Constant(Model):
 
 
 def blended(values, days):
-    members, view = tuple(map(Constant, values)), view_at(LEVEL, 240, 24)
-    blend = Blend(45, members, np.ones(3), np.zeros(24)).issuing(view)
+    members, view = dict(enumerate(map(Constant, values))), view_at(LEVEL, 240, 24)
+    no_drift = Drift(np.zeros(24), np.zeros(24))
+    blend = Blend(members, RecordWeather(None, view, ()), 45, np.ones(3), no_drift, view)
     for day in range(11, 11 + days):
         view = view_at(LEVEL, day * 24, 24)
         blend = blend.update(view, Context())
@@ -44,7 +47,8 @@ def test_a_member_that_blows_up_is_held_to_the_others_before_its_weight_can_fall
 
 def test_part_of_a_lasting_error_is_made_good():
     _, forecast = blended([99, 99, 99], days=40)
-    np.testing.assert_allclose(forecast, 99 + DRIFT_SHARE, atol=1e-3)
+    made_good = RECENT_SHARE + LEAN_SHARE * (1 - 0.5**4)  # after four half-lives of the sign
+    np.testing.assert_allclose(forecast, 99 + made_good, atol=1e-3)
 
 
 @pytest.mark.slow

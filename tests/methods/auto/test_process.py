@@ -10,10 +10,9 @@ from forecasting.methods.auto.covariance import (
     SIMILAR,
     Covariance,
     KernelRows,
-    likelihood_gradient,
-    tune_covariance,
 )
 from forecasting.methods.auto.process import Process, packed, whitened
+from forecasting.methods.auto.tuning import likelihood_gradient, tune_covariance
 
 RNG = np.random.default_rng(0)
 ROWS = KernelRows(RNG.normal(size=(40, 3)), RNG.choice([0, 0.6, 1], 40))
@@ -29,13 +28,19 @@ def test_days_learnt_one_by_one_give_the_textbook_posterior():
     factor = np.linalg.cholesky(noisy(COVARIANCE, ROWS[:30]))
     process = Process(COVARIANCE, ROWS[:30], packed(factor), whitened(factor, TARGETS[:30]), 1e9)
     for day in range(30, 39):
-        process = process.learn(ROWS[day : day + 1], TARGETS[day], doubt=0)
-    mean, variance = process.predict(ROWS[39:])
+        process = process.learn(process.project(ROWS[day : day + 1]), TARGETS[day], doubt=0)
+    found = process.project(ROWS[39:])
 
     whole = noisy(COVARIANCE, ROWS)
     weights = np.linalg.solve(whole[:39, :39], whole[:39, 39])
-    np.testing.assert_allclose(mean, weights @ TARGETS[:39], atol=1e-3)
-    assert variance == pytest.approx(whole[39, 39] - weights @ whole[:39, 39], rel=1e-2)
+    np.testing.assert_allclose(found.mean, weights @ TARGETS[:39], atol=1e-3)
+    assert found.variance == pytest.approx(whole[39, 39] - weights @ whole[:39, 39], rel=1e-2)
+
+
+def test_the_covariance_made_in_strips_is_the_whole_ones_lower_triangle():
+    rows = ROWS + ROWS[::-1] + ROWS
+    whole = np.tril(COVARIANCE(rows, rows))
+    np.testing.assert_allclose(np.tril(COVARIANCE.lower(rows)), whole, atol=1e-6)
 
 
 def test_the_gradient_is_that_of_the_marginal_likelihood():

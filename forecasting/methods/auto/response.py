@@ -1,0 +1,96 @@
+"""Load as a sum of smooth curves: of the time of day, the temperature, the wind and the sun."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forecasting.core.arrays import Array, Indices
+from forecasting.data.view import View
+from forecasting.methods.auto.layout import Means
+
+# Quantiles of each driver at which its curve may bend. A wind park's has the most bends.
+BENDS = {
+    "temperature": (0.01, 0.2, 0.5, 0.8, 0.99),
+    "wind": (0.01, 0.2, 0.4, 0.6, 0.75, 0.9, 0.99),
+}
+STRAIGHT = (0.01, 0.99)
+FURTHEST = 3.0  # end pieces by which a curve is carried past its last bend
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The terms of the sum. They share one penalty, so a larger term is the more trusted."""
+
+    bends: dict[str, Array]  # of each known-ahead factor that varies
+
+    @classmethod
+    def of(cls, view: View, factors: list[str], past: slice) -> Self:
+        drivers = {name: view.known[name] for name in factors}
+        bends = {
+            name: np.unique(np.quantile(factor.values[past], BENDS.get(factor.kind, STRAIGHT)))
+            for name, factor in drivers.items()
+        }
+        return cls({name: at for name, at in bends.items() if len(at) > 1})
+
+    def terms(self, view: View, steps: Indices) -> Array:
+        """A row for each of some steps, in order of time."""
+        day, clock = steps // view.slots, steps % view.slots / view.slots
+        off, quarters = view.day_off[day, None], _hats(clock, 4)
+        hours, angle = _hats(clock, min(view.slots, 24)), 2 * np.pi * clock
+        waves = np.column_stack([np.sin(angle), np.cos(angle)])
+        by_hour = np.column_stack([np.full(len(steps), 1.5), waves, 0.5 * off])
+        terms = [3 * hours, 2 * hours * off, 3.0 * off, np.full(off.shape, 10.0)]
+        terms += [quarters * view.holiday[day, None], 0.6 * np.eye(7)[view.weekday[day]]]
+        for name, bends in self.bends.items():
+            factor = view.known[name]
+            around = _Around(factor.values, steps, view.slots)
+            if factor.kind == "temperature":  # buildings feel it late
+                terms += [_crossed(_ramps(around(-3, 0), bends), by_hour)]
+                terms += [_crossed(_ramps(around(-24, 0), bends[::2]), by_hour[:, :3])]
+            elif (
+                factor.kind == "wind"
+            ):  # a park is wider than a mast, and forecasts run early or late
+                near, wide = around(-1.5, 1.5), around(-5, 5)
+                terms += [2 * _ramps(near, bends), 2 * _ramps(wide, bends[[0, -1]])]
+                terms += [_ramps(near, bends[[0, -1]]) * waves]
+            elif factor.kind == "solar":  # panels face one way, so the hour matters
+                near, wide = (_ramps(around(-h, h), bends).clip(0) for h in (1, 3.5))
+                terms += [
+                    2 * near * by_hour,
+                    near * waves * waves[:, :1],
+                    2 * np.sqrt(near),
+                    2 * wide,
+                ]
+            else:
+                terms += [_ramps(around(0, 0), bends) * by_hour[:, :3]]
+        return np.hstack(terms)
+
+
+class _Around:
+    """A factor's mean from some hours before each step to some hours after it."""
+
+    def __init__(self, values: Array, steps: Indices, slots: int) -> None:
+        start = max(steps[0] - slots, 0)
+        self._means, self._steps, self._hour = Means(values[start:], start), steps, slots / 24
+
+    def __call__(self, first: float, last: float) -> Array:
+        before, after = round(first * self._hour), round(last * self._hour)
+        return self._means(self._steps + before, self._steps + after + 1)
+
+
+def _hats(clock: Array, count: int) -> Array:
+    """Triangles that sum to one, spaced evenly round the clock."""
+    apart = np.abs(clock[:, None] * count - np.arange(count))
+    return np.maximum(1 - np.minimum(apart, count - apart), 0)
+
+
+def _ramps(values: Array, bends: Array) -> Array:
+    """Each rises from 0 to 1 between two bends. The outer ones carry on."""
+    lowest, highest = np.zeros(len(bends) - 1), np.ones(len(bends) - 1)
+    lowest[0], highest[-1] = -FURTHEST, 1 + FURTHEST
+    return ((values[:, None] - bends[:-1]) / np.diff(bends)).clip(lowest, highest)
+
+
+def _crossed(left: Array, right: Array) -> Array:
+    return (left[:, :, None] * right[:, None, :]).reshape(len(left), -1)
