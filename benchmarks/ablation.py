@@ -13,7 +13,7 @@ from benchmarks.trials import backtest_table
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.scores import scores
-from forecasting.methods.auto.covariance import START, START_SIZES
+from forecasting.methods.auto.prior import SIZES
 from forecasting.methods.registry import Variant
 
 HALF_A_YEAR = Plan(days=182)
@@ -22,22 +22,23 @@ OFF = -40.0  # a logarithm that tuning cannot climb back from
 # A title, with the method, its settings, and the constants of `methods.auto` to replace.
 TRIALS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "`auto`": ("auto", {}, {}),
-    "`auto` without its recent error added": ("auto", {}, {"blend.DRIFT_SHARE": 0}),
+    "`auto` without its lasting errors added": ("auto", {}, {"drift.LONGEST_DAYS": 0}),
     "`day-kernel` alone": ("day-kernel", {}, {}),
     "… with one kernel for the whole day": ("day-kernel", {"parts": 1}, {}),
     "… untuned": ("day-kernel", {"tuning_steps": 0}, {}),
+    "… unsmoothed": ("day-kernel", {}, {"layout.SMOOTH_SHARE": 0}),
     "… without each step's own regression": ("day-kernel", {}, {"part.OWN_PENALTY": 1e12}),
-    "… without slopes": ("day-kernel", {}, {"covariance.START": (*START[:3], OFF, OFF)}),
     "… without the terms for recent days and holidays": (
         "day-kernel",
         {},
-        {"covariance.START_SIZES": (START_SIZES[0], OFF, OFF, START_SIZES[3])},
+        {"prior.SIZES": (SIZES[0], OFF, OFF, SIZES[3])},
     ),
     "… with abnormal days at full weight": (
         "day-kernel",
         {},
-        {"process.ABNORMAL": 1e12, "covariance.TAIL": 1e12},
+        {"process.ABNORMAL": 1e12, "tuning.TAIL": 1e12},
     ),
+    "`additive` alone": ("additive", {}, {}),
     "`ridge` alone": ("ridge", {}, {}),
     "`boosting` alone": ("boosting", {}, {}),
 }

@@ -15,7 +15,6 @@ MACHINES = {
     "Windows on ARM": ("win32", "ARM64", "10.0.22631"),
     "macOS 14": ("darwin", "arm64", "Darwin Kernel Version 23.6.0: Mon Jul 29 21:14:30 PDT 2024"),
     "macOS 13": ("darwin", "arm64", "Darwin Kernel Version 22.6.0: Mon Jun 24 01:22:14 PDT 2024"),
-    "Intel Mac": ("darwin", "x86_64", "Darwin Kernel Version 24.1.0: Thu Oct 10 21:02:27 PDT 2024"),
 }
 
 
@@ -35,7 +34,7 @@ def test_a_machine_is_asked_only_for_what_has_a_wheel_there(file, machine):
         if not each.marker or each.marker.evaluate(environment)
     }
     assert ("torch" in needed) == (machine in ("Linux", "Windows", "macOS 14"))
-    assert ("0.68.1" in needed["numba"]) == (machine != "Intel Mac")
+    assert "0.68.1" in needed["numba"]
 
 
 def python(script):

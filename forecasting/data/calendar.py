@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from forecasting.core.arrays import Indices, Mask, read_only
 
 Dates = NDArray[np.datetime64]
+ONE_DAY = np.timedelta64(1, "D")
 
 
 def weekdays(dates: Dates) -> Indices:

@@ -197,7 +197,7 @@ def test_a_small_blip_is_a_fault_in_a_smooth_load_and_not_in_a_rough_one(hours, 
 
 
 def office_with(outages, days=42):
-    """Each outage is a first day and a length. It begins half way through that day's second hour."""
+    """Each outage is a first day and a length. It begins at half past one."""
     hours = np.arange(days * 24)
     load = (
         100

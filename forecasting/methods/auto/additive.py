@@ -127,7 +127,7 @@ def robust_slopes(
 ) -> Array:
     """Ridge regression in which a row counts for less beyond `huber` times the median error."""
     shrinkage, robust = penalty * np.eye(inputs.shape[1]), weights
-    for _ in range(3):
+    for _ in range(4):
         weighted = inputs.T * robust
         slopes = np.linalg.solve(weighted @ inputs + shrinkage, weighted @ targets)
         errors = np.abs(targets - inputs @ slopes) + 1e-12

@@ -49,7 +49,7 @@ class Blend(Model):
         expected = [1.0] + [FIRST_ERROR] * (len(members) - 1)
         kept = tuned.get("errors", {})
         errors = [kept.get(n, FIRST_DAYS * e) for n, e in zip(members, expected, strict=True)]
-        drift = Drift(*np.array(tuned.get("drift", np.zeros((2, view.horizon)))))
+        drift = Drift(*np.array(tuned.get("drift", np.zeros((3, view.horizon)))))
         return cls(members, record_weather, memory, np.array(errors), drift, view)
 
     @property
@@ -59,7 +59,7 @@ class Blend(Model):
 
     def predict(self, view: View) -> Array:
         _, forecasts, difficulty = self._latest if view is self.view else self._opinions(view)
-        return self._blended(forecasts, difficulty) + self.drift.expected(view, difficulty)
+        return self._blended(forecasts, difficulty) + self.drift.expected(view)
 
     def difficulty(self, view: View) -> Array:
         return next(iter(self.members.values())).difficulty(view)
@@ -90,7 +90,7 @@ class Blend(Model):
     @property
     def tuned(self) -> Plain:
         errors = dict(zip(self.members, self.errors.tolist(), strict=True))
-        drift = [self.drift.recent.tolist(), self.drift.lean.tolist()]
+        drift = np.array(self.drift).tolist()
         kept = {name: member.tuned for name, member in self.members.items()}
         return kept | {"errors": errors, "drift": drift}
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.data.calendar import Calendar, Days, days_from
+from forecasting.data.calendar import ONE_DAY, Calendar, Days, days_from
 from forecasting.data.clock import zone_named
 from forecasting.data.view import View
 from forecasting.methods.auto.layout import holiday_name
@@ -53,7 +53,7 @@ def _kind_groups(calendar: Calendar, days: Days, rest: Mask) -> dict[str, list[n
     off, holiday = days.off, days.holiday
     weekend = np.isin(days.weekday, list(calendar.weekend))
     lost, made_up = holiday & ~weekend, weekend & ~off
-    to_new_year = ((days.dates + 180).astype("datetime64[Y]") - days.dates).astype(int)
+    to_new_year = ((days.dates + 180 * ONE_DAY).astype("datetime64[Y]") - days.dates).astype(int)
     year_end = (to_new_year >= 0) & (to_new_year <= 8)
     bridge = ~off & _ago(off, 1) & _ago(off, -1)
     around = [holiday, 0.6 * _ago(holiday, 1), 0.4 * _ago(holiday, 2), 0.4 * _ago(holiday, -1)]
@@ -77,7 +77,8 @@ def _kind_groups(calendar: Calendar, days: Days, rest: Mask) -> dict[str, list[n
 def _season_groups(days: Days) -> dict[str, list[np.ndarray]]:
     angle = 2 * np.pi * days.dates.astype(int) / YEAR
     today, yesterday, last_week = (
-        np.array([_summer_time(day) for day in (days.dates - lag).tolist()]).T for lag in (0, 1, 7)
+        np.array([_summer_time(day) for day in (days.dates - lag * ONE_DAY).tolist()]).T
+        for lag in (0, 1, 7)
     )
     return {
         "season": [np.sin(angle), np.cos(angle)],

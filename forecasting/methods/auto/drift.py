@@ -1,7 +1,6 @@
 """Errors that last: part of them is expected again."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,24 +15,25 @@ LEAN_HOURS = 2  # either side of a step
 LONGEST_DAYS = 2  # beyond such a horizon, the latest scored error is stale
 
 
-@dataclass(frozen=True, eq=False)
-class Drift:
+class Drift(NamedTuple):
     """For each step of the horizon."""
 
     recent: Array
     lean: Array  # the mean sign, which moves a forecast from the mean to the median
+    size: Array
 
     def after(self, miss: Array, seen: Mask, difficulty: Array) -> Self:
         limit = LARGEST * difficulty * seen
         miss = miss.clip(-limit, limit)
         recent = miss + (self.recent - miss) * 0.5 ** (1 / RECENT_DAYS)
         lean = np.sign(miss) + (self.lean - np.sign(miss)) * 0.5 ** (1 / LEAN_DAYS)
-        return type(self)(recent, lean)
+        size = np.abs(miss) + (self.size > 0) * (self.size - np.abs(miss)) * 0.5 ** (1 / LEAN_DAYS)
+        return type(self)(recent, lean, np.where(seen, size, self.size))
 
-    def expected(self, view: View, difficulty: Array) -> Array | float:
+    def expected(self, view: View) -> Array | float:
         # When forecasts are issued all through the day, the last error was another hour's.
         if view.stride < view.slots or view.horizon > LONGEST_DAYS * view.slots:
             return 0.0
         steps, reach = np.arange(view.horizon), LEAN_HOURS * view.slots // 24
         lean = Means(self.lean)(steps - reach, steps + reach + 1)
-        return RECENT_SHARE * self.recent + LEAN_SHARE * lean * difficulty
+        return RECENT_SHARE * self.recent + LEAN_SHARE * lean * self.size

@@ -183,7 +183,8 @@ class Rows:
         year *= self.baseline.whole_year
         day = 2 * np.pi * (self.origins[:, None] % view.slots) / view.slots * [1, 2]
         turns = np.hstack([year, day]) if view.stride < view.slots else year
-        since_new_year = (view.dates + 8 - (view.dates + 8).astype("datetime64[Y]")).astype(int)
+        shifted = view.dates + np.timedelta64(8, "D")
+        since_new_year = (shifted - shifted.astype("datetime64[Y]")).astype(int)
         christmas = since_new_year < 10  # 24 December to 2 January
         return np.hstack(
             [

@@ -13,7 +13,7 @@ from forecasting.methods.contract import Context, Model
 from tests.made_up import town
 
 NOISE = 5 * np.sqrt(2 / np.pi)  # the MAE of a forecaster that knew the town's formula
-LEVEL = replace(town(70), load=np.full(70 * 24, 100.0))
+LEVEL = replace(town(70), load=np.full(70 * 24, 100.0), factors={})
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Constant(Model):
 
 def blended(values, days):
     members, view = dict(enumerate(map(Constant, values))), view_at(LEVEL, 240, 24)
-    no_drift = Drift(np.zeros(24), np.zeros(24))
+    no_drift = Drift(*np.zeros((3, 24)))
     blend = Blend(members, RecordWeather(None, view, ()), 45, np.ones(3), no_drift, view)
     for day in range(11, 11 + days):
         view = view_at(LEVEL, day * 24, 24)
