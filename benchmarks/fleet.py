@@ -1,31 +1,31 @@
-"""A fleet of 200 series, beside one MLForecast model for them all.
+"""`auto` on two fleets, each beside one MLForecast model for all of its series.
 
 python -m benchmarks.fleet DATA_FOLDER
 
-The series are stretches of 20 weeks from the benchmark sets, averaged to hours, without weather.
-Each tool reads the same long file, uses every core, and forecasts the last 7 days.
+One is the campus. The other is 200 stretches of 20 weeks from the benchmark sets, averaged to
+hours, without weather. Each tool reads the same file and uses every core. Loadscope's time includes
+its start and its bands.
 """
 
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.budgets import seconds
+from benchmarks.edge import CAMPUS_FACTORS
 from benchmarks.mlforecast_peer import untrained
 from benchmarks.report import Measurement, show, timed
 from benchmarks.sets import benchmark_sets
 from forecasting.core.pool import Pool
+from forecasting.data.dataset import Dataset
 from forecasting.data.reading import ReadOptions, read
 
-SERIES, WEEKS, TEST_DAYS = 200, 20, 7
+SERIES, WEEKS = 200, 20
 MONDAY = "2021-01-04"
-METHODS = ("auto", "ridge")
 
 
 def feeders(folder: Path) -> pd.DataFrame:
@@ -48,30 +48,41 @@ def feeders(folder: Path) -> pd.DataFrame:
     return pd.concat(stretches)
 
 
-def mlforecast_error(file: Path, model: Any) -> float:
-    table = pd.read_csv(file, parse_dates=["timestamp"])
+def mlforecast_forecasts(table: pd.DataFrame, one: Dataset, days: int) -> pd.DataFrame:
+    """From a long table whose other columns are known ahead."""
+    model = untrained(one, recent_steps=True, threads=Pool().workers)
     names = {"id_col": "series", "time_col": "timestamp", "target_col": "load"}
-    found = model.cross_validation(table, TEST_DAYS, 24, refit=False, **names)
-    return float((found.forecast - found.load).abs().mean())
+    found = model.cross_validation(table, days, 24, refit=False, static_features=[], **names)
+    return found[["series", "timestamp", "forecast"]]
+
+
+def long_table(file: Path) -> pd.DataFrame:
+    table = pd.read_csv(file, parse_dates=["timestamp"])
+    if "series" in table:
+        return table
+    return table.ffill().bfill().melt(["timestamp", *CAMPUS_FACTORS], None, "series", "load")
+
+
+def side_by_side(title: str, file: Path, days: int, out: Path) -> Measurement:
+    """Both are scored on the readings that Loadscope trusts."""
+    one = read(file, ReadOptions(series=long_table(file).series[0])).dataset
+    theirs, peer = timed(lambda: mlforecast_forecasts(long_table(file), one, days))
+    ours = seconds(
+        "backtest", file, "--series=all", f"--days={days}", "--method=auto", f"--out={out}"
+    )
+    table = pd.read_csv(out, parse_dates=["timestamp"]).dropna(subset="actual")
+    table = table.merge(peer, on=["series", "timestamp"], suffixes=("", "_peer"))
+    error, peers = ((table[c] - table.actual).abs().mean() for c in ("forecast", "forecast_peer"))
+    detail = f"{ours:.1f} s against {theirs:.1f} s; MAE {error:.2f} against {peers:.2f}"
+    return Measurement(f"{title}: time over MLForecast's", ours / theirs, "x", 1, detail=detail)
 
 
 def measure(folder: Path) -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as scratch:
         file, out = Path(scratch) / "feeders.csv", Path(scratch) / "past.csv"
         feeders(folder).to_csv(file, index=False)
-        one = read(file, ReadOptions(series="feeder 0")).dataset
-        model = untrained(one, recent_steps=True, threads=Pool().workers)
-        theirs, their_error = timed(partial(mlforecast_error, file, model))
-        detail = "MAE {:.2f}% of the load"
-        yield Measurement("200 series: MLForecast", theirs, "s", detail=detail.format(their_error))
-        for method in METHODS:
-            options = ["--series=all", f"--days={TEST_DAYS}", f"--method={method}", f"--out={out}"]
-            ours, table = seconds("backtest", file, *options), pd.read_csv(out)
-            error = (table.forecast - table.actual).abs().mean()
-            against = f"; {ours / theirs:.1f} times MLForecast's time, with bands"
-            yield Measurement(
-                f"200 series: `{method}`", ours, "s", detail=detail.format(error) + against
-            )
+        yield side_by_side("33 buildings", folder / "edge/campus.csv", 14, out)
+        yield side_by_side("200 series", file, 7, out)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import ceil
 from typing import Literal, Self
 
 import numpy as np
@@ -27,6 +28,7 @@ from forecasting.methods.auto.part import Answer, Origins, Part, tune_part
 from forecasting.methods.contract import Context, Method, Model, Plain
 
 RETUNE_DAYS = 91
+PLENTY_ROWS = 365
 FADE_HOURS = 4  # neighbouring parts are blended this far either side of their border
 NEAR_HOURS = 2
 DOUBT = 4.0  # the variance added to a row that was wholly filled in
@@ -37,7 +39,9 @@ class DayKernel(Method):
         "level", "Learn the change from the last day's mean, or from the same time yesterday."
     )
     parts: int = setting(4, "Parts of the day, each with a kernel of its own.", low=1, high=8)
-    tuning_steps: int = setting(12, "Gradient steps on the inputs' weights.", low=0, high=60)
+    tuning_steps: int = setting(
+        12, "Gradient steps on the inputs' weights; fewer on under a year.", low=0, high=60
+    )
 
     def days_needed(self) -> int:
         return LEAST_DAYS
@@ -53,6 +57,8 @@ class DayKernel(Method):
         table = cuts.spans(history).table()
         frame = Frame(self.anchor, layout, cuts, table.inputs.mean(axis=0), table.scales())
         load, doubts, parts = layout.targets(view, origins), cuts.doubts(history), []
+        # More steps would overfit few rows.
+        steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
         for k, examples in enumerate(frame.examples(history)):
             context.progress(k / len(cuts.shares), "Fitting the day kernel")
             inside = cuts.shares[k] > 0
@@ -64,7 +70,7 @@ class DayKernel(Method):
                 )
                 covariance = tune_part(
                     examples, load[:, inside], cuts.shares[k, inside], table.groups,
-                    self.tuning_steps, progress,
+                    steps, progress,
                 )  # fmt: skip
             near = _near(view, inside)
             parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))

@@ -67,8 +67,10 @@ def tune_covariance(
 def _batch(special: Array, age: float) -> Indices:
     """From the latest rows at age 0 to the oldest at 1. Tuning on one batch would overfit it."""
     stop = len(special) - int(age * max(len(special) - BATCH_ROWS, 0))
-    run = np.arange(max(stop - BATCH_ROWS, 0), stop)
-    return np.union1d(run, np.setdiff1d(np.flatnonzero(special > 0.5), run)[-BATCH_HOLIDAYS:])
+    chosen = np.zeros(len(special), bool)
+    chosen[max(stop - BATCH_ROWS, 0) : stop] = True
+    chosen[np.flatnonzero(~chosen & (special > 0.5))[-BATCH_HOLIDAYS:]] = True
+    return np.flatnonzero(chosen)
 
 
 def likelihood_gradient(
