@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, time
 from math import ceil
 from typing import Self
 
@@ -12,7 +12,7 @@ import numpy as np
 from forecasting.core.arrays import Array, Mask
 from forecasting.core.errors import DataError, HistoryError, SettingError, explain
 from forecasting.core.progress import Progress, portion, silent
-from forecasting.data.dataset import Dataset
+from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.totals import BRIDGED_DAYS
 from forecasting.evaluation.backtest import check_testable, seen_data
 from forecasting.evaluation.plan import Plan
@@ -120,10 +120,17 @@ class SeriesTask[Kind: Result](ABC):
     @abstractmethod
     def run(self, job: Job, variant: Variant, progress: Progress) -> Kind: ...
 
+    @abstractmethod
+    def earliest_origin(self, data: Dataset) -> datetime:
+        """No forecast that counts starts before this."""
+
 
 @dataclass(frozen=True)
 class Backtesting(SeriesTask[Backtested]):
     plan: Plan
+
+    def earliest_origin(self, data: Dataset) -> datetime:
+        return data.time(self.plan.origins(data)[0])
 
     def run(self, job: Job, variant: Variant, progress: Progress) -> Backtested:
         data, plan = job.data, self.plan
@@ -148,6 +155,10 @@ class Forecasting(SeriesTask[Predicted]):
     scenarios: Sequence[Scenario] = ()
     paths: int = PATHS  # to keep of each series
     fetch_failed: bool = False  # so any weather forecast is an earlier one
+
+    def earliest_origin(self, data: Dataset) -> datetime:
+        day = self.request.day or self.until.date()
+        return datetime.combine(day, time()) - DAY  # it may be issued the day before
 
     def run(self, job: Job, variant: Variant, progress: Progress) -> Predicted:
         data, end = job.data, job.data.position(self.until)

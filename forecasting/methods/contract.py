@@ -1,7 +1,7 @@
 """The contract that every forecasting method keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -105,6 +105,18 @@ class Method(Settings):
             if reason := method.idle().get(path.replace("-", "_")):
                 raise SettingError(f"'{path}' would change nothing: {reason}.")
         return method
+
+
+class Teachable(Method):
+    """A method whose tuning on one series can start from its tuning on others."""
+
+    @abstractmethod
+    def learnt(self, view: View) -> Plain:
+        """What one series has to teach."""
+
+    @abstractmethod
+    def lesson(self, learnt: Sequence[Plain]) -> Plain:
+        """What several have, as another series' `Context.tuned`."""
 
 
 @dataclass(frozen=True)

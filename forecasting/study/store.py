@@ -234,7 +234,7 @@ def check_version(version: int, name: str) -> None:
 
 def _connect(path: Path) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode=rw"  # never makes a file
-    return sqlite3.connect(address, PATIENCE_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(address, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
 def _begun(connection: sqlite3.Connection, name: str, *, writing: bool) -> Store:

@@ -1,6 +1,6 @@
 """The day kernel: a Gaussian process with one row a day, for each part of the horizon."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -10,7 +10,6 @@ from typing import Literal, Self
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.core.progress import portion
 from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.methods.auto.covariance import Covariance, KernelRows
@@ -24,8 +23,10 @@ from forecasting.methods.auto.layout import (
     next_fit,
     training_origins,
 )
-from forecasting.methods.auto.part import Answer, Origins, Part, tune_part
-from forecasting.methods.contract import Context, Method, Model, Plain
+from forecasting.methods.auto.part import Answer, Origins, Part
+from forecasting.methods.auto.prior import Prior
+from forecasting.methods.auto.tuning import tune_covariance
+from forecasting.methods.contract import Context, Model, Plain, Teachable
 
 RETUNE_DAYS = 91
 PLENTY_ROWS = 365
@@ -34,7 +35,7 @@ NEAR_HOURS = 2
 DOUBT = 4.0  # the variance added to a row that was wholly filled in
 
 
-class DayKernel(Method):
+class DayKernel(Teachable):
     anchor: Literal["level", "yesterday"] = setting(
         "level", "Learn the change from the last day's mean, or from the same time yesterday."
     )
@@ -51,31 +52,38 @@ class DayKernel(Method):
 
     def fit(self, view: View, context: Context) -> KernelModel:
         tuned, origins = context.tuned, training_origins(view, WINDOW_DAYS)
-        layout = Layout(**tuned["layout"]) if tuned else Layout.of(view)
-        cuts = Cuts.of(view, self.parts)
+        layout = Layout(**tuned["layout"]) if "layout" in tuned else Layout.of(view)
+        prior, cuts = Prior(**tuned.get("prior", {})), Cuts.of(view, self.parts)
         history = History(layout, view, origins)
         table = cuts.spans(history).table()
-        frame = Frame(self.anchor, layout, cuts, table.inputs.mean(axis=0), table.scales())
+        centres = table.inputs.mean(axis=0)
+        frame = Frame(self.anchor, layout, cuts, table.groups, centres, table.scales())
         load, doubts, parts = layout.targets(view, origins), cuts.doubts(history), []
         # More steps would overfit few rows.
         steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
         for k, examples in enumerate(frame.examples(history)):
-            context.progress(k / len(cuts.shares), "Fitting the day kernel")
+            progress = context.during(k / len(cuts.shares), (k + 1) / len(cuts.shares)).progress
+            progress(0, "Fitting the day kernel")
             inside = cuts.shares[k] > 0
-            if tuned:
+            if "parts" in tuned:
                 covariance = Covariance(*(np.array(values) for values in tuned["parts"][k]))
             else:
-                progress = portion(
-                    context.progress, k / len(cuts.shares), (k + 1) / len(cuts.shares)
+                targets = examples.targets(load[:, inside]) * cuts.shares[k, inside]
+                covariance = tune_covariance(
+                    examples.rows, targets, table.groups, prior, steps, progress
                 )
-                covariance = tune_part(
-                    examples, load[:, inside], cuts.shares[k, inside], table.groups,
-                    steps, progress,
-                )  # fmt: skip
             near = _near(view, inside)
             parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
-        due = tuned["due"] if tuned else next_fit(view, len(origins), RETUNE_DAYS)
-        return KernelModel(self, frame, tuple(parts), due, view, frame.at_origin(view))
+        due = tuned.get("due") or next_fit(view, len(origins), RETUNE_DAYS)
+        return KernelModel(self, frame, prior, tuple(parts), due, view, frame.at_origin(view))
+
+    def learnt(self, view: View) -> Plain:
+        model = self.fit(view, Context())
+        found = [part.process.covariance for part in model.parts]
+        return asdict(Prior.found_in(found, model.frame.groups))
+
+    def lesson(self, learnt: Sequence[Plain]) -> Plain:
+        return {"prior": asdict(Prior.mean([Prior(**each) for each in learnt]))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +126,7 @@ class Frame:
     anchor: str
     layout: Layout
     cuts: Cuts
+    groups: list[str]  # of each input
     centres: Array
     scales: Array
 
@@ -140,6 +149,7 @@ class Frame:
 class KernelModel(Model):
     method: DayKernel
     frame: Frame
+    prior: Prior
     parts: tuple[Part, ...]
     due: int  # the origin at which to tune again
     view: View  # the last one learnt from
@@ -153,7 +163,7 @@ class KernelModel(Model):
 
     def update(self, view: View, context: Context) -> KernelModel:
         if view.origin >= self.due:
-            return self.method.fit(view, replace(context, tuned={}))
+            return self.method.fit(view, replace(context, tuned={"prior": asdict(self.prior)}))
         frame, parts = self.frame, list(self.parts)
         finished = view.past_origins(0, (view.origin - self.view.origin) // view.stride)
         # Making inputs costs much the same for two origins as for one.
@@ -171,7 +181,8 @@ class KernelModel(Model):
     def tuned(self) -> Plain:
         found = [part.process.covariance for part in self.parts]
         parts = [[covariance.weights.tolist(), covariance.sizes.tolist()] for covariance in found]
-        return {"layout": asdict(self.frame.layout), "parts": parts, "due": self.due}
+        layout, prior = asdict(self.frame.layout), asdict(self.prior)
+        return {"layout": layout, "prior": prior, "parts": parts, "due": self.due}
 
     def _forecast(self, view: View) -> tuple[Array, Array]:
         return self._latest if view is self.view else self._what_if(view)

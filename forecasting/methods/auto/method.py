@@ -1,5 +1,6 @@
 """The default forecaster's settings, and which members they make."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forecasting.core.errors import SettingError
@@ -13,10 +14,12 @@ from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.auto.layout import WINDOW_DAYS
 from forecasting.methods.auto.members import Published, RecordWeather
 from forecasting.methods.auto.regression import Ridge
-from forecasting.methods.contract import Context, Method, Model
+from forecasting.methods.contract import Context, Method, Model, Plain, Teachable
+
+KERNEL = "day kernel"
 
 
-class Auto(Method):
+class Auto(Teachable):
     kernel: DayKernel = setting(DayKernel(), "Leads, and says how hard each day is.")
     additive: Additive | None = setting(Additive(), "Joins in where the weather is known ahead.")
     ridge: Ridge = setting(Ridge(), "Carries those two on past the temperatures on record.")
@@ -39,7 +42,7 @@ class Auto(Method):
         return next(filter(None, (m.missing_extra() for m in self._methods().values())), None)
 
     def fit(self, view: View, context: Context) -> Model:
-        own: dict[str, Method] = {"day kernel": self.kernel}
+        own: dict[str, Method] = {KERNEL: self.kernel}
         if self.additive and any(f.kind in WEATHER_KINDS for f in view.known.values()):
             own["additive"] = self.additive
         methods, members = own | self._added(view), {}
@@ -49,6 +52,12 @@ class Auto(Method):
         beyond = RecordWeather(self.ridge, view, tuple(own))
         blend = Blend.of(members, beyond, self.memory, view, context.tuned)
         return GapFilling(blend, view, view)
+
+    def learnt(self, view: View) -> Plain:
+        return self.kernel.learnt(view)
+
+    def lesson(self, learnt: Sequence[Plain]) -> Plain:
+        return {KERNEL: self.kernel.lesson(learnt)}
 
     def _names(self) -> list[str]:
         return [name.strip() for name in self.members.split(",") if name.strip()]

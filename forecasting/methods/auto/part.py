@@ -1,6 +1,5 @@
 """One part of the horizon: a regression on each column's own lags, and a process for the rest."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,7 +8,6 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.methods.auto.covariance import Covariance, KernelRows
 from forecasting.methods.auto.process import Process, Projection, packed, robust_factor, whitened
-from forecasting.methods.auto.tuning import tune_covariance
 
 OWN_PENALTY = 50.0  # in days' worth of evidence
 HARDNESS_PENALTY = 40.0
@@ -31,25 +29,17 @@ class Origins:
     def changes(self, load: Array) -> Array:
         return load - self.anchor
 
+    def targets(self, load: Array) -> Array:
+        """The changes about their mean, in units of their spread."""
+        changes = self.changes(load)
+        return (changes - changes.mean(axis=0)) / _spread(changes)
+
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     load: Array  # scaled, in each column
     error: Array  # the size to expect
     day: Projection
-
-
-def tune_part(
-    examples: Origins,
-    load: Array,
-    shares: Array,
-    groups: list[str],
-    steps: int,
-    progress: Callable[[float], None],
-) -> Covariance:
-    changes, rows = examples.changes(load), examples.rows
-    targets = (changes - changes.mean(axis=0)) / _spread(changes) * shares
-    return tune_covariance(rows, targets, groups, steps, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +58,7 @@ class Part:
         """The slopes are generalised least squares; columns that are `near` pool their evidence."""
         changes, rows = examples.changes(load), examples.rows
         spread, own_mean = _spread(changes), examples.own.mean(axis=0)
-        targets = (changes - changes.mean(axis=0)) / spread
+        targets = examples.targets(load)
         factor, squares = robust_factor(covariance, rows, targets, doubt)
         own_scale = (examples.own - own_mean).std(axis=(0, 1)) + 0.1 * spread
         own = whitened(factor, (examples.own - own_mean) / own_scale).transpose(1, 0, 2)

@@ -4,12 +4,17 @@ They are the means of those tuned on buildings, substations, zones and systems, 
 benchmark scores. From here half as many steps suffice, and a short history borrows from long ones.
 """
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
 import numpy as np
 
 from forecasting.core.arrays import Array
+from forecasting.methods.auto.covariance import Covariance
 
 # For each group of inputs: similar days, recent days, holidays, local slopes and slopes.
-USUAL = {
+USUAL: dict[str, Sequence[float]] = {
     "clock change": (-4.6, -4.1, -4.0, -5.6, -4.1),
     "day before": (-5.5, -5.4, -4.1, -6.4, -5.9),
     "day off": (-4.2, -1.8, -3.7, -4.7, -1.9),
@@ -40,6 +45,31 @@ ANY_FACTOR = (-4.2, -5.0, -4.0, -5.6, -4.7)
 SIZES = (-0.8, -3.5, -2.3, -1.7)  # of the three distance terms, and the noise
 
 
-def usual_weights(groups: list[str]) -> Array:
-    """A row for each use, a column for each group."""
-    return np.array([USUAL.get(group, ANY_FACTOR) for group in groups]).T
+@dataclass(frozen=True)
+class Prior:
+    """Plain data, so that a study can keep it. Empty for the usual values."""
+
+    groups: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    sizes: Sequence[float] = ()
+
+    @classmethod
+    def found_in(cls, covariances: Sequence[Covariance], groups: list[str]) -> Self:
+        """`groups` names the group of each input."""
+        logs = np.mean([np.log(each.weights) for each in covariances], axis=0)
+        means = {name: logs[:, np.equal(groups, name)].mean(axis=1).tolist() for name in groups}
+        return cls(means, np.mean([np.log(each.sizes) for each in covariances], axis=0).tolist())
+
+    @classmethod
+    def mean(cls, priors: Sequence[Self]) -> Self:
+        names = sorted({name for prior in priors for name in prior.groups})
+        groups = {n: np.mean([p.groups[n] for p in priors if n in p.groups], axis=0) for n in names}
+        sizes = np.mean([prior.sizes for prior in priors], axis=0)
+        return cls({name: logs.tolist() for name, logs in groups.items()}, sizes.tolist())
+
+    def log_weights(self, groups: list[str]) -> Array:
+        """A row for each use, a column for each group."""
+        known = USUAL | dict(self.groups)
+        return np.array([known.get(group, ANY_FACTOR) for group in groups]).T
+
+    def log_sizes(self) -> Array:
+        return np.array(self.sizes or SIZES)

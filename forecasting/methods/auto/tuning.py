@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices
-from forecasting.methods.auto import prior
 from forecasting.methods.auto.covariance import JITTER, SIMILAR, Covariance, KernelRows
+from forecasting.methods.auto.prior import Prior
 
 GROUP_PULL, INPUT_PULL = 0.02, 0.1  # a group towards its start; an input towards its group
 RATE, MOMENTUM, SMOOTHING = 0.35, 0.7, 0.95  # of Adam
@@ -22,6 +22,7 @@ def tune_covariance(
     rows: KernelRows,
     targets: Array,
     groups: list[str],
+    prior: Prior,
     steps: int,
     progress: Callable[[float], None],
 ) -> Covariance:
@@ -31,8 +32,8 @@ def tune_covariance(
     given more noise as it goes, as under Student's t.
     """
     names, group = np.unique(groups, return_inverse=True)
-    start = prior.usual_weights(names.tolist())
-    logs = [start.copy(), np.zeros((len(start), len(group))), np.array(prior.SIZES)]
+    start = prior.log_weights(names.tolist())
+    logs = [start.copy(), np.zeros((len(start), len(group))), prior.log_sizes()]
     means, squares = [np.zeros_like(x) for x in logs], [np.zeros_like(x) for x in logs]
     single = KernelRows(rows.inputs.astype(np.float32), rows.special.astype(np.float32))
     noises = np.ones(len(targets))

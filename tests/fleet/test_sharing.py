@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from forecasting.core.backends import Serial
+from forecasting.data.dataset import Factor
+from forecasting.evaluation.plan import Plan
+from forecasting.fleet.runs import Runner, run_each, run_fleet
+from forecasting.fleet.sharing import with_lessons
+from forecasting.fleet.tasks import Backtesting, Job
+from forecasting.methods.registry import choose
+from tests.made_up import scrambled, town
+
+DAYS, TESTED = 400, 14
+TASK = Backtesting(choose(["day-kernel", "last-week"]), Plan(TESTED))
+RNG = np.random.default_rng(0)
+PRICES = {f"price {k}": Factor(RNG.normal(size=DAYS).repeat(24), True, "price") for k in range(8)}
+
+
+def site(seed):
+    """Of eight prices one matters, and in a way that takes many days to find."""
+    noise = np.random.default_rng(seed).normal(0, 3, DAYS * 24)
+    return replace(
+        town(DAYS), load=500 + 60 * np.abs(PRICES["price 3"].values) + noise, factors=PRICES
+    )
+
+
+def fleet(spoil=lambda data: data):
+    young = {f"new {seed}": Job(site(seed).between(DAYS - 56, DAYS)) for seed in (8, 9)}
+    return {f"old {seed}": Job(spoil(site(seed))) for seed in range(2)} | young
+
+
+def error(results, name):
+    past = results[name]["day-kernel"].past
+    return np.nanmean(np.abs(past.forecasts - past.actual)[-TESTED:])
+
+
+@pytest.mark.slow
+def test_new_series_gain_from_old_ones_whose_own_forecasts_stay():
+    alone, together = (run(fleet(), TASK, Runner()) for run in (run_each, run_fleet))
+    assert error(together, "old 0") == error(alone, "old 0")
+    for name in ("new 8", "new 9"):
+        assert error(together, name) < 0.9 * error(alone, name)
+
+
+@pytest.mark.slow
+def test_a_lesson_holds_nothing_from_the_first_origin_on():
+    def lesson(first_spoilt_day):
+        jobs = fleet(lambda data: scrambled(data, first_spoilt_day * 24, 24))
+        return with_lessons(jobs, TASK, Serial())["new 8"].tuned
+
+    assert lesson(DAYS - TESTED) == lesson(DAYS - 1) != lesson(DAYS - TESTED - 5)
+
+
+def test_with_no_older_series_there_is_no_lesson():
+    young = {name: job for name, job in fleet().items() if "new" in name}
+    assert not any(job.tuned for job in with_lessons(young, TASK, Serial()).values())
