@@ -15,7 +15,7 @@ from forecasting.plugins.leaks import TRIALS
 from scripts import settings_tables
 
 ROOT = Path(__file__).parents[1]
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md")), ROOT / "benchmarks/README.md"]
 
 
 def blocks(page, language):
