@@ -44,9 +44,13 @@ CASES = {
         "ERCOT",
         Plan(start=date(2021, 4, 27), stop=date(2021, 6, 20), issue_time="10:00"),
     ),
+    "Texas, the last 28 days": Case(TEXAS, ReadOptions(), "ERCOT", Plan(days=28)),
     "Texas, the last 14 days": Case(TEXAS, ReadOptions(), "ERCOT", Plan(days=14)),
     "New England": Case(
         ("formats/2017_smd_hourly.xls",), ReadOptions(load="DEMAND"), "ISO NE CA", Plan(days=56)
+    ),
+    "New England, the last 28 days": Case(
+        ("formats/2017_smd_hourly.xls",), ReadOptions(load="DEMAND"), "ISO NE CA", Plan(days=28)
     ),
     "New England, the last 14 days": Case(
         ("formats/2017_smd_hourly.xls",), ReadOptions(load="DEMAND"), "ISO NE CA", Plan(days=14)
@@ -68,9 +72,9 @@ def measure(folder: Path, method: str) -> Iterator[Measurement]:
         band = coverage(*(total[column].to_numpy() for column in ("actual", "q10", "q90")))
         yield Measurement(
             f"{name}: the total's MAE over the better of its own and the sum's",
-            gain.reconciled / min(gain.own, gain.summed),
-            "x",
-            at_most=1.02,
+            100 * (gain.reconciled / min(gain.own, gain.summed) - 1),
+            "%",
+            at_most=2,
             detail=f"{gain.days} days; own {gain.own:.1f}, sum {gain.summed:.1f}, reconciled "
             f"{gain.reconciled:.1f}; zones {gain.parts_after / gain.parts_before - 1:+.1%}; "
             f"gap before {gain.gap:.0f}; the 80% band covers {band:.0f}%",

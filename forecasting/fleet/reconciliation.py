@@ -21,7 +21,6 @@ from forecasting.methods.schedule import Schedule
 
 REST = "(not forecast)"  # stands for the series that failed, so that the rows still add up
 FEWEST_ERRORS = 48  # to learn weights from, or a week's for daily data; until then, the plain sum
-HALF_LIFE_DAYS = 7  # which forecast is the better one changes with the weather
 ERRORS_A_DAY = 48  # more would only repeat their neighbours
 
 
@@ -93,8 +92,8 @@ class Reconciliation:
         for day, rows in groupby(range(len(shares)), lambda row: days[row, 0]):
             known = usable & (day - PAST_DAYS <= days) & (days < day)
             if known.sum() >= min(FEWEST_ERRORS, 7 * slots):
-                fading = 0.5 ** ((day - days[known]) / HALF_LIFE_DAYS)
-                shares[list(rows)] = gap_shares(errors[:, known] * np.sqrt(fading))
+                # A day that runs high does so for hours, so days are what is independent.
+                shares[list(rows)] = gap_shares(errors[:, known], len(np.unique(days[known])))
         return shares
 
     @cached_property

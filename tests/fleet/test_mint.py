@@ -23,11 +23,17 @@ def test_the_shares_are_those_of_hierarchicalforecast(parts, count):
 
 def test_the_shares_are_those_of_the_textbook_formula():
     errors = mixed_errors(20, 60) + 1
-    sample, weight = errors @ errors.T, shrinkage(errors)
+    sample, weight = errors @ errors.T, shrinkage(errors, 60)
     inverse = np.linalg.inv((1 - weight) * sample + weight * np.diag(np.diag(sample)))
     summing = np.vstack([np.ones(20), np.eye(20)])
     mapping = np.linalg.solve(summing.T @ inverse @ summing, summing.T @ inverse)
     assert gap_shares(errors) == pytest.approx(mapping[:, 0])
+
+
+def test_repeating_an_error_for_hours_adds_no_certainty():
+    errors = mixed_errors(3, 40)
+    assert gap_shares(errors.repeat(24, axis=1), 40) == pytest.approx(gap_shares(errors))
+    assert gap_shares(errors.repeat(24, axis=1)) != pytest.approx(gap_shares(errors), rel=0.01)
 
 
 def test_the_gap_goes_to_whoever_errs_and_a_short_record_counts_as_much():
