@@ -33,10 +33,26 @@ def test_the_settings_tables_are_current():
     assert settings_tables.PAGE.read_text(encoding="utf-8") == settings_tables.page(), "make docs"
 
 
-@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def prose(page):
+    text = page.read_text(encoding="utf-8")
+    return re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
+
+
+def links(page):
+    """Each link within the project, as a file and the heading that it asks for, if any."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [name for file, name in links(page) if name and name not in anchors(file)] == []
 
 
 @pytest.mark.slow
