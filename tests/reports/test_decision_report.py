@@ -21,7 +21,7 @@ def test_the_recommendation_gives_the_gain_its_worth_and_its_limits():
     for part in (
         "Switch to new.",
         "4.00 MW, against the incumbent's 10.0 MW: 60% less",
-        "Switching saves 70,100 EUR a year",
+        "switching saves 70,100 EUR a year",
         "chosen before the test",
         "The weather was observed, not forecast",
         "covers 28 days",

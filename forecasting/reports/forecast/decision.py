@@ -17,6 +17,7 @@ from forecasting.reports.style import Shown, label, quantity
 
 INCUMBENT = "Incumbent"
 COLOURS = (style.GREY, style.BLUE)  # the incumbent's and the challenger's
+NOTABLY = 1.1  # a smaller ratio of errors, on ten days, is not worth a warning
 WHOLE_YEAR = 360  # scored days; a few are always lost
 
 
@@ -197,7 +198,8 @@ def _worth(decision: Decision) -> str:
     return (
         f"At {over} for each {unit} forecast too high and {under} for each too low, a year's "
         f"errors cost {money(decision, saving.incumbent)} with the incumbent and "
-        f"{money(decision, saving.challenger)} with {decision.challenger}. Switching "
+        f"{money(decision, saving.challenger)} with {decision.challenger}. At that rate, "
+        "switching "
         f"{'saves' if saving.value >= 0 else 'loses'} {money(decision, abs(saving.value))} a year."
     )
 
@@ -206,7 +208,7 @@ def _on_peaks(decision: Decision) -> Iterator[str]:
     """The better forecast on average may be the worse one on the days that matter most."""
     (peaks, errors), unit = decision.peaks, decision.backtest.data.unit
     old, new = errors.abs().mean()
-    if new > old and (decision.saving or decision.accuracy).value > 0:
+    if new > NOTABLY * old and (decision.saving or decision.accuracy).value > 0:
         yield (
             f"The incumbent did better at the {len(peaks)} highest daily peaks: it missed them by "
             f"{quantity(old, unit)} on average, and {decision.challenger} by {quantity(new, unit)}."
