@@ -67,12 +67,12 @@ def sliders(app: Dashboard) -> dict[str, Locator]:
 
 def flicks(app: Dashboard, slider: Locator) -> Iterator[float]:
     """The thumb jumps and is let go at once, so a live slider gets no head start."""
-    start, height, left, width = _place(slider)
+    start, height, left, width = place(slider)
     towards = 1 if start < left + width / 2 else -1
     position = slider.get_by_role("slider").first
     for share in FLICKS:
         before = position.input_value()
-        app.page.mouse.move(_place(slider)[0], height)
+        app.page.mouse.move(place(slider)[0], height)
         app.page.mouse.down()
         start_stopwatch(app)
         app.page.mouse.move(start + towards * share * width, height)
@@ -83,7 +83,7 @@ def flicks(app: Dashboard, slider: Locator) -> Iterator[float]:
 
 def redraws_a_second(app: Dashboard, slider: Locator) -> float:
     """Of the chart that changes most, while the thumb goes to one end and then to the other."""
-    start, height, left, width = _place(slider)
+    start, height, left, width = place(slider)
     near, far = sorted((left, left + width), key=lambda end: abs(end - start))
     path = abs(near - start) + width
     app.page.mouse.move(start, height)
@@ -101,7 +101,7 @@ def redraws_a_second(app: Dashboard, slider: Locator) -> float:
     return float(count / seconds)
 
 
-def _place(slider: Locator) -> tuple[float, float, float, float]:
+def place(slider: Locator) -> tuple[float, float, float, float]:
     """The thumb's middle across and down, and the track's left end and width."""
     slider.scroll_into_view_if_needed()
     thumb = slider.get_by_test_id("stSliderThumbValue").first.locator("..")

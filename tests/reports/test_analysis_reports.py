@@ -194,3 +194,19 @@ def test_a_factor_dropped_for_overlap_is_explained():
     assert "dropped for overlap with the kept factors: “cooling” (r = " in sentence
     assert "“heating” ranks first though it says little alone" in sentence
     assert "“noise”" not in sentence
+
+
+def test_a_stacked_mode_is_read_off_its_own_ticks_and_exported_as_it_is():
+    data, days, chosen = town(40), range(7, 21), VmdSettings(modes=3)
+    found = modes.decompose(modes.window_load(data, days), chosen)
+    figure, _ = vmd.modes_chart(data, days, found, chosen.membership)
+    trace, axis = figure.data[2], figure.layout.yaxis
+    ticks = {
+        place: float(text.replace("−", "-").replace(",", ""))
+        for place, text in zip(axis.tickvals, axis.ticktext, strict=True)
+        if -3 < place < -2
+    }
+    read_off = np.polyval(np.polyfit(list(ticks), list(ticks.values()), 1), trace.y)
+    table = figure_table(figure)
+    for values in (read_off, trace.customdata, table["Load (MW)"][table.series == trace.name]):
+        np.testing.assert_allclose(values, found.modes[1], atol=1e-6)

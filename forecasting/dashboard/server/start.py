@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from streamlit import net_util
 from streamlit.web import cli
+from threadpoolctl import threadpool_limits
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard import jobs, state
@@ -56,6 +57,7 @@ def serve(
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Say where the dashboard is and open it. At the end, leave no worker behind."""
+    _use_one_numerical_thread()
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")
     url = _url("localhost" if everywhere or host in OTHER_NAMES_OF_LOCALHOST else host)
@@ -82,6 +84,16 @@ def tell_the_owner(url: str) -> None:
         print(f"  To see them all, the shell's too, open {link}", flush=True)
     except LoadscopeError as error:
         print(f"  {error}", flush=True)
+
+
+def _use_one_numerical_thread() -> None:
+    """`loadscope` has seen to this, but `streamlit run` has not.
+
+    After each small product, idle BLAS threads spin on the cores that other pages need.
+    """
+    if "OMP_NUM_THREADS" not in os.environ:
+        os.environ["OMP_NUM_THREADS"] = "1"  # for the libraries that are yet to be loaded
+        threadpool_limits(1)
 
 
 async def _expire_guests() -> None:
