@@ -1,71 +1,63 @@
-"""Home: a real forecast at once, and a way in for each kind of user."""
+"""Home: what Loadscope does, tomorrow's forecast with one score, and the ways in."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from forecasting.dashboard import display, jobs, state
+from forecasting.dashboard import display, state
+from forecasting.dashboard.views import home
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
-from forecasting.methods.registry import BASELINE, DEFAULT, choose
-from forecasting.outlook.outlook import outlook
-from forecasting.reports import style
-from forecasting.reports.forecast import comparison
-from forecasting.reports.forecast.outlook import outlook_sentence
-from forecasting.reports.style import quantity
-
-WAYS_IN = {
-    ("Analyst", "query_stats"): (
-        "Find out which method to trust.",
-        {"data": "Load your data", "compare": "Compare methods"},
-    ),
-    ("Teacher", "school"): (
-        "Look inside five papers, with sliders.",
-        {"vmd": "Split the load into modes", "papers": "Test the papers' claims"},
-    ),
-    ("Operator", "electric_bolt"): (
-        "Get tomorrow's peak and its risk.",
-        {"outlook": "Tomorrow's outlook", "what_if": "What if it is hotter?"},
-    ),
-}
+from forecasting.dashboard.views.data import upload
+from forecasting.dashboard.views.outlook import issuing, parts
+from forecasting.evaluation.backtest import LAST_WEEK
+from forecasting.methods.registry import DEFAULT
+from forecasting.reports.forecast.home import recent_and_next
 
 study, data = state.study(), state.dataset()
-display.header(
-    "Short-term load forecasting",
-    f"{study.name}: each day was forecast at the midnight before it, from the load up to then.",
-)
-chart, progress = st.container(), st.container()
-for column, ((who, icon), (promise, links)) in zip(st.columns(3), WAYS_IN.items(), strict=True):
-    with column.card(who, icon=f":material/{icon}:", caption=promise).container(gap=None):
-        for page, words in links.items():
-            st.page_link(f"pages/{page}.py", label=words, icon=":material/arrow_forward:")
+title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
+with title:
+    display.header(
+        "Forecast tomorrow's load",
+        "Give Loadscope your history of electricity load. It forecasts the next days, tests "
+        "methods on your own data, and shows how they work.",
+    )
+with drop:
+    upload.uploader("Try your own file: CSV or Excel, as it is")
+upload.outcome()
+with st.container():
+    home.studies()
 
-variants, plan, ahead = choose([DEFAULT, BASELINE]), usual_plan(data), None
-with progress:
-    (backtest,) = backtests("home", data, plan, variants)
-    if why := study.variant.missing:
-        st.warning(display.plain(f"{study.variant.name}: {why}"), icon=":material/info:")
-    elif DEFAULT in backtest.leaderboard.index:  # the same job as the Outlook page opens with
-        question = (data, study.variant, study.request, study.starts_for(study.request))
-        ahead = jobs.run("home-ahead", outlook, *question, label="Tomorrow")
-    for name, reason in backtest.failures.items():
-        st.warning(display.plain(f"{name}: {reason}"), icon=":material/info:")
-
-if backtest.finished:
-    lines = comparison.lines_for(backtest, variants)
-    days = 6 if data.slots > 1 else None
-    figure, sentence = comparison.overlay(backtest, lines, days=days, height=320)
+chart, figures = st.columns([10, 3], gap="medium")
+with st.sidebar:  # where progress bars can come and go without moving the page
+    outlooks = parts.outlooks("outlook", study, [study.variant])
+    ahead = issuing.as_issued(study, outlooks[0]) if outlooks else None
+    # The score is that of the method that forecasts, issued at the same time of day.
+    plan = replace(usual_plan(data), issue_time=study.request.issue_time)
+    (backtest,) = backtests("home", data, plan, [variant := study.variant])
     if ahead:
-        comparison.add_outlook(figure, ahead, {**style.method_lines([ahead.variant]), **lines})
-        sentence = " ".join([sentence, outlook_sentence(ahead), *ahead.notices])
-    with chart:
-        display.chart(figure, sentence, key="home")
-    with st.sidebar:
-        board = backtest.leaderboard
-        name = DEFAULT if DEFAULT in board.index else BASELINE
-        scores = board.loc[name]
-        st.subheader(f"{name}, over the last {plan.days} days", anchor=False)
-        st.metric("Mean error", display.plain(quantity(scores["MAE"], data.unit)))
-        if "MAPE %" in scores:
-            st.metric("As a share of the load", f"{scores['MAPE %']:.1f}%")
-        if name == DEFAULT:
-            st.metric("Error saved against repeating last week", f"{scores['skill %']:.0f}%")
-        st.metric("Actuals inside the 80% band", f"{scores['coverage %']:.0f}%")
-        st.caption(display.plain(" ".join(backtest.notes)))
+        for name, reason in backtest.failures.items():
+            st.caption(display.plain(f"{name} has no score yet. {reason}"))
+    if variant.name == DEFAULT:
+        st.caption(
+            "**auto** is the default method. It blends models that learn from past load, the "
+            "calendar and the weather, and needs no settings."
+        )
+
+with figures:
+    with st.container():
+        if ahead:
+            home.peak(ahead)
+        if backtest.finished:
+            home.score(backtest)
+    first = ("fleet", "See every series") if study.is_fleet else ("outlook", "See the outlook")
+    home.links([first, ("compare", "Compare methods")])
+with chart:
+    if not backtest.finished:  # the simplest forecast is there at once
+        with st.sidebar:
+            (backtest,) = backtests("home-meanwhile", data, plan, [variant := LAST_WEEK])
+    if backtest.finished:
+        figure, sentence = recent_and_next(backtest, variant, ahead)
+        display.chart(figure, " ".join([sentence, *backtest.notes]), key="home")
+if ahead:
+    parts.alerts(ahead)
+home.methods()

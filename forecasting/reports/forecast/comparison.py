@@ -12,7 +12,6 @@ from forecasting.core.text import with_unit
 from forecasting.evaluation.backtest import Backtest, MethodResult
 from forecasting.evaluation.scores import Grouping
 from forecasting.methods.registry import BASELINE, Variant
-from forecasting.outlook.outlook import Outlook
 from forecasting.reports import style
 from forecasting.reports.style import Shown, label, quantity
 
@@ -32,38 +31,9 @@ def lines_for(backtest: Backtest, variants: Sequence[Variant]) -> Lines:
     return lines
 
 
-def overlay(
-    backtest: Backtest, lines: Lines, *, days: int | None = None, height: int = 330
-) -> Shown:
-    """The test period, or its last `days`, with the leader's band and the leaderboard's MAE."""
-    curves = backtest.curves
-    if days:
-        curves = curves[curves.timestamp > curves.timestamp.max() - pd.Timedelta(days=days)]
-    figure = _overlay(backtest, curves, lines, height)
-    return figure, _standing(backtest)
-
-
-def add_outlook(figure: go.Figure, outlook: Outlook, lines: Lines) -> None:
-    """Carry a backtest's curve on into the future, on a shaded ground."""
-    name, times = outlook.variant.name, outlook.times
-    low, high = outlook.quantiles()
-    style.add_band(
-        figure, times, low, high, lines[name]["color"], f"{name}: 80% band", showlegend=False
-    )
-    mode, line = "lines" if len(times) > 1 else "markers", {**lines[name], "width": 2.8}
-    style.add_curve(figure, times, outlook.forecast, name, line=line, mode=mode, showlegend=False)
-    figure.add_shape(
-        type="rect",
-        x0=times[0] - outlook.data.step / 2,
-        x1=times[-1] + outlook.data.step / 2,
-        y0=0,
-        y1=1,
-        yref="paper",
-        layer="below",
-        line_width=0,
-        fillcolor=style.translucent(style.GREY, 0.12),
-        label={"text": "Still to come", "textposition": "top center"},
-    )
+def overlay(backtest: Backtest, lines: Lines) -> Shown:
+    """The test period, with the leader's band and the leaderboard's MAE."""
+    return _overlay(backtest, backtest.curves, lines, 330), _standing(backtest)
 
 
 def one_day(backtest: Backtest, lines: Lines, day: date) -> Shown:

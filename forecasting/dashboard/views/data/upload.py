@@ -33,11 +33,11 @@ def drop_zone(
         )
 
 
-def uploader() -> None:
+def uploader(label: str = LABEL) -> None:
     help = (
         "CSV, Excel, JSON, Parquet or zip, one or several. Where times overlap, the new value wins."
     )
-    drop_zone(LABEL, drafts.receive, key="upload", help=help)
+    drop_zone(label, drafts.receive, key="upload", help=help)
 
 
 def outcome() -> None:
