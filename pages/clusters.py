@@ -14,13 +14,13 @@ from forecasting.reports.analysis import clusters as report
 CENTRES, CLICKED, LAST_COUNT = "clusters.centres", "clicked centres", "last count"
 
 data = state.dataset()
-display.header("Clusters", "Find the kinds of day in the load, as peaks of density.")
+display.header("Clusters", "Find the kinds of day in the load, by density-peak clustering.")
 
 with st.sidebar:
     days = widgets.window(data, key="clusters", days=365, least=14, most=1461)
     what = widgets.settings(day_types.MemberSettings(), key="clusters")
     chosen = widgets.settings(DensityPeaksSettings(), key="clusters", skip=["smallest"])
-    st.caption("At 0, the count and the cut-off are automatic.")
+    st.caption("At 0, Clusters and Cut-off are automatic.")
     after_clustering = st.container()
     widgets.reset()
 members = shared(day_types.gather)(data, days, what)
@@ -38,7 +38,7 @@ with after_clustering:
     if len(picked) > MOST_CLUSTERS:
         st.caption(f":orange[Only the first {MOST_CLUSTERS} centres are used.]")
     elif picked:
-        st.caption("These centres decide, until you move Count.")
+        st.caption("These centres are used until you move Clusters.")
     picked = picked[:MOST_CLUSTERS]
 
 smallest = 1 if picked or chosen.count else day_types.STRAYS

@@ -31,7 +31,7 @@ VIEWS = (
 EARLIER_NAMES = {"Trust": "Significance", "Seeds": "Repeats"}  # in links that users have kept
 
 data, own = state.dataset(), state.study().own_variants
-display.header("Compare", "Every method forecasts the same days, knowing no load after its origin.")
+display.header("Compare", "Backtest methods on the same past days, and see which one to trust.")
 usual = usual_plan(data)
 kept.resume(HORIZONS)
 offered = kept.methods()

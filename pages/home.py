@@ -17,9 +17,9 @@ study, data = state.study(), state.dataset()
 title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
 with title:
     display.header(
-        "Forecast tomorrow's load",
-        "Give Loadscope your history of electricity load. It forecasts the next days, tests "
-        "methods on your own data, and shows how they work.",
+        "Forecast tomorrow's electricity load",
+        "Give Loadscope your load history. It forecasts the next days with their peak and risk, "
+        "tests methods on your own data, and shows how they work.",
     )
 with drop:
     upload.uploader("Try your own file: CSV or Excel, as it is")
@@ -47,6 +47,8 @@ with figures:
     with st.container():
         if ahead:
             home.peak(ahead)
+        else:
+            st.caption(display.plain(f"No forecast from {variant.name} yet: see the sidebar."))
         if backtest.finished:
             home.score(backtest)
     first = ("fleet", "See every series") if study.is_fleet else ("outlook", "See the outlook")

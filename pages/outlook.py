@@ -27,15 +27,16 @@ def risk_card(day: Day, bound: Bound) -> tuple[str, str, str]:
 
 def show_figures(day: Day) -> None:
     unit, peak, low, ramp = study.data.unit, day.peak, day.minimum, day.ramp
+    energy = energy_unit(unit)
     cards = [
-        (f"Peak, {peak.time:%H:%M}", quantity(peak.value, unit), spread(peak)),
-        (f"Minimum, {low.time:%H:%M}", quantity(low.value, unit), spread(low)),
-        ("Energy", quantity(day.energy.value, energy_unit(unit)), spread(day.energy)),
+        (f"Peak, {peak.time:%H:%M}", quantity(peak.value, unit), spread(peak, unit)),
+        (f"Minimum, {low.time:%H:%M}", quantity(low.value, unit), spread(low, unit)),
+        ("Energy", quantity(day.energy.value, energy), spread(day.energy, energy)),
     ]
     cards += [risk_card(day, bound) for bound in study.bounds]
     if ramp:
         per_hour = signed(ramp.value, f"{unit}/h")
-        cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp)))
+        cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp, f"{unit}/h")))
     across = len(cards) if len(cards) <= MOST_CARDS else 3
     columns = [c for _ in cards[::across] for c in st.columns(across, gap="xsmall")]
     for column, card in zip(columns, cards, strict=True):
@@ -45,7 +46,7 @@ def show_figures(day: Day) -> None:
 
 def show_forecast(result: Outlook) -> Day:
     parts.alerts(result)
-    st.caption(display.plain(f"{origin_sentence(result)} Ranges hold 80% of outcomes."))
+    st.caption(display.plain(f"{origin_sentence(result)} Under each figure is its 80% range."))
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -112,7 +113,11 @@ elif ready and view == WHY:
         display.chart(*chart, key="similar", title="The most similar past days")
 elif ready:
     with left:
-        parts.table(briefing.risks, "Chances come from whole-day paths.", key="risks")
+        parts.table(
+            briefing.risks,
+            "Each chance is the share of simulated days in which it happens.",
+            key="risks",
+        )
         parts.table(briefing.figures, "Low to high is the 80% range.", key="figures")
 if ready:
     parts.exports(briefing)

@@ -14,7 +14,9 @@ from forecasting.reports.analysis import phase_space as report
 from forecasting.reports.analysis.attractor import attractor_chart, states_table
 
 data = state.dataset()
-display.header("Phase space", "Rebuild the load as a path through states, and look for its echoes.")
+display.header(
+    "Phase space", "Embed the load in phase space, and find past states like the latest one."
+)
 
 with st.sidebar:
     source = widgets.choice("Series", ["Load", "Lorenz"], key="phase.series", buttons=True)
@@ -26,7 +28,11 @@ series = signal.values
 curves = shared(cc_method)(series)
 
 with st.sidebar:
-    longest, most, follows = signal.longest_delay, max(DIMENSIONS), "It starts where C-C puts it."
+    longest, most, follows = (
+        signal.longest_delay,
+        max(DIMENSIONS),
+        "The C-C method chooses the default.",
+    )
     delay, dimension = min(curves.improved.delay, longest), min(curves.improved.dimension, most)
     asked = Shape(
         widgets.slider("Delay τ (steps)", 1, longest, delay, key="phase.delay", help=follows),

@@ -21,7 +21,7 @@ display.header("Feature ranking", "Find which factors drive the load, and how fe
 with st.sidebar:
     days = widgets.window(data, key="ranking", days=365, least=14, most=1461)
     ranker = widgets.settings(RfeSettings(), key="ranking")
-    st.caption("At 0, validation chooses the count.")
+    st.caption("At 0, validation chooses how many.")
     offered = widgets.settings(drivers.CandidateSettings(), key="ranking")
     with st.expander("Paper A's subset"):
         chooser = widgets.settings(SubsetSettings(), key="ranking.subset", skip=["optimizer"])

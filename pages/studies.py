@@ -27,7 +27,8 @@ parts.notices(f"{name} cannot run here. {why}" for name, why in study.missing.it
 
 facts, record = st.columns(2, gap="medium")
 with facts:
-    held = pd.DataFrame(study_facts(study).items(), columns=["Part", "Holds"])
+    told = [fact for fact in study_facts(study).items() if fact[0] != "Digest"]  # for programs
+    held = pd.DataFrame(told, columns=["Part", "Holds"])
     narrow = {"Part": st.column_config.TextColumn(width=120)}
     display.table(held, key="study", title="In this study", height="content", column_config=narrow)
 with record:

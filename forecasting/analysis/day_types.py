@@ -39,6 +39,7 @@ class MemberSettings(Settings):
         "days, less their week",
         "What to cluster: each day's load less the mean of the week around it, each day's "
         "load as it is, or each hour's lagged load, factors and time of day.",
+        label="What to cluster",
     )
 
 

@@ -27,7 +27,11 @@ NEGLIGIBLE = 700.0  # exp(-x) is slow where it underflows
 class DensityPeaksSettings(Settings):
     kind: Literal["density-peaks"] = "density-peaks"
     count: int = setting(
-        0, "Clusters; 0 counts them from the decision graph.", low=0, high=MOST_CLUSTERS
+        0,
+        "Clusters; 0 counts them from the decision graph.",
+        low=0,
+        high=MOST_CLUSTERS,
+        label="Clusters",
     )
     cutoff: float = setting(
         0.0,
@@ -35,12 +39,19 @@ class DensityPeaksSettings(Settings):
         low=0,
         high=30,
         unit="%",
+        label="Cut-off",
     )
     kernel: Kernel = setting(
-        "gaussian", "Density weighs neighbours by distance, or counts those within the cut-off."
+        "gaussian",
+        "Density weighs neighbours by distance, or counts those within the cut-off.",
+        label="Density kernel",
     )
     smallest: int = setting(
-        30, "A cluster with fewer members joins its nearest neighbour.", low=1, high=200
+        30,
+        "A cluster with fewer members joins its nearest neighbour.",
+        low=1,
+        high=200,
+        label="Minimum cluster size",
     )
 
 

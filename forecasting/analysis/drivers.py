@@ -20,7 +20,9 @@ REDUNDANT = 0.95  # |r| at which two factors say the same thing
 class CandidateSettings(Settings):
     lags: int = setting(2, "Earlier days whose load is a candidate.", low=0, high=7, unit="days")
     beyond_calendar: bool = setting(
-        True, "First remove what the time and the kind of day explain, from load and factors."
+        True,
+        "First remove what the time and the kind of day explain, from load and factors.",
+        label="Remove calendar effects",
     )
 
 

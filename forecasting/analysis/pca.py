@@ -16,7 +16,11 @@ NO_VARIANCE = 1e-12  # a share this small is rounding, left by columns that repe
 class PcaSettings(Settings):
     kind: Literal["pca"] = "pca"
     share: float = setting(
-        0.95, "Share of the factors' variance that the kept components reach.", low=0.3, high=1
+        0.95,
+        "Share of the factors' variance that the kept components reach.",
+        low=0.3,
+        high=1,
+        label="Variance to keep",
     )
     standardise: bool = setting(True, "Give every factor unit variance first, whatever its unit.")
 

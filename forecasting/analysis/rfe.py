@@ -22,7 +22,13 @@ class RfeSettings(Settings):
     estimator: Literal["ridge", "lasso", "forest"] = setting(
         "ridge", "The model whose weakest feature is dropped in each round."
     )
-    count: int = setting(0, "Features to keep; 0 chooses by validation error.", low=0, high=30)
+    count: int = setting(
+        0,
+        "Features to keep; 0 chooses by validation error.",
+        low=0,
+        high=30,
+        label="Features to keep",
+    )
 
 
 @dataclass(frozen=True, eq=False)

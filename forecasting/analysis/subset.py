@@ -20,10 +20,20 @@ RIDGE = 0.001
 class SubsetSettings(Settings):
     kind: Literal["subset"] = "subset"
     redundancy: float = setting(
-        0.01, "Cost of correlation among the kept features.", low=0.001, high=1, log=True
+        0.01,
+        "Cost of correlation among the kept features.",
+        low=0.001,
+        high=1,
+        log=True,
+        label="Redundancy penalty",
     )
     size: float = setting(
-        0.01, "Cost of keeping every feature; each takes its part.", low=0.001, high=1, log=True
+        0.01,
+        "Cost of keeping every feature; each takes its part.",
+        low=0.001,
+        high=1,
+        log=True,
+        label="Size penalty",
     )
     optimizer: AnyOptimizer = setting(
         ImprovedBeeColony(iterations=40), "What searches the subsets."

@@ -25,10 +25,14 @@ def setting(
     high: float | None = None,
     unit: str = "",
     log: bool = False,
+    label: str | None = None,
 ) -> Any:
-    """Declare a field. Numbers take bounds; `log` asks for a logarithmic slider."""
+    """Declare a field. Numbers take bounds; `log` asks for a logarithmic slider.
+
+    A page shows the `label`, or else the field's name.
+    """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "log": log}
-    return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
+    return Field(default, title=label, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Control:
     high: float | None = None
     unit: str = ""
     log: bool = False
+    label: str | None = None
 
     @property
     def allowed(self) -> str:
@@ -71,13 +76,14 @@ class Settings(BaseModel):
             parts = _parts(field)
             if parts is not None and len(parts) > 1:
                 kinds = dict.fromkeys([*parts, _kind(value)])  # one given from Python has no entry
-                yield Control(path, help, _kind(value), tuple(kinds))
+                yield Control(path, help, _kind(value), tuple(kinds), label=field.title)
             if isinstance(value, Settings):
                 yield from value.controls(f"{path}.")
             elif parts is None:
                 literal = get_origin(field.annotation) is Literal
                 scale: Any = field.json_schema_extra or {}
-                yield Control(path, help, value, get_args(field.annotation) * literal, **scale)
+                choices = get_args(field.annotation) * literal
+                yield Control(path, help, value, choices, label=field.title, **scale)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with new values at dotted paths. Values may be text, as typed in a shell."""

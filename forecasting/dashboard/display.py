@@ -128,6 +128,6 @@ def _emphasised(frame: pd.DataFrame, bold: Cells) -> Any:
 
 
 def _footer(key: str, sentence: str) -> Any:
-    row = st.container(horizontal=True, wrap=False, horizontal_alignment="right")
+    row = st.container(horizontal=True, horizontal_alignment="right", key=f"footer-{key}")
     row.caption(plain(sentence))
     return row.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}")

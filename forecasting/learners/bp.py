@@ -23,11 +23,20 @@ class BP(Network):
     """ŷ = W₂ tanh(W₁x + b₁) + b₂, trained by w ← w - η ∂E/∂w. The defaults are the paper's."""
 
     kind: Literal["bp"] = "bp"
-    hidden: int = setting(4, "Units in the hidden layer.", low=1, high=256, log=True)
-    batch: int = setting(4096, "Rows in each step of training.", low=1, high=4096, log=True)
+    hidden: int = setting(
+        4, "Units in the hidden layer.", low=1, high=256, log=True, label="Hidden units"
+    )
+    batch: int = setting(
+        4096, "Rows in each step of training.", low=1, high=4096, log=True, label="Batch size"
+    )
     training: Literal["adam", "descent"] = setting("descent", "Adam, or plain gradient descent.")
     reach: float = setting(
-        1.0, "Starting weights are searched within ± this.", low=0.01, high=3, log=True
+        1.0,
+        "Starting weights are searched within ± this.",
+        low=0.01,
+        high=3,
+        log=True,
+        label="Range of starting weights",
     )
     _start: tuple[float, ...] = PrivateAttr(())
 

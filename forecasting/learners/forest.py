@@ -41,10 +41,22 @@ class Forest(Learner):
 
     kind: Literal["forest"] = "forest"
     trees: int = setting(100, "Trees in the forest.", low=1, high=1000, log=True)
-    mtry: int = setting(0, "Inputs tried at each split; 0 for a third of them.", low=0, high=1000)
-    leaf_rows: int = setting(1, "The fewest rows in a leaf.", low=1, high=50)
-    most_trees: int = setting(1000, "The largest forest to search.", low=2, high=1000, log=True)
-    coarse: bool = setting(False, "Search only powers of two for the inputs tried at a split.")
+    mtry: int = setting(
+        0,
+        "Inputs tried at each split; 0 for a third of them.",
+        low=0,
+        high=1000,
+        label="Features per split",
+    )
+    leaf_rows: int = setting(
+        1, "The fewest rows in a leaf.", low=1, high=50, label="Minimum leaf size"
+    )
+    most_trees: int = setting(
+        1000, "The largest forest to search.", low=2, high=1000, log=True, label="Maximum trees"
+    )
+    coarse: bool = setting(
+        False, "Search only powers of two for the inputs tried at a split.", label="Coarse search"
+    )
 
     searched: ClassVar = ("trees", "mtry")
     search_only: ClassVar = ("most_trees", "coarse")

@@ -23,12 +23,18 @@ def missing_torch() -> str | None:
 class Network(Learner):
     """The defaults are those of Hu et al."""
 
-    hidden: int = setting(50, "Units in the hidden layer.", low=1, high=256, log=True)
+    hidden: int = setting(
+        50, "Units in the hidden layer.", low=1, high=256, log=True, label="Hidden units"
+    )
     epochs: int = setting(100, "Passes over the training rows.", low=1, high=5000, log=True)
-    batch: int = setting(72, "Rows in each step of training.", low=4, high=4096, log=True)
+    batch: int = setting(
+        72, "Rows in each step of training.", low=4, high=4096, log=True, label="Batch size"
+    )
     training: Literal["adam", "descent"] = setting("adam", "Adam, or plain gradient descent.")
     learning_rate: float = setting(0.01, "Size of a training step.", low=1e-4, high=0.3, log=True)
-    anneal: bool = setting(False, "Let the learning rate fall to zero along a cosine.")
+    anneal: bool = setting(
+        False, "Let the learning rate fall to zero along a cosine.", label="Cosine annealing"
+    )
     weight_decay: float = setting(0.0, "How hard weights are pulled to zero.", low=0, high=3)
     dropout: float = setting(0.0, "Share of the inputs hidden in each step.", low=0, high=0.5)
     loss: Literal["squared", "robust"] = setting(
@@ -69,7 +75,9 @@ class AttentionLSTM(Network):
 
     kind: Literal["lstm-attention"] = "lstm-attention"
     attend: Literal["factors", "steps"] = setting(
-        "factors", "Weigh the factors, each read by a shared LSTM, or the steps of one LSTM."
+        "factors",
+        "Weigh the factors, each read by a shared LSTM, or the steps of one LSTM.",
+        label="Attention over",
     )
 
     def layers(self, shape: InputShape) -> Layers:

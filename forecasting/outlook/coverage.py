@@ -64,7 +64,9 @@ def cover_notices(data: Dataset, view: View, groups: Cover) -> list[str]:
     """What a reader of the forecast must know about missing weather, load and holidays."""
     notices, origin, horizon = [], view.origin, len(next(iter(groups.values())))
     if not any(data.factors[name].kind in WEATHER_KINDS for name in known(data)):
-        notices.append("The data hold no weather forecast, so the method was fitted without one.")
+        notices.append(
+            "The data hold no weather forecast. Add one if this load depends on the weather."
+        )
     if young := [name for name in known(data) if not has_history(data, name, origin)]:
         notices.append(f"Too little history to learn from, and so not used: {', '.join(young)}.")
     if not data.metered.all():
@@ -82,9 +84,8 @@ def cover_notices(data: Dataset, view: View, groups: Cover) -> list[str]:
         if absent := [name for name in known(data) if name not in (*names, *young)]:
             days = data.times(origin, origin + horizon)[steps].strftime("%a %d %b").unique()
             notices.append(
-                f"No forecast of {', '.join(absent)} for {', '.join(days)}: the method was fitted "
-                f"without {'it' if len(absent) == 1 else 'them'} for "
-                f"{'that day' if len(days) == 1 else 'those days'}."
+                f"No forecast of {', '.join(absent)} for {', '.join(days)}, so the load forecast "
+                f"does not use {'it' if len(absent) == 1 else 'them'}."
             )
     for name in known(data):
         used = np.any([steps & (name in names) for names, steps in groups.items()], axis=0)

@@ -105,5 +105,5 @@ def test_a_total_is_offered_reconciled_changed_by_a_what_if_and_issued(app, tmp_
     feeders(51, total="Town")[50 * 24 :].to_csv(tmp_path / "morning.csv", index=False)
     app.upload(tmp_path / "morning.csv", key="upload")
     assert "Added 96 load values of 4 series" in app.text
-    assert "Over 1 day, ridge was off by" in app.sentence("track-record")
+    assert "Over 1 day, ridge had an MAE of" in app.sentence("track-record")
     assert not app.errors

@@ -15,7 +15,7 @@ def test_each_link_opens_its_lesson_in_the_starting_state(app):
         B: "3 of 17 components",
         GLOWWORMS: "3,030 evaluations",
         C: "The residual keeps 18.6%",
-        D: "squashed on to a line",
+        D: "folded on to a line",
         E: "67.5 MW with the top 2",
     }.items():
         app.open(link)

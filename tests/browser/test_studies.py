@@ -59,7 +59,7 @@ def test_an_operators_morning(app, new_user, tmp_path):
     drop(app, "town.study")
     drop(app, "load.csv", "weather.csv")
     assert "Added 24 load values" in app.text
-    assert "Over 1 day, auto was off by" in app.sentence("track-record")
+    assert "Over 1 day, auto had an MAE of" in app.sentence("track-record")
     app.control("missed").get_by_role("combobox").click()
     app.page.get_by_role("option").first.click()
     app.idle()

@@ -18,7 +18,7 @@ def page(data):
 @pytest.mark.parametrize(
     ("factors", "said"),
     [
-        ({}, ["This data has no factors"]),
+        ({}, ["These data have no factors"]),
         ({"flat": Factor(np.ones(30 * 24))}, ["No factor varies in this window"]),
         (town(30).factors, []),
     ],

@@ -59,9 +59,9 @@ def test_the_window_opens_before_the_test_period_where_there_is_room(days, windo
 
 def test_a_window_that_reaches_into_the_test_period_says_so():
     app = run(exploring, data := town(200))
-    assert "flatters" not in app.caption[0].value
+    assert "look smaller" not in app.caption[0].value
     app.slider(key="page.until").set_value(data.time(172 * 24).date()).run()
-    assert "flatters" in app.caption[0].value
+    assert "look smaller" in app.caption[0].value
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_every_figure_can_be_worked_out_from_the_download(
     assert result.verdict.startswith(f"{maes.idxmin()} has the lowest MAE")
     lines = comparison.lines_for(result, choose(NAIVE))
     standing = f"{maes.idxmin()} had the lowest MAE, {quantity(maes.min(), 'MW')}"
-    assert standing in comparison.overlay(result, lines, days=2)[1]
+    assert standing in comparison.overlay(result, lines)[1]
     day = scored.day.iloc[-1]
     daily = scored[scored.day == day].groupby("method").error.mean()
     standing = f"{daily.idxmin()} had the lowest MAE, {quantity(daily.min(), 'MW')}"

@@ -31,11 +31,11 @@ def hourly():
 
 
 def test_the_overlay_draws_each_forecast_and_names_the_closest(hourly):
-    figure, sentence = comparison.overlay(*hourly, days=2)
+    figure, sentence = comparison.overlay(*hourly)
     curves = {trace.name: trace.y for trace in figure.data}
     load = hourly[0].data.load
-    np.testing.assert_allclose(curves["Actual"], load[-48:])
-    np.testing.assert_allclose(curves["last-week"], load[-48 - 168 : -168])
+    np.testing.assert_allclose(curves["Actual"], load[-168:])
+    np.testing.assert_allclose(curves["last-week"], load[-2 * 168 : -168])
     assert "&lt;b&gt;Grid&lt;/b&gt;" in curves
     assert sentence.startswith(f"From 05 Apr to 11 Apr 2021, {RIVAL} had the lowest MAE, 11.2 MW")
 

@@ -69,8 +69,8 @@ def test_the_synthetic_sample_shows_its_daily_period():
 
 def test_a_short_delay_squashes_the_lorenz_attractor():
     signal = exploration.lorenz_signal()
-    assert "squashed" in attractor_chart(signal, Shape(1, 3))[1]
-    assert "opened out" in attractor_chart(signal, Shape(17, 3))[1]
+    assert "folded on to a line" in attractor_chart(signal, Shape(1, 3))[1]
+    assert "unfolded" in attractor_chart(signal, Shape(17, 3))[1]
 
 
 def test_fine_data_are_averaged_to_half_hours():

@@ -84,7 +84,7 @@ def test_a_week_of_mornings(shell):
             assert "No forecast of temperature" in shell("forecast t.study load.csv")
         said = shell("forecast t.study load.csv weather.csv --out f.csv")
         assert "No forecast" not in said
-        assert "the forecast issued before was off by" in said
+        assert "the forecast issued before had an MAE of" in said
         assert "chance above 1300" in said
         error = pd.read_csv("f.csv").forecast - TOWN.load[day * 24 : (day + 1) * 24]
         assert abs(error.mean()) < abs(DAY_OFF) / 10
@@ -92,7 +92,7 @@ def test_a_week_of_mornings(shell):
     scores = pd.read_csv("scores.csv")
     assert list(scores.hours) == [24, 24, 24, 24, 23, 24, 24]
     assert scores.MAE.max() < 7
-    assert "Over 7 days, exact was off by" in said
+    assert "Over 7 days, exact had an MAE of" in said
     assert "Updated" not in said
 
 

@@ -9,7 +9,7 @@ from forecasting.data.dataset import Dataset
 def lack_of_factors(data: Dataset, table: FactorTable) -> None:
     if any(name in table.sources for name in table.names):
         return
-    why = "No factor varies in this window" if data.factors else "This data has no factors"
+    why = "No factor varies in this window" if data.factors else "These data have no factors"
     st.info(
         f"{why}, so only the calendar and earlier load are left to analyse. "
         "Add columns such as temperature on the Data page.",

@@ -14,10 +14,10 @@ from forecasting.reports.style import quantity
 
 MOST_STUDIES = 6
 METHODS = {  # by page, in the papers' order
-    "clusters": ("Clusters", "Which kinds of day are there?"),
-    "pca": ("PCA", "Which factors say the same?"),
+    "clusters": ("Clusters", "Which days are alike?"),
+    "pca": ("PCA", "Which factors overlap?"),
     "vmd": ("VMD modes", "Which waves make the load?"),
-    "phase_space": ("Phase space", "Does the load repeat its paths?"),
+    "phase_space": ("Phase space", "Does the load repeat itself?"),
     "ranking": ("Feature ranking", "Which factors drive the load?"),
 }
 
@@ -53,7 +53,7 @@ def peak(outlook: Outlook) -> None:
     _figure(
         f"Peak on {day.peak.time:%a %d %b}" + f", {day.peak.time:%H:%M}" * (outlook.data.slots > 1),
         quantity(day.peak.value, unit),
-        f"80% range {spread(day.peak)} {unit}",
+        f"80% range {spread(day.peak, unit)}",
     )
 
 
@@ -71,7 +71,7 @@ def score(backtest: Backtest) -> None:
 
 
 def links(pages: Sequence[tuple[str, str]]) -> None:
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         for page, words in pages:
             st.page_link(f"pages/{page}.py", label=words, icon=":material/arrow_forward:")
 
@@ -82,7 +82,7 @@ def methods() -> None:
         st.subheader("Look inside five published methods", anchor=False)
         columns = st.columns(len(METHODS), gap="xsmall")
         for column, (page, (title, question)) in zip(columns, METHODS.items(), strict=True):
-            with column.container(border=True, gap=None, height="stretch", key=f"method-{page}"):
+            with column.container(border=True, gap=None, height="stretch", key=f"sketch-{page}"):
                 st.image(ASSETS / "methods" / f"{page}.svg", width="stretch", alt=title)
                 st.page_link(f"pages/{page}.py", label=f"**{title}**")
                 st.caption(question)

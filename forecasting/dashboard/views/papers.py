@@ -81,4 +81,6 @@ def _wrapped(frame: pd.DataFrame, widths: Mapping[str, int]) -> dict[str, Any]:
     )
     row_height = LINE_PIXELS * (lines + 1)
     columns = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
+    if (name := "What it hangs on") in columns:  # downloads keep the name that programs read
+        columns[name]["label"] = "What it depends on"
     return {"height": "content", "row_height": row_height, "column_config": columns}

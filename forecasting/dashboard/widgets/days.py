@@ -27,7 +27,8 @@ def window(
     chosen = range(max(stop - days, 0), stop)
     start = f"From {data.first_day + chosen.start * DAY:%d %b %Y}"
     if stop > test_day:
-        st.caption(f"{start}. :orange[Tuning by eye on test days flatters later scores.]")
+        risk = "Choosing settings on test days makes errors look smaller than they will be."
+        st.caption(f"{start}. :orange[{risk}]")
     else:
         st.caption(f"{start}, before the test days")
     return chosen

@@ -47,9 +47,8 @@ def settings[Form: Settings](
 
 
 def _control(control: Control, name: str, key: str) -> Value:
-    label = with_unit(
-        name.replace("_", " ").replace("optimizer", "optimiser").capitalize(), control.unit
-    )
+    spelt = name.replace("_", " ").replace("optimizer", "optimiser").capitalize()
+    label = with_unit(control.label or spelt, control.unit)
     value, low, high = control.value, control.low, control.high
     common: dict[str, Any] = {"key": key, "help": control.help}
     if isinstance(value, bool):

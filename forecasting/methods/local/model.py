@@ -73,7 +73,11 @@ class LocalMethod(Method):
         0, "Past states that each hop learns from; 0 chooses by Hannan-Quinn", low=0, high=200
     )
     trace: int = setting(
-        2, "Earlier hops over which a neighbour must have stayed near", low=0, high=6
+        2,
+        "Earlier hops over which a neighbour must have stayed near",
+        low=0,
+        high=6,
+        label="Tracking steps",
     )
     learner: LSSVR | SVR = setting(LSSVR(), "What is fitted to the neighbours")
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner's penalty and width")

@@ -21,7 +21,11 @@ DAY_OFF_WEIGHTS = (0.0, 16.0)  # in a distance: nothing, or more than all else t
 class DensityPeaks(DensityPeaksSettings):
     kind: Literal["density-peaks"] = "density-peaks"
     smallest: int = setting(
-        12, "A cluster with fewer members joins its nearest neighbour.", low=1, high=200
+        12,
+        "A cluster with fewer members joins its nearest neighbour.",
+        low=1,
+        high=200,
+        label="Minimum cluster size",
     )
     overlap: float = setting(
         1.5,

@@ -30,17 +30,29 @@ MODES_SHARE = 0.5  # of the progress bar, for the search of K and alpha
 
 class Pipeline(Method):
     decompose: AnyDecomposer | None = setting(
-        None, "Forecast each group of modes apart, and add them up."
+        None, "Forecast each group of modes apart, and add them up.", label="Decomposition"
     )
-    cluster: DensityPeaks | None = setting(None, "Reduce, tune and fit for each kind of day.")
-    reduce: Pca | Rfe | SubsetSearch | None = setting(None, "Give the learner fewer factors.")
+    cluster: DensityPeaks | None = setting(
+        None, "Reduce, tune and fit for each kind of day.", label="Clustering"
+    )
+    reduce: Pca | Rfe | SubsetSearch | None = setting(
+        None, "Give the learner fewer factors.", label="Feature reduction"
+    )
     optimizer: AnyOptimizer | None = setting(None, "What tunes the learner, once.")
     budget: int = setting(100, "Candidates that each search scores.", low=4, high=20_000, log=True)
     learner: AnyLearner = setting(EVERYDAY["mkelm"], "What learns the change in load.")
     window: int = setting(
-        1095, "The most recent days to learn from.", low=14, high=3650, unit="days", log=True
+        1095,
+        "The most recent days to learn from.",
+        low=14,
+        high=3650,
+        unit="days",
+        log=True,
+        label="Training window",
     )
-    refit: int = setting(28, "Days between fits.", low=1, high=91, unit="days", log=True)
+    refit: int = setting(
+        28, "Days between fits.", low=1, high=91, unit="days", log=True, label="Refit every"
+    )
 
     def fit(self, view: View, context: Context) -> PipelineModel:
         factors = context.tuned.get("factors", [])

@@ -40,7 +40,9 @@ class Pca(PcaSettings, Reduction):
     """Every step of every row is one observation of the factors."""
 
     kind: Literal["pca"] = "pca"
-    without: str = setting("", "Inputs to leave out, by name, with semicolons between.")
+    without: str = setting(
+        "", "Inputs to leave out, by name, with semicolons between.", label="Inputs to leave out"
+    )
 
     def choose(self, examples: Examples, context: Context) -> Plain:
         names = np.array(examples.inputs.names[1:])

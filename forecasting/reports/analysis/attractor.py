@@ -34,7 +34,9 @@ def attractor_chart(signal: Signal, shape: Shape, *, turnable: bool = False) -> 
     figure = (_scene if turnable else _drawing)(signal, list(_pieces(signal, states)))
     spreads = np.linalg.eigvalsh(np.cov(states.T))
     share = spreads[-1] / (spreads.sum() or 1)
-    verdict = "it is squashed on to a line" if share > SQUASHED else "it is opened out"
+    verdict = (
+        "the attractor is folded on to a line" if share > SQUASHED else "the attractor is unfolded"
+    )
     sentence = f"At a delay of {steps_text(signal, delay)}, {share:.0%} of the path's variance lies"
     return figure, f"{sentence} along one direction: {verdict}."
 

@@ -173,7 +173,10 @@ def gamma_chart(groups: Groups) -> Shown:
     weakest = found.graph.gamma[np.isin(found.graphed, found.centres)].min()
     rival = gamma[~centre].max(initial=0)
     if not rival:
-        return figure, "No other point has both neighbours and distance, so none rivals a centre."
+        return (
+            figure,
+            "No other point has both neighbours and distance, so no other could be a centre.",
+        )
     return figure, (
         f"The weakest centre has {weakest / rival:.2f} times the γ of the best other point. "
         "The nearer that is to 1, the less certain the count."

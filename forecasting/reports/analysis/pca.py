@@ -111,7 +111,7 @@ def loadings_chart(table: FactorTable, found: Components) -> Shown:
         f"{table.names[factor]} ({kept[0, factor]:+.2f})"
         for factor in np.argsort(-np.abs(kept[0]))[:3]
     )
-    return figure, f"The first component leans most on {heaviest}."
+    return figure, f"The first component loads most on {heaviest}."
 
 
 def contributions_chart(table: FactorTable, found: Components) -> Shown:

@@ -98,7 +98,7 @@ def tuned_table(
         rows.append(row)
     return pd.DataFrame(rows), (
         "What each search chose. A lower cost need not give a lower MAE; "
-        "move Seed to see how much of a difference is luck."
+        "move Seed to see how much the result varies."
     )
 
 

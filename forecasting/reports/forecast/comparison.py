@@ -163,7 +163,7 @@ def member_weights(result: MethodResult) -> Shown:
     latest = shares.iloc[-1]
     top = latest.idxmax()
     return figure, (
-        f"At the last origin {result.name} leaned most on {top} ({latest[top]:.0f}%), whose "
+        f"At the last origin {result.name} gave most weight to {top} ({latest[top]:.0f}%), whose "
         f"weight ran from {shares[top].min():.0f}% to {shares[top].max():.0f}%. Weights follow "
         "each member's recent out-of-sample errors."
     )

@@ -10,7 +10,7 @@ from forecasting.reports import style
 from forecasting.reports.style import Shown
 
 DAYS_SHOWN = 4
-HEIGHT = 255
+HEIGHT = 275
 
 
 def recent_and_next(backtest: Backtest, variant: Variant, outlook: Outlook | None) -> Shown:
@@ -22,7 +22,7 @@ def recent_and_next(backtest: Backtest, variant: Variant, outlook: Outlook | Non
     start = data.position(curve.timestamp.iloc[0])
     actual, ink = data.actual[start : data.end], {"color": style.INK, "width": 1.8}
     style.add_curve(figure, data.times(start, data.end), actual, "Actual", line=ink)
-    style.add_curve(figure, curve.timestamp, curve.forecast, name, line=line)
+    style.add_curve(figure, curve.timestamp, curve.forecast, f"{name}, past days", line=line)
     if outlook:
         _add_outlook(figure, outlook)
     sentence = "Each past day was forecast before it began."
@@ -32,12 +32,12 @@ def recent_and_next(backtest: Backtest, variant: Variant, outlook: Outlook | Non
 
 
 def _add_outlook(figure: go.Figure, outlook: Outlook) -> None:
-    times, half_step = outlook.times, outlook.data.step / 2
-    line = style.method_lines([outlook.variant])[outlook.variant.name] | {"width": 3}
+    name, times, half_step = outlook.variant.name, outlook.times, outlook.data.step / 2
+    line = style.method_lines([outlook.variant])[name] | {"width": 3}
     low, high = outlook.quantiles()
     style.add_band(figure, times, low, high, line["color"], legendrank=2000)
     mode = "lines" if len(times) > 1 else "markers"
-    style.add_curve(figure, times, outlook.forecast, "Forecast", line=line, mode=mode)
+    style.add_curve(figure, times, outlook.forecast, f"{name}, ahead", line=line, mode=mode)
     figure.add_shape(
         type="rect",
         x0=times[0] - half_step,

@@ -112,7 +112,7 @@ def outlook_sentence(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) ->
     unit, day = outlook.data.unit, max(days, key=lambda day: day.peak.value)
     sentence = (
         f"{outlook.variant.name} expects the highest load, {quantity(day.peak.value, unit)}, on "
-        f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)})."
+        f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak, unit)})."
     )
     if day.peak.expected - day.peak.value > SPIKY * np.abs(day.forecast).max():
         sentence += (
@@ -270,7 +270,8 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Shown:
     peaks, lows = loads.max(axis=1), loads.min(axis=1)
     sentence = (
         f"The {len(found)} most similar days peaked at {quantity(peaks.min())} to "
-        f"{quantity(peaks.max(), data.unit)}, against {quantity(day.peak.value)} forecast."
+        f"{quantity(peaks.max(), data.unit)}, against "
+        f"a forecast of {quantity(day.peak.value, data.unit)}."
     )
     reverse = int((lows < 0).sum())
     return figure, sentence + f" {reverse} of them had reverse flow." * bool(reverse)

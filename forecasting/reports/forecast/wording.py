@@ -50,9 +50,8 @@ def previous_sentence(previous: Previous, unit: str) -> str:
     source = "the forecast issued before" if previous.issued else "that day's forecast, run again,"
     lean = "high" if previous.bias > 0 else "low"
     return (
-        f"On {previous.times[0]:%a %d %b}, {source} was off by "
-        f"{quantity(previous.mae, unit)} on average, and ran {quantity(abs(previous.bias), unit)} "
-        f"{lean}."
+        f"On {previous.times[0]:%a %d %b}, {source} had an MAE of {quantity(previous.mae, unit)}. "
+        f"On average it was {quantity(abs(previous.bias), unit)} too {lean}."
     )
 
 
@@ -79,8 +78,8 @@ def signed(value: float, unit: str = "") -> str:
     return ("−" if value < 0 else "+") + quantity(abs(value), unit)
 
 
-def spread(estimate: Estimate) -> str:
-    return f"{quantity(estimate.low)} to {quantity(estimate.high)}"
+def spread(estimate: Estimate, unit: str = "") -> str:
+    return f"{quantity(estimate.low)} to {quantity(estimate.high, unit)}"
 
 
 def study_facts(study: Study) -> dict[str, str]:
@@ -120,8 +119,8 @@ def scores_sentence(study: Study) -> str:
         error, inside = np.average(rows[["MAE", "coverage %"]], axis=0, weights=rows["hours"])
         days = rows["day"].nunique()
         sentences.append(
-            f"Over {days} day{'s' * (days > 1)}, {method} was off by "
-            f"{quantity(error, study.data.unit)} on average, and its 80% band held {inside:.0f}% "
+            f"Over {days} day{'s' * (days > 1)}, {method} had an MAE of "
+            f"{quantity(error, study.data.unit)}, and its 80% band held {inside:.0f}% "
             "of the load."
         )
     if not (edited := scores.dropna(subset="edited MAE")).empty:
