@@ -3,9 +3,9 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
-from tests.made_up import town
 
 from forecasting.data.samples import load_sample
+from tests.made_up import town
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

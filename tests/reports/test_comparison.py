@@ -62,7 +62,7 @@ def test_member_weights_name_the_heaviest():
     members = {"ridge": [0.8, 0.3], "kernel": [0.2, 0.7]}
     weights = {"origins": ["2021-03-01", "2021-03-02"], "members": members}
     _, sentence = comparison.member_weights(MethodResult("auto", findings={"weights": weights}))
-    assert "most on kernel (70%), whose weight ran from 20% to 70%" in sentence
+    assert "most weight to kernel (70%), whose weight ran from 20% to 70%" in sentence
 
 
 def test_seeds_that_change_the_order_are_counted():

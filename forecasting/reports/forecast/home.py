@@ -33,11 +33,13 @@ def recent_and_next(backtest: Backtest, variant: Variant, outlook: Outlook | Non
 
 def _add_outlook(figure: go.Figure, outlook: Outlook) -> None:
     name, times, half_step = outlook.variant.name, outlook.times, outlook.data.step / 2
-    line = style.method_lines([outlook.variant])[name] | {"width": 3}
+    line = style.method_lines([outlook.variant])[name]
     low, high = outlook.quantiles()
     style.add_band(figure, times, low, high, line["color"], legendrank=2000)
     mode = "lines" if len(times) > 1 else "markers"
-    style.add_curve(figure, times, outlook.forecast, f"{name}, ahead", line=line, mode=mode)
+    style.add_curve(
+        figure, times, outlook.forecast, f"{name}, ahead", line=line | {"width": 3}, mode=mode
+    )
     figure.add_shape(
         type="rect",
         x0=times[0] - half_step,
