@@ -29,6 +29,12 @@ def test_the_recommendation_gives_the_gain_its_worth_and_its_limits():
         assert part in text
 
 
+def test_an_unproven_saving_is_not_stated_as_a_fact():
+    text = said({"old": 10, "new": -4}, Prices(2, 3), plan=Plan(3))
+    assert "If that difference is real, switching would save" in text
+    assert "switching saves" not in text
+
+
 def test_it_says_when_the_winner_was_picked_and_when_cost_overrules_accuracy():
     assert "picked as the best of 2" in said({"old": 10, "new": 4, "other": 5})
     text = said({"old": 10, "new": -4}, Prices(1, 9))

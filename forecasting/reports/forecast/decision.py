@@ -195,12 +195,14 @@ def _worth(decision: Decision) -> str:
     assert prices and saving
     unit = energy_unit(decision.backtest.data.unit) or "unit-hour"
     over, under = (f"{p:,.10g} {prices.currency}".rstrip() for p in (prices.over, prices.under))
+    amount, verb = money(decision, abs(saving.value)), "save" if saving.value >= 0 else "lose"
+    outcome = f"At that rate, switching {verb}s {amount} a year."
+    if saving.verdict in ("unproven", "untested"):
+        outcome = f"If that difference is real, switching would {verb} {amount} a year."
     return (
         f"At {over} for each {unit} forecast too high and {under} for each too low, a year's "
         f"errors cost {money(decision, saving.incumbent)} with the incumbent and "
-        f"{money(decision, saving.challenger)} with {decision.challenger}. At that rate, "
-        "switching "
-        f"{'saves' if saving.value >= 0 else 'loses'} {money(decision, abs(saving.value))} a year."
+        f"{money(decision, saving.challenger)} with {decision.challenger}. {outcome}"
     )
 
 
