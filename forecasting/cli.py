@@ -37,7 +37,8 @@ def build_parser(words: Sequence[str]) -> Parser:
     chosen, target = "serve", parser
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=sentence)
         if words and words[0] == name:
             chosen, target = name, command
     module = import_module(f"forecasting.shell.{chosen}")

@@ -1,5 +1,6 @@
 """Reading files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, overload
@@ -19,6 +20,7 @@ from forecasting.core.displayable import Display, Displayable
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Dataset
 from forecasting.data.quality import Finding, findings
+from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Note, ReadOptions, tidy
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.reports.export.output_files import check_output, table_file, write_table
@@ -90,10 +92,16 @@ def read(
     (48, ['temperature'])
     """
     if fleets.is_for_all(source, options):
-        study = fleets.read_fleet(source, options, accept, place)
-        warn(f"{name} could not be read: {why}" for name, why in study.unread.items())
-        return study.datasets(made=False)
+        return _read_each(source, options, accept, place)
     return read_one(source, place=place, accept=accept, **options)
+
+
+def _read_each(
+    source: Source, options: Mapping[str, Any], accept: Words = (), place: Words = ()
+) -> dict[str, Dataset]:
+    study = fleets.read_fleet(source, options, accept, place)
+    warn(f"{name} could not be read: {why}" for name, why in study.unread.items())
+    return study.datasets(made=False)
 
 
 def read_one(source: Source, *, place: Words = (), accept: Words = (), **options: Any) -> Dataset:
@@ -110,9 +118,17 @@ def read_one(source: Source, *, place: Words = (), accept: Words = (), **options
     return study.data
 
 
+@overload
+def inspect(
+    files: File | list[File], *, series: Literal["all"], **options: Any
+) -> dict[str, Inspection]: ...
+@overload
 def inspect(
     files: File | list[File], *, out: str | Path | None = None, **options: Any
-) -> Inspection:
+) -> Inspection: ...
+def inspect(
+    files: File | list[File], *, out: str | Path | None = None, **options: Any
+) -> Inspection | dict[str, Inspection]:
     """Say how files are read, and what is wrong with the data.
 
     Parameters
@@ -128,6 +144,7 @@ def inspect(
     -------
     Inspection
         With the `.data`, the `.doubts` and `.notes` on their reading, and the `.findings`.
+        With `series="all"`, a dict of them by name.
 
     Examples
     --------
@@ -135,6 +152,12 @@ def inspect(
     >>> found.data.days
     1096
     """
+    if options.get("series") == ALL_SERIES:
+        fleets.refuse(out=out)
+        return {
+            name: Inspection(data, tuple(doubt_notes(data)), (), tuple(findings(data)))
+            for name, data in _read_each(files, options).items()
+        }
     check_output(out and table_file(out), paths_in(files))
     found = read_files(files, ReadOptions(**options))
     data = found.dataset

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from forecasting.core.errors import SettingError
+from forecasting.data.read_options import ALL_SERIES
 from forecasting.reports.export.output_files import table_file, write_table
 from forecasting.shell.files import add_file_options, read_options
 
@@ -17,6 +19,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if args.series == ALL_SERIES:
+        _every_series(args)
+    else:
+        _one_series(args)
+
+
+def _every_series(args: Namespace) -> None:
+    from forecasting.data.reading import read_all
+    from forecasting.data.reading.doubts import doubt_notes
+    from forecasting.data.reading.summary import series_table
+    from forecasting.shell.output import say, show_table
+
+    if args.out:
+        raise SettingError("--out is for one series. Name one with --series.")
+    found = read_all(args.files, read_options(args))
+    longest = max(found.series.values(), key=lambda data: data.days)
+    unread = [f"{name} could not be read: {why}" for name, why in found.unread.items()]
+    _check([*doubt_notes(longest), *found.alerts, *unread])
+    show_table(series_table(found.series))
+    say("", "For the details of one series, name it with --series.")
+
+
+def _one_series(args: Namespace) -> None:
     from forecasting.data.quality import findings
     from forecasting.data.reading import read, tidy
     from forecasting.data.reading.doubts import doubt_notes
@@ -27,9 +52,7 @@ def run(args: Namespace) -> None:
     check_output(args.out, args.files)
     reading = read(args.files, read_options(args))
     data = reading.dataset
-    alerts = [*doubt_notes(data), *reading.alerts]
-    if alerts:
-        say("Check", *(f"- {note}" for note in alerts[:MOST_LINES]), *_more(len(alerts)), "")
+    _check([*doubt_notes(data), *reading.alerts])
     described = {"Time": ", ".join(reading.time), **facts(data)}
     say(*(f"{label:<12}{text}" for label, text in described.items()), "")
     columns = column_table(data)
@@ -45,6 +68,13 @@ def run(args: Namespace) -> None:
     if args.out:
         write_table(args.out, tidy(data))
         say("", f"Wrote {args.out}")
+
+
+def _check(alerts: list[object]) -> None:
+    from forecasting.shell.output import say
+
+    if alerts:
+        say("Check", *(f"- {note}" for note in alerts[:MOST_LINES]), *_more(len(alerts)), "")
 
 
 def _more(count: int) -> list[str]:

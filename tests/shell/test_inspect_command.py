@@ -1,5 +1,6 @@
 import pandas as pd
 
+import forecasting
 from forecasting.cli import main
 from tests.data.reading.look_alikes import assert_same, lines, series
 
@@ -34,3 +35,17 @@ def test_the_output_never_replaces_an_input(tmp_path):
     file = saved(tmp_path, "Date,Hour,load", "{t:%F},{h},{v}")
     assert main(["inspect", file, "--out", file]) == 2
     assert "Hour" in pd.read_csv(file)
+
+
+def test_every_series_gets_a_row_with_its_faults(tmp_path, capsys):
+    south = 2 * LOAD
+    south.iloc[[0, 300, 301]], south.iloc[400] = None, 0
+    file = tmp_path / "feeders.csv"
+    pd.DataFrame({"North": LOAD, "South": south}).to_csv(file, index_label="time")
+    assert main(["inspect", str(file), "--series", "all"]) == 0
+    rows = {line.split()[0]: line.split() for line in capsys.readouterr().out.splitlines() if line}
+    assert (rows["North"][-2:], rows["South"][-2:]) == (["0", "0"], ["2", "1"])
+    found = forecasting.inspect(file, series="all")
+    assert found["North"].findings == ()
+    assert [fault.kind for fault in found["South"].findings] == ["gap", "dropout"]
+    assert main(["inspect", str(file), "--series", "all", "--out", str(tmp_path / "x.csv")]) == 2

@@ -1,6 +1,6 @@
 """How files were read, in words and as a table of columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -46,7 +46,7 @@ def column_table(data: Dataset) -> pd.DataFrame:
         unit = counted(len(factor.categories), "label") if factor.categories else factor.unit
         rows.append((name, role, factor.kind.replace("_", " "), unit, factor.values))
     rows += [
-        (name, "rival forecast", "", data.unit, values) for name, values in data.rivals.items()
+        (name, "published forecast", "", data.unit, values) for name, values in data.rivals.items()
     ]
     span = slice(int(np.argmin(np.isnan(data.load))), data.end)
     return pd.DataFrame(
@@ -56,6 +56,20 @@ def column_table(data: Dataset) -> pd.DataFrame:
         ],
         columns=["column", "role", "kind", "unit", "filled"],
     )
+
+
+def series_table(series: Mapping[str, Dataset]) -> pd.DataFrame:
+    """Each series' span and size, and how many of its values are missing or flagged as faulty."""
+    rows = []
+    for name, data in series.items():
+        observed = np.flatnonzero(~np.isnan(data.load))
+        first, last = (f"{data.time(position):%Y-%m-%d %H:%M}" for position in observed[[0, -1]])
+        step, mean = duration(int(data.step.total_seconds())), data.load[observed].mean()
+        missing = data.end - observed[0] - len(observed)
+        flagged = len(observed) - data.trusted.sum()
+        rows.append((name, first, last, step, mean, data.unit, missing, flagged))
+    columns = ["series", "from", "to", "step", "mean", "unit", "missing", "flagged"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def preview(table: Table) -> pd.DataFrame:
