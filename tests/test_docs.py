@@ -1,21 +1,26 @@
-"""The manual's examples run, and its generated parts are current."""
+"""The manual's examples run, its links hold, and its references are whole and current."""
 
+import argparse
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from forecasting.cli import main
+import forecasting
+from forecasting.cli import COMMANDS, build_parser, main
 from forecasting.plugins.leaks import TRIALS
 from scripts import settings_tables
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md")), ROOT / "benchmarks/README.md"]
+OPTION = re.compile(r"--[a-z][a-z-]+")
 
 
 def blocks(page, language):
@@ -55,21 +60,90 @@ def test_links_lead_somewhere(page):
     assert [name for file, name in links(page) if name and name not in anchors(file)] == []
 
 
+def test_the_reference_names_every_option_and_no_other():
+    reference = "".join(prose(ROOT / f"docs/{page}.md") for page in ("shell", "data", "deployment"))
+    parsers = [build_parser([]), *map(parser_of, COMMANDS)]
+    options = {flag for parser in parsers for flag in OPTION.findall(parser.format_usage())}
+    assert set(OPTION.findall(reference)) - {"--help", "--server"} == options
+
+
+def parser_of(command):
+    parser = argparse.ArgumentParser()
+    import_module(f"forecasting.shell.{command}").add_arguments(parser)
+    return parser
+
+
+def test_the_reference_names_everything_public_in_python():
+    named = set(re.findall(r"\w+", " ".join(re.findall("`(.+?)`", prose(ROOT / "docs/python.md")))))
+    assert set(forecasting.__all__) <= named
+
+
+def commands_on(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("loadscope ")]
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_command_is_well_formed(page):
+    for words in commands_on(page):
+        assert build_parser(words).parse_args(words).run
+
+
+@pytest.fixture
+def own_files(beside_the_samples):
+    """A user's history with tomorrow's weather, and the files of the morning after."""
+    table = pd.read_csv("sample_data/victoria.csv", index_col="timestamp").tail(26 * 7 * 48)
+    yesterday, today = table.index.str.startswith("2014-12-30"), table.index >= "2014-12-31"
+    table.assign(load=table.load.mask(yesterday))[~today].to_csv("load.csv")
+    table[yesterday].to_csv("meter.csv")
+    table[today].drop(columns="load").to_csv("weather.csv")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("own_files")
+def test_the_tutorial_leads_from_a_file_to_a_scored_forecast(capsys):
+    page = "docs/tutorial.md"
+    Path("heat.txt").write_text(*blocks(page, "ini"))
+    inline = re.findall("`loadscope (.+north.study.+?)`", prose(ROOT / page))
+    for words in commands_on(page):
+        assert main(words) == 0, words
+    assert len(forecasting.Study.open("north.study").scores) == 1
+    assert set(pd.read_csv("tomorrow.csv").quality) == {"ok"}
+    assert [main(shlex.split(line)) for line in inline] == [0, 0]
+    printed = capsys.readouterr().out
+    promised = ["skill %", "coverage %", "chance above 4500", "Heat wave", "Against what happened"]
+    promised += "".join(blocks(page, "text")).splitlines()
+    assert [words for words in promised if words not in printed] == []
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("own_files")
+@pytest.mark.parametrize(
+    ("page", "statuses"),
+    [("docs/studies.md", [0, 0, 0, 0]), ("docs/morning-run.md", [0, 3])],  # the load is stale
+)
+def test_the_examples_of_a_study_run(page, statuses):
+    assert [main(words) for words in commands_on(page)] == statuses
+    assert len(pd.read_csv("today.csv")) == 48
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("beside_the_samples")
 @pytest.mark.parametrize(
     "page",
     [
         "README.md",
-        "docs/shell-and-python.md",
+        "docs/compare.md",
+        "docs/operations.md",
+        "docs/what-if.md",
         "docs/ablation.md",
         "docs/fleets.md",
         "docs/decisions.md",
     ],
 )
 def test_the_examples_run(page, capsys):
-    lines = "".join(blocks(page, "sh")).splitlines()
-    commands = [shlex.split(line, comments=True)[1:] for line in lines if "sample_data/" in line]
+    Path("scenarios.txt").write_text("".join(blocks(page, "ini")))
+    commands = [words for words in commands_on(page) if "sample_data/" in " ".join(words)]
     assert {main(command) for command in commands} == {0}
     assert "failed" not in capsys.readouterr().out
     for script in blocks(page, "python"):
@@ -79,9 +153,10 @@ def test_the_examples_run(page, capsys):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("page", ["docs/own-models.md", "docs/notebook.md"])
+@pytest.mark.usefixtures("beside_the_samples")
+@pytest.mark.parametrize("page", ["python", "own-models", "notebook", "analysis", "optimizers"])
 def test_the_examples_for_python_alone_run(page, capsys):
-    for script in blocks(page, "python"):
+    for script in blocks(f"docs/{page}.md", "python"):
         exec(script, {"__name__": "__main__"})
     printed = capsys.readouterr().out
     assert printed
