@@ -8,22 +8,21 @@ from forecasting.dashboard.server.access import configured_access
 from forecasting.dashboard.server.gate import Gate
 from forecasting.dashboard.server.start import lifespan
 
-PAGES = {
-    "": [("home", "Home", "home")],
-    "Data": [("data", "Data", "table_chart")],
+PAGES = {  # in the order of the work
+    "": [("home", "Home", "home"), ("data", "Data", "table_chart")],
     "Understand": [
-        ("vmd", "VMD modes", "waves"),
         ("clusters", "Clusters", "bubble_chart"),
         ("pca", "PCA", "scatter_plot"),
-        ("ranking", "Feature ranking", "sort"),
+        ("vmd", "VMD modes", "waves"),
         ("phase_space", "Phase space", "cyclone"),
+        ("ranking", "Feature ranking", "sort"),
         ("optimizer_lab", "Optimiser lab", "hive"),
     ],
-    "Forecast": [("compare", "Compare", "leaderboard"), ("papers", "Papers", "menu_book")],
-    "Operate": [
-        ("fleet", "Fleet", "lan"),
+    "Backtest": [("compare", "Compare", "leaderboard"), ("papers", "Papers", "menu_book")],
+    "Forecast": [
         ("outlook", "Outlook", "wb_twilight"),
         ("what_if", "What-if", "device_thermostat"),
+        ("fleet", "Fleet", "lan"),
         ("studies", "Studies", "folder_open"),
     ],
 }

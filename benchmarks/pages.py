@@ -27,7 +27,7 @@ from forecasting.data.reading import tidy
 from forecasting.data.samples import load_sample
 from forecasting.papers.problems import TUNING
 from tests.browser.driver import Dashboard, launch_chromium
-from tests.browser.server import serving
+from tests.browser.server import LOADSCOPE, serving
 
 TITLES = {
     "home": "Home",
@@ -59,11 +59,11 @@ def measure(
 ) -> Iterator[Measurement]:
     with sync_playwright() as playwright, ExitStack() as stack:
         browser, started = launch_chromium(playwright), time.perf_counter()
-        app, other = Dashboard(browser, stack.enter_context(serving()).url), None
+        app, other = Dashboard(browser, stack.enter_context(serving(LOADSCOPE)).url), None
         app.page.goto(app.url)
         app.page.locator(".main-svg").first.wait_for()
         seconds = time.perf_counter() - started
-        yield Measurement("From start to the first chart", seconds, "s", at_most=5)
+        yield Measurement("From start to the first chart", seconds, "s", at_most=3)
         if against:
             command = (sys.executable, "-m", "streamlit", "run", "app.py")
             env = os.environ | {"PYTHONPATH": str(against.resolve())}
@@ -84,6 +84,8 @@ def measure(
                 yield from _sliders(app, None if name == TENFOLD else other, page, name)
             if "optimizer_lab" in pages:
                 yield _lab(app, name)
+            if "compare" in pages and name != TENFOLD:
+                yield _compare_again(app, name)
 
 
 def _open(app: Dashboard, page: str, data: str, query: str = "") -> None:
@@ -164,6 +166,17 @@ def _lab(app: Dashboard, data: str) -> Measurement:
         times[name] = median(gestures.flicks(app, gestures.sliders(app)["Population"]))
     work = f"The lab's slowest problem, from release to the new forecast, {data}"
     return Measurement(work, max(times.values()), "s", at_most=2, detail=_listed(times))
+
+
+def _compare_again(app: Dashboard, data: str) -> Measurement:
+    _open(app, "compare", data)
+    app.go("Studies")
+    gestures.start_stopwatch(app)
+    app.go("Compare", jobs=False)
+    seconds = gestures.read_stopwatch(app)
+    if app.control("running-compare").count():
+        raise RuntimeError("Compare is running methods that it has run before.")
+    return Measurement(f"Compare's seven methods, seen before, {data}", seconds, "s", at_most=1.5)
 
 
 def _listed(values: dict[str, float]) -> str:

@@ -1,6 +1,8 @@
 """The scripts behind live charts and sliders. This server holds them, and browsers keep them."""
 
+import gzip
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import plotly
@@ -10,10 +12,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 ASSETS = Path(__file__).parent / "assets"
+PLOTLY = "plotly.min.js"
 FILES = {
     path.name: path
     for path in (
-        Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
+        Path(plotly.__file__).parent / "package_data" / PLOTLY,
         ASSETS / "chart.js",
         ASSETS / "chart-theme.js",
         ASSETS / "sliders.js",
@@ -23,6 +26,8 @@ FILES = {
 # Named after the scripts' contents, so that a browser never has to ask whether they have changed.
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in FILES.values())).hexdigest()
 FOLDER = f"scripts/{_DIGEST[:12]}"
+# A header for pages: the browser then reads Plotly while it waits for the first chart.
+PRELOAD = f"<{FOLDER}/{PLOTLY}>; rel=modulepreload"
 
 
 def route() -> Route:
@@ -30,9 +35,18 @@ def route() -> Route:
     return Route("/".join(["", *filter(None, [base]), FOLDER, "{name}"]), _serve)
 
 
-async def _serve(request: Request) -> Response:
+@cache
+def packed(name: str) -> bytes:
+    """Streamlit would compress Plotly again for each visitor, while all the others waited."""
+    return gzip.compress(FILES[name].read_bytes(), compresslevel=3)
+
+
+def _serve(request: Request) -> Response:
     if not (path := FILES.get(request.path_params["name"])):
         return Response(status_code=404)
     kept = {"cache-control": "private, max-age=31536000, immutable"}
     kind = "text/css" if path.suffix == ".css" else "text/javascript"
-    return FileResponse(path, headers=kept, media_type=kind)
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return FileResponse(path, headers=kept, media_type=kind)
+    kept |= {"content-encoding": "gzip", "vary": "accept-encoding"}
+    return Response(packed(path.name), headers=kept, media_type=kind)

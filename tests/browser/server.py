@@ -16,6 +16,7 @@ import psutil
 
 from forecasting.data.samples import APP_ROOT
 
+LOADSCOPE = (sys.executable, "-m", "forecasting")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
 
 

@@ -1,19 +1,24 @@
 """The server's start and end."""
 
 import asyncio
+import gc
 import os
+import signal
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from types import FrameType
 
 import streamlit as st
+import uvicorn
 from streamlit import net_util
 from streamlit.web import cli
 from threadpoolctl import threadpool_limits
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard import jobs, state
+from forecasting.dashboard.server import warm_up
 from forecasting.dashboard.server.access import (
     GUEST_WEATHER_VARIABLE,
     OPEN_VARIABLE,
@@ -57,7 +62,11 @@ def serve(
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Say where the dashboard is and open it. At the end, leave no worker behind."""
+    gc.freeze()  # `loadscope` paused the collector for the imports, which leave little garbage
+    gc.enable()
     _use_one_numerical_thread()
+    _stop_quietly()
+    warm_up.first_page()
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")
     url = _url("localhost" if everywhere or host in OTHER_NAMES_OF_LOCALHOST else host)
@@ -84,6 +93,25 @@ def tell_the_owner(url: str) -> None:
         print(f"  To see them all, the shell's too, open {link}", flush=True)
     except LoadscopeError as error:
         print(f"  {error}", flush=True)
+
+
+def _stop_quietly() -> None:
+    """Let Ctrl-C and SIGTERM end in an ordinary exit. A second signal is uvicorn's to handle.
+
+    uvicorn raises a signal again once it has shut down. Then Click prints "Aborted!", or Python
+    dies before it has tidied up, and loky warns of leaked semaphores.
+    """
+    server = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
+    if not isinstance(server, uvicorn.Server):
+        return
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        if server.should_exit:
+            server.handle_exit(number, frame)
+        server.should_exit = True
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
 
 
 def _use_one_numerical_thread() -> None:
