@@ -25,13 +25,13 @@ from tests.browser.driver import Dashboard, launch_chromium
 from tests.browser.server import STREAMLIT_RUN, Server, serving
 
 SLIDERS = {
-    "vmd": "Modes",
-    "clusters": "Count",
-    "pca": "Share",
-    "ranking": "Ending on",
-    "phase_space": "Ending on",
-    "optimizer_lab": "Population",
-    "what_if": "Temperature",
+    "vmd": "vmd.modes",
+    "clusters": "clusters.count",
+    "pca": "pca.share",
+    "ranking": "ranking.until",
+    "phase_space": "phase.until",
+    "optimizer_lab": "lab.dimensions",
+    "what_if": "what_if.temperature",
 }
 WARMING = (0.95, 0.03)  # shares of the track
 MOVES = (0.14, 0.63, 0.28, 0.74, 0.39, 0.85, 0.52)
@@ -46,10 +46,9 @@ class Side:
         self.session = self.app.page.context.new_cdp_session(self.app.page)
         self.session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def move(self, label: str, share: float) -> np.ndarray:
+    def move(self, key: str, share: float) -> np.ndarray:
         """Milliseconds of the server, the browser's main thread, and the whole browser."""
-        sliders = gestures.sliders(self.app)
-        slider = next(sliders[name] for name in sliders if name.startswith(label))
+        slider = self.app.control(key)
         _, height, left, width = gestures.place(slider)
         position = slider.get_by_role("slider").first
         was, before = position.input_value(), self._seconds()
