@@ -16,6 +16,12 @@ def read_only[Values: NDArray[Any]](values: Values) -> Values:
     return values
 
 
+def values_at(values: Array, positions: Indices) -> Array:
+    """NaN at a position that lies outside the values."""
+    inside = (positions >= 0) & (positions < len(values))
+    return np.where(inside, values.take(positions, mode="clip"), np.nan)
+
+
 def mean_of(columns: list[Array]) -> Array:
     """A lone column is not copied, as it may hold decades and be asked for at every origin."""
     return read_only(columns[0] if len(columns) == 1 else np.mean(columns, axis=0))

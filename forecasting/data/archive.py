@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from forecasting.core.arrays import Array, read_only
+from forecasting.core.arrays import Array, read_only, values_at
 
 LONGEST_LEAD = timedelta(days=46)
 
@@ -78,9 +78,7 @@ def last_words(archive: Archive, start: datetime, steps: int, step: timedelta) -
 
 
 def placed(issue: Issue, start: datetime, steps: int, step: timedelta) -> Array:
-    places = np.arange(steps) + (start - issue.start) // step
-    inside = (places >= 0) & (places < len(issue.values))
-    return np.where(inside, issue.values.take(places, mode="clip"), np.nan)
+    return values_at(issue.values, np.arange(steps) + (start - issue.start) // step)
 
 
 def hours_after(moment: datetime, start: datetime, steps: int, step: timedelta) -> Array:

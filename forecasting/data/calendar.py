@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -13,6 +13,10 @@ from forecasting.core.arrays import Indices, Mask, read_only
 
 Dates = NDArray[np.datetime64]
 ONE_DAY = np.timedelta64(1, "D")
+
+
+def date_from_number(days_since_1970: int) -> date:
+    return date(1970, 1, 1) + timedelta(int(days_since_1970))
 
 
 def weekdays(dates: Dates) -> Indices:

@@ -129,6 +129,12 @@ def to_zone(table: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
     return zoned
 
 
+def occurrences(stamps: pd.DatetimeIndex, timezone: str | None) -> Indices:
+    """How often each time on the wall clock comes: once, unless the clocks skip or repeat it."""
+    steps = pd.DataFrame({"timestamp": stamps, "step": np.arange(len(stamps))})
+    return np.bincount(to_zone(steps, timezone)["step"], minlength=len(stamps))
+
+
 def _localized(
     wall: pd.DatetimeIndex, zone: tzinfo, *, summer: bool, skipped: str
 ) -> pd.DatetimeIndex:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, values_at
 from forecasting.data.archive import Archive, archive_of, as_of, with_leads
 from forecasting.data.dataset import TEMPERATURES, Dataset
 from forecasting.data.weather_skill import Skill, skill_of
@@ -45,9 +45,7 @@ def published_at(data: Dataset, name: str, origin: int, horizon: int, late: int 
     if name in data.archives:
         moment, start = data.time(origin + late), data.time(origin)
         return as_of(data.archives[name], moment, start, horizon, data.step)
-    values, places = data.rivals[name], np.arange(origin, origin + horizon)
-    inside = (places >= 0) & (places < len(values))
-    return np.where(inside, values.take(places, mode="clip"), np.nan)
+    return values_at(data.rivals[name], np.arange(origin, origin + horizon))
 
 
 def is_strict(archive: Archive) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core import metrics
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, values_at
 from forecasting.core.backends import Backend
 from forecasting.core.displayable import Displayable
 from forecasting.core.errors import DataError, LoadscopeError, SettingError, explain
@@ -276,11 +276,6 @@ def _positions(data: Dataset, plan: Plan) -> np.ndarray:
     return np.add.outer(plan.origins(data), np.arange(plan.schedule(data).horizon))
 
 
-def _gather(values: Array, positions: np.ndarray) -> Array:
-    inside = (positions >= 0) & (positions < len(values))
-    return np.where(inside, values.take(positions, mode="clip"), np.nan)
-
-
 def _table(data: Dataset, plan: Plan, name: str, issued: Array) -> pd.DataFrame:
     """`issued` holds the forecast, q10 and q90, each with a row for each origin."""
     positions, lead_in = _positions(data, plan), plan.schedule(data).lead_in
@@ -291,7 +286,7 @@ def _table(data: Dataset, plan: Plan, name: str, issued: Array) -> pd.DataFrame:
         name,
         *(values[:, lead_in:].ravel() for values in issued),
         stamps[positions[:, 0] - positions[0, 0]].repeat(scored.shape[1]),
-        _gather(data.actual, scored).ravel(),
+        values_at(data.actual, scored).ravel(),
     )
     return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.data.clock import to_zone
+from forecasting.data.clock import occurrences
 
 LEAST_SHARE = 0.75  # of the observed steps; a forecast that would leave fewer is not ranked
 
@@ -24,7 +24,8 @@ class ScoredSteps:
         """The observed steps that every ranked method forecasts; `tables` may not be empty."""
         seen = [table.timestamp[table.actual.notna()] for table in tables.values()]
         observed = pd.DatetimeIndex(pd.concat(seen).unique())
-        usable = observed[_happened_once(observed, timezone)]
+        # A time that the clocks repeat holds the mean of two readings, and one they skip has none.
+        usable = observed[occurrences(observed, timezone) == 1]
         covered = {
             name: usable.isin(table.timestamp[table.forecast.notna()])
             for name, table in tables.items()
@@ -46,9 +47,3 @@ class ScoredSteps:
     def apply(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table with `actual` empty at every other step."""
         return table.assign(actual=table.actual.where(table.timestamp.isin(self.stamps)))
-
-
-def _happened_once(stamps: pd.DatetimeIndex, timezone: str | None) -> np.ndarray:
-    """A time that the clocks repeat holds the mean of two readings, and one they skip has none."""
-    steps = pd.DataFrame({"timestamp": stamps, "step": np.arange(len(stamps))})
-    return np.bincount(to_zone(steps, timezone)["step"], minlength=len(stamps)) == 1

@@ -16,10 +16,10 @@ from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings
+from forecasting.optimizers.base import Objective
 from forecasting.optimizers.space import Dimension, Space
 
 Loss = Callable[[Array], Array]  # errors (..., rows, outputs) to one cost for each leading index
-Objective = Callable[[Array], Array]  # candidates (n, d) to n costs
 Rows = slice | Indices | Mask
 
 

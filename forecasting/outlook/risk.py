@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
-from forecasting.data.clock import to_zone
+from forecasting.data.clock import occurrences
 from forecasting.data.dataset import Dataset
 from forecasting.data.energy import energy_per_step
 from forecasting.methods.bands import LEVELS
@@ -114,14 +114,12 @@ class Day:
     @cached_property
     def energy(self) -> Estimate:
         """In `energy_unit`. A day on which the clocks change has its real 23 or 25 hours."""
-        return self._estimate(lambda load: load @ (self._lived * energy_per_step(self.data)))
+        return self._estimate(lambda load: load @ (self._occurrences * energy_per_step(self.data)))
 
     @cached_property
-    def _lived(self) -> Array:
-        """How often each metered step comes: once, unless the clocks skip or repeat it."""
-        steps = pd.DataFrame({"timestamp": self.times, "step": np.arange(len(self.times))})
-        lived = np.bincount(to_zone(steps, self.data.timezone)["step"], minlength=len(steps))
-        return np.where(self._metered, lived, 0.0)
+    def _occurrences(self) -> Array:
+        """How often each step comes; 0 for one that is not metered."""
+        return np.where(self._metered, occurrences(self.times, self.data.timezone), 0.0)
 
     def chance_beyond(self, bound: Bound) -> float:
         """The chance, from 0 to 1, that the load crosses `bound` at some time of the day."""
@@ -129,7 +127,7 @@ class Day:
 
     def hours_beyond(self, bound: Bound) -> Estimate:
         """For how many hours of the day the load is beyond `bound`."""
-        hours = self._lived * (self.data.step / HOUR)
+        hours = self._occurrences * (self.data.step / HOUR)
         return self._estimate(lambda load: bound.is_crossed(load) @ hours)
 
     def step_chances(self, bound: Bound) -> Array:

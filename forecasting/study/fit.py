@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, values_at
 from forecasting.core.errors import DataError, SettingError
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
@@ -58,11 +58,6 @@ def _observed(before: Dataset, rows: Rows, values: Array) -> tuple[Indices, Arra
     return seen + before.position(rows.first_day), values[seen]
 
 
-def _stored_at(stored: Array, positions: Indices) -> Array:
-    inside = (positions >= 0) & (positions < len(stored))
-    return np.where(inside, stored.take(positions, mode="clip"), np.nan)
-
-
 def _recent_days(data: Dataset, values: Array) -> Array:
     """The last whole days, a row each."""
     return values[: data.end - data.end % data.slots].reshape(-1, data.slots)[-RECENT_DAYS:]
@@ -87,7 +82,7 @@ def _dates(before: Dataset, rows: Rows) -> Iterator[str]:
     if len(at) and at[-1] < before.end - LONGEST_GAP_DAYS * before.slots:
         first, end = before.time(at[0]), before.time(before.end)
         follows_on = any(first + pd.DateOffset(months=count) == end for count in range(1, 13))
-        if follows_on and not np.allclose(load, _stored_at(before.load, at), rtol=0.01):
+        if follows_on and not np.allclose(load, values_at(before.load, at), rtol=0.01):
             yield (
                 f"The new load starts on {first:%d %b %Y}, and would change old days. The study's "
                 f"next day is {end:%d %b %Y}. Is the month or the year mistyped?"
@@ -96,7 +91,7 @@ def _dates(before: Dataset, rows: Rows) -> Iterator[str]:
 
 def _scale(before: Dataset, rows: Rows) -> Iterator[str]:
     at, load = _observed(before, rows, rows.load)
-    stored, sizes = _stored_at(before.load, at), np.abs(load)
+    stored, sizes = values_at(before.load, at), np.abs(load)
     changed = ~np.isclose(load, stored) & (sizes > 0)
     if not changed.any():
         return
@@ -108,7 +103,7 @@ def _scale(before: Dataset, rows: Rows) -> Iterator[str]:
         yield f"The new load is about {typical:.4g}, and the recent load reaches {reached}. {ask}"
     fewest = min(FEWEST_VALUES, before.slots)
     if not np.isnan(stored[changed]).all():  # cleaning the history is most of a morning's checks
-        stored = _stored_at(before.actual, at)
+        stored = values_at(before.actual, at)
     revised = changed & (np.abs(stored) > 0)
     if revised.sum() >= fewest and _mostly_beyond(load[revised] / stored[revised], OTHER_SCALE):
         times = np.median(load[revised] / stored[revised])
@@ -172,7 +167,7 @@ def _repeated_at(stored: Array, at: Indices, new: Array, lags: Indices) -> int:
     """The lag at which the new values are the stored ones again, if that is not zero."""
 
     lags = np.append(0, lags)
-    old = _stored_at(stored, at[:MOST_COMPARED] + lags[:, None])
+    old = values_at(stored, at[:MOST_COMPARED] + lags[:, None])
     same = old == new[:MOST_COMPARED]
     mostly = same.sum(axis=1) >= np.maximum(MOSTLY * (~np.isnan(old)).sum(axis=1), FEWEST_VALUES)
     varied = (n for n in np.flatnonzero(mostly) if len(np.unique(old[n, same[n]])) >= FEWEST_VALUES)

@@ -13,6 +13,7 @@ from forecasting.learners.catalog import AnyLearner
 from forecasting.learners.networks import Network, missing_torch
 from forecasting.learners.regressor import as_learner
 from forecasting.methods.contract import Context, Method, Model, Plain
+from forecasting.methods.limits import lowest
 from forecasting.methods.pipeline.catalog import AnyDecomposer
 from forecasting.methods.pipeline.cluster import DensityPeaks
 from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
@@ -131,7 +132,7 @@ class PipelineModel(Model):
     def predict(self, view: View) -> Array:
         rows = self.rows(view)
         forecast = (rows.anchor + rows.level * self.forecaster.predict(rows))[0]
-        return forecast.clip(min=0) if view.load.min() >= 0 else forecast
+        return forecast.clip(min=lowest(view))
 
     def update(self, view: View, context: Context) -> PipelineModel:
         due = self.fitted_at + self.method.refit * view.slots

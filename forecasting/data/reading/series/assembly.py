@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 import numpy as np
 
 from forecasting.core.errors import DataError
 from forecasting.data.archive import archive_of
+from forecasting.data.calendar import date_from_number
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.countries import not_covered, place_named
 from forecasting.data.dataset import (
@@ -105,7 +106,7 @@ class Assembly:
         times = load.track.times
         rows = self._rows(load, load.step, int(times[0]), int(times[-1]))
         if options.country:
-            last = _day(int(times[-1]) // DAY_SECONDS + DAYS_OF_HOLIDAYS_CHECKED)
+            last = date_from_number(int(times[-1]) // DAY_SECONDS + DAYS_OF_HOLIDAYS_CHECKED)
             for gap in not_covered(place_named(options.country), rows.first_day, last):
                 self.journal.alert(gap, "country")
         assert rows.calendar
@@ -154,7 +155,7 @@ class Assembly:
         last = min(max([last_load, *ahead]), columns.horizon)
         start, stop = first // DAY_SECONDS, int(last) // DAY_SECONDS + 1
         check_grid((stop - start) * DAY_SECONDS // step, 1 + len(tracks), _span(first, last))
-        years = range(_day(start).year, _day(stop - 1).year + 2)
+        years = range(date_from_number(start).year, date_from_number(stop - 1).year + 2)
         known_days = self.earlier.calendar if self.earlier else None
         calendar = days_off.calendar_from(calendars, years, self.journal, known_days)
         if self.earlier:  # only the days that the files touch
@@ -167,7 +168,7 @@ class Assembly:
             spread = "hold" if name in rivals else roles.spread(name, own[0])
             archives[name] = archive_of(forecasts.issues_of(own, step, spread), step * SECOND)
         return Rows(
-            _day(start),
+            date_from_number(start),
             timedelta(seconds=step),
             on_grid(load, grid, "hold") if load else np.full(grid.size, np.nan),
             {n: self._factor(n, track, grid) for n, track in tracks.items() if n not in rivals},
@@ -211,10 +212,6 @@ def _usual_step(loads: Sequence[Piece]) -> int | None:
 
 def _seconds(data: Dataset, position: int) -> int:
     return int(data.time(position).timestamp())
-
-
-def _day(number: int) -> date:
-    return date(1970, 1, 1) + timedelta(number)
 
 
 def _span(first: int, last: int) -> str:

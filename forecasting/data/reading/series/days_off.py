@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from forecasting.data.calendar import Calendar
+from forecasting.data.calendar import Calendar, date_from_number
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.countries import calendar_of, place_named
 from forecasting.data.reading.journal import Journal, counted, quoted
@@ -38,7 +38,7 @@ def calendar_from(
     found: dict[date, str] = {}
     covered: list[date] = []
     for name, track in columns.items():
-        first, last = (_date(time // DAY_SECONDS) for time in track.times[[0, -1]])
+        first, last = (date_from_number(time // DAY_SECONDS) for time in track.times[[0, -1]])
         off, worked = _read(name, track, calendar.weekend, journal)
         holidays = {
             day: text for day, text in holidays.items() if not first <= day <= last or day in off
@@ -54,10 +54,6 @@ def calendar_from(
         holidays |= _carried_over(found, min(covered), max(covered), years, journal)
     calendar = replace(calendar, holidays=holidays, workdays=frozenset(workdays - set(holidays)))
     return calendar.edited(options.holidays, options.workdays)
-
-
-def _date(number: int) -> date:
-    return date(1970, 1, 1) + timedelta(int(number))
 
 
 def _read(
@@ -88,7 +84,7 @@ def _daily(track: Track) -> dict[date, float]:
     days, starts, counts = np.unique(
         track.times // DAY_SECONDS, return_index=True, return_counts=True
     )
-    return dict(zip(map(_date, days), track.values[starts + counts // 2], strict=True))
+    return dict(zip(map(date_from_number, days), track.values[starts + counts // 2], strict=True))
 
 
 def _marked_days(track: Track, marked: np.ndarray) -> dict[date, float]:
@@ -99,7 +95,7 @@ def _marked_days(track: Track, marked: np.ndarray) -> dict[date, float]:
     unfinished = days[-1] if marked[days == days[-1]].all() else None
     values = dict(zip(days[marked].tolist(), track.values[marked], strict=True))
     return {
-        _date(day): value
+        date_from_number(day): value
         for day, value in values.items()
         if day in whole or day == unfinished or not whole & {day - 1, day + 1}
     }
