@@ -1,6 +1,5 @@
 """The options that `study` keeps and `forecast` takes for one run."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -52,8 +51,6 @@ def add_total_option(parser: ArgumentParser) -> None:
 
 
 def add_place_option(parser: ArgumentParser) -> None:
-    # Before Python 3.14, a southern place such as -33.9,151.2 would be taken for an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument(
         "--place",
         action="append",

@@ -1,4 +1,4 @@
-"""Chaotic systems whose delays and exponents are known, to teach with and to test against."""
+"""The Lorenz system, whose delay and exponent are known, to teach with and to test against."""
 
 import numpy as np
 
@@ -30,19 +30,3 @@ def lorenz(points: int, *, sigma: float = 10.0, rho: float = 28.0, beta: float =
         z += h / 6 * (a[2] + 2 * b[2] + 2 * c[2] + d[2])
         path.append(x)
     return np.array(path[TRANSIENT:])
-
-
-def logistic(points: int) -> Array:
-    """x <- 4 x (1 - x), whose exponent is ln 2."""
-    path = [0.3]
-    for _ in range(TRANSIENT + points):
-        path.append(4 * path[-1] * (1 - path[-1]))
-    return np.array(path[-points:])
-
-
-def henon(points: int) -> Array:
-    """x <- 1 - 1.4 x^2 + 0.3 x_before (Hénon 1976), whose exponent is 0.419."""
-    path = [0.0, 0.0]
-    for _ in range(TRANSIENT + points):
-        path.append(1 - 1.4 * path[-1] ** 2 + 0.3 * path[-2])
-    return np.array(path[-points:])

@@ -2,8 +2,9 @@ import numpy as np
 
 from forecasting.analysis.phase_space.attractor import Attractor
 from forecasting.analysis.phase_space.embedding import Shape
-from forecasting.analysis.phase_space.systems import henon, lorenz
+from forecasting.analysis.phase_space.systems import lorenz
 from forecasting.learners.lssvr import LSSVR
+from tests.analysis.phase_space.maps import henon
 
 
 def test_the_recursion_follows_lorenz_for_half_an_orbit():

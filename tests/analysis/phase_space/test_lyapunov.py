@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from forecasting.analysis.phase_space.lyapunov import mean_period, rosenstein
-from forecasting.analysis.phase_space.systems import LORENZ_STEP, henon, logistic, lorenz
+from forecasting.analysis.phase_space.systems import LORENZ_STEP, lorenz
 from forecasting.core.errors import HistoryError
+from tests.analysis.phase_space.maps import henon, logistic
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def find_time(table: Table, journal: Journal) -> TimeColumns:
     parts = {p: n for p, n in parts.items() if p == "hour" or not is_measured(table.columns[n])}
     found = _date(table, names, shapes, parts, journal, insist=bool(chosen))
     if not found.has_clock:
-        _time_of_day(table, found, names, shapes, parts, journal, insist=bool(chosen))
+        _time_of_day(table, found, names, shapes, parts, insist=bool(chosen))
     found.issued = issued
     stamp = found.clock or found.date or ""
     found.is_interval = not says(END, stamp) and any(
@@ -194,7 +194,6 @@ def _time_of_day(
     names: list[str],
     shapes: dict[str, str],
     parts: dict[str, str],
-    journal: Journal,
     *,
     insist: bool,
 ) -> None:
