@@ -20,7 +20,7 @@ from forecasting.data.view import view_at
 from forecasting.learners.base import Examples, Objective
 from forecasting.learners.lssvr import LSSVR
 from forecasting.methods.local.model import WINDOW_DAYS, tuning_groups
-from forecasting.methods.local.states import Path
+from forecasting.methods.local.states import Trajectory
 from forecasting.optimizers.particles import ChaoticSwarm
 from forecasting.optimizers.search import Optimum, minimize
 
@@ -50,7 +50,7 @@ def search(near: Examples, objective: Objective) -> Optimum:
 def measure() -> Iterator[Measurement]:
     """On the paper's 30 neighbours, and on the everyday method's usual 80."""
     data = load_sample("victoria")
-    path = Path(view_at(data, data.end, data.slots), WINDOW_DAYS)
+    path = Trajectory(view_at(data, data.end, data.slots), WINDOW_DAYS)
     with threadpool_limits(1):
         for count, folds, target in ((30, 30, 100), (30, 5, None), (80, 80, 100), (80, 5, None)):
             near = tuning_groups(path, Shape(delay=8, dimension=4, neighbours=count, trace=2))[0]

@@ -23,7 +23,7 @@ display.header("Optimiser lab", "Tune a paper's model, and see what that does to
 bar = st.container(horizontal=True, vertical_alignment="center", gap="medium")
 
 with st.sidebar:
-    first = problems.first_for(data)
+    first = problems.opening_problem(data)
     name = widgets.choice(
         "Problem",
         list(problems.TITLES),
@@ -84,7 +84,9 @@ elif view == "Race":
     field = lab.entrants(kind, chosen, rivals)
     if lab.is_quick(problem, chosen, budget * seeds):
         curves = {
-            n: np.array([shared(lab.heat)(each, problem, budget, seed) for seed in range(seeds)])
+            n: np.array(
+                [shared(lab.race_seed)(each, problem, budget, seed) for seed in range(seeds)]
+            )
             for n, each in field.items()
         }
     else:

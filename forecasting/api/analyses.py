@@ -16,7 +16,7 @@ from forecasting.analysis.density_peaks import DensityPeaksSettings
 from forecasting.analysis.factors import daily_factors
 from forecasting.analysis.rfe import RfeSettings
 from forecasting.analysis.subset import SubsetSettings
-from forecasting.api.arguments import Source, Words, as_day, listed
+from forecasting.api.arguments import Source, Words, as_day, as_tuple
 from forecasting.api.reading import read_one
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress
@@ -178,7 +178,7 @@ def pca(
     ['PC1', 'PC2']
     """
     settings = components.PcaSettings().changed({"share": share, "standardise": standardise})
-    window, left_out = _window(source, days, stop), listed(without)
+    window, left_out = _window(source, days, stop), as_tuple(without)
     table = daily_factors(window.data, window.days, components.LAGS)
     kept = [name for name in table.names if name not in left_out]
     if not kept or set(left_out) - set(table.names):

@@ -111,17 +111,17 @@ def chosen(
         total=total,
         floor=floor,
         scenarios=(*scenarios, *(read_scenarios(scenario_file) if scenario_file else ())),
-        places=listed(place),
+        places=as_tuple(place),
     )
 
 
-def listed(words: Words) -> tuple[str, ...]:
+def as_tuple(words: Words) -> tuple[str, ...]:
     return (words,) if isinstance(words, str) else tuple(words)
 
 
 def split(words: Words) -> tuple[str, ...]:
     """Words that may also be given as in the shell, with commas between them."""
-    return tuple(word.strip() for each in listed(words) for word in each.split(","))
+    return tuple(word.strip() for each in as_tuple(words) for word in each.split(","))
 
 
 def as_day(day: date | str | None) -> date | None:

@@ -9,7 +9,7 @@ import pandas as pd
 from forecasting.api.arguments import (
     Source,
     Words,
-    listed,
+    as_tuple,
     naming_keywords,
     new_files,
     paths_in,
@@ -34,7 +34,7 @@ from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.forecast import fleet_wording as wording
 from forecasting.reports.forecast.alerts import Watch
 from forecasting.study.changes import Choices
-from forecasting.study.feed import fed
+from forecasting.study.feed import fetch_into
 from forecasting.study.study import Study
 
 
@@ -60,7 +60,7 @@ def read_fleet(
     opened = _opened(source, options, accept)
     study = Choices(total=total).with_total(opened.files.seen_with(opened.study)[0])
     if place:
-        study, notes = fed(study, listed(place))
+        study, notes = fetch_into(study, as_tuple(place))
         warn(notes)
     warn(doubt_notes(freshest(study)))
     return study

@@ -13,8 +13,8 @@ from forecasting.api.arguments import (
     Source,
     Words,
     as_day,
+    as_tuple,
     chosen,
-    listed,
     opened,
     paths_in,
     study_path,
@@ -34,7 +34,7 @@ from forecasting.reports.export.forecast_files import ForecastFiles
 from forecasting.reports.forecast.alerts import Watch
 from forecasting.study import morning
 from forecasting.study.changes import Choices, NewFiles
-from forecasting.study.feed import fed
+from forecasting.study.feed import fetch_into
 from forecasting.study.file import StudyFile
 from forecasting.study.study import Study
 
@@ -138,7 +138,7 @@ def forecast(
     >>> len(table), list(table)
     (48, ['timestamp', 'method', 'forecast', 'q10', 'q90', 'quality'])
     """
-    outputs, watch = ForecastFiles(out, report, json), Watch.of(listed(alert))
+    outputs, watch = ForecastFiles(out, report, json), Watch.of(as_tuple(alert))
     outputs.check([*paths_in(source), *paths_in(scenario), *paths_in(limit)])
     levels, edit = checked_levels(quantiles), Scenario().changed({"edit": edit or {}}).edit
     request = {
@@ -254,7 +254,7 @@ def fit(
     if len(choices.variants(study)) > 1:
         raise SettingError("Name one method to fit. `backtest` and `forecast` take several.")
     if place:
-        study, notes = fed(study, listed(place))
+        study, notes = fetch_into(study, as_tuple(place))
         warn(notes)
     study = choices.applied_to(study)
     warn(doubt_notes(study.data, days_ahead(study.data, study.request)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from forecasting.api.arguments import Source, Words, listed
+from forecasting.api.arguments import Source, Words, as_tuple
 from forecasting.api.reading import read_one
 from forecasting.core.backend_names import open_backend
 from forecasting.core.backends import Serial
@@ -99,7 +99,7 @@ def paper(
         report = run_paper(
             PAPERS[letter],
             data,
-            readings=listed(reading),
+            readings=as_tuple(reading),
             seeds=seeds,
             first_seed=seed,
             quick=quick,

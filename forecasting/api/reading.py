@@ -10,7 +10,7 @@ from forecasting.api.arguments import (
     File,
     Source,
     Words,
-    listed,
+    as_tuple,
     opened,
     paths_in,
     read_files,
@@ -24,7 +24,7 @@ from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Note, ReadOptions, tidy
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.reports.export.output_files import check_output, table_file, write_table
-from forecasting.study.feed import fed
+from forecasting.study.feed import fetch_into
 from forecasting.study.study import Study
 
 MOST_LINES = 20  # of each kind, in a display
@@ -111,7 +111,7 @@ def read_one(source: Source, *, place: Words = (), accept: Words = (), **options
     study, files = opened(source, options, accept)
     study = files.seen_with(study)[0]
     if place:
-        study, notes = fed(study, listed(place))
+        study, notes = fetch_into(study, as_tuple(place))
         warn(notes)
     if not isinstance(source, Dataset):
         warn(doubt_notes(study.data))

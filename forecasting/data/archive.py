@@ -66,7 +66,7 @@ def issued_by(archive: Archive, moment: datetime) -> Archive:
     return archive[: bisect_right(archive, moment, key=lambda issue: issue.at)]
 
 
-def last_words(archive: Archive, start: datetime, steps: int, step: timedelta) -> Array:
+def last_issued_values(archive: Archive, start: datetime, steps: int, step: timedelta) -> Array:
     """For each step, the last value issued by its own time. Any later origin may know it."""
     values = np.full(steps, np.nan)
     for issue in archive:

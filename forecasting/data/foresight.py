@@ -34,7 +34,7 @@ def foresight(data: Dataset, name: str, origin: int, stop: int, late: int = 0) -
     skill = None if is_early else skill_of(data, name, moment, start)
     if skill and factor.kind in TEMPERATURES:
         values = values - skill.bias_at(leads)
-    if not is_strict(archive):
+    if not states_issue_times(archive):
         own = factor.values[start:stop]
         np.copyto(values[: len(own)], own, where=np.isnan(values[: len(own)]))
     return Foresight(start, values, leads, skill)
@@ -48,7 +48,7 @@ def published_at(data: Dataset, name: str, origin: int, horizon: int, late: int 
     return values_at(data.rivals[name], np.arange(origin, origin + horizon))
 
 
-def is_strict(archive: Archive) -> bool:
+def states_issue_times(archive: Archive) -> bool:
     """A study's own mornings may be few and far between, so observations fill in around them."""
     return any(issue.is_stated for issue in archive)
 
@@ -65,7 +65,7 @@ def forecast_share(data: Dataset, origin: int, horizon: int, late: int = 0) -> f
     for archive in (data.archives[name] for name in archived(data)):
         moment = data.time(origin + late)
         values, _ = with_leads(archive, moment, data.time(origin), horizon, data.step)
-        is_inside = is_strict(archive) and moment >= archive[0].at
+        is_inside = states_issue_times(archive) and moment >= archive[0].at
         shares.append(1.0 if is_inside else float(np.mean(~np.isnan(values))))
     return float(np.mean(shares)) if shares else 0.0
 

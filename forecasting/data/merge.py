@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.archive import Archive, Issue, archive_of, last_words
+from forecasting.data.archive import Archive, Issue, archive_of, last_issued_values
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import DAY, WEATHER_KINDS, Dataset, Factor, MeterReading
 
@@ -72,7 +72,7 @@ def merge(data: Dataset, rows: Rows) -> Dataset:
 
 
 def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
-    """With more issues for some of its columns. Their last words stand in for observations."""
+    """With more issues for some of its columns. Their last values stand in for observations."""
     new = {name: archive for name, archive in new.items() if archive}
     if not new:
         return data
@@ -84,8 +84,8 @@ def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
         old = archives.get(name, ())
         archives[name] = archive_of((*old, *issues), data.step)
         values = factors[name].values if name in factors else rivals[name]
-        stands_in = np.isnan(values) | (values == last_words(old, *grid))
-        values = np.where(stands_in, last_words(archives[name], *grid), values)
+        stands_in = np.isnan(values) | (values == last_issued_values(old, *grid))
+        values = np.where(stands_in, last_issued_values(archives[name], *grid), values)
         if name in factors:
             factors[name] = replace(factors[name], values=values)
         else:

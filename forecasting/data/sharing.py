@@ -26,7 +26,7 @@ def with_columns_of(lender: Dataset, data: Dataset) -> Dataset:
     return replace(data, factors=lender.factors, archives=lender.archives)
 
 
-class Lenders:
+class SharedColumns:
     """Work on the columns beside the load, done once for all series that would get the same."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class Lenders:
 
 def once_for_all(change: Callable[[Dataset], Dataset]) -> Callable[[Dataset], Dataset]:
     """For a change that leaves the load alone, and is to be made to many series."""
-    lenders = Lenders()
+    lenders = SharedColumns()
     return lambda data: lenders.completed(
         bare(data), (columns_key(data), *data.rivals), lambda: change(data)
     )

@@ -9,7 +9,7 @@ from forecasting.data.foresight import archived, forecast_share, foresight
 from forecasting.data.stations import weights_sentences
 from forecasting.evaluation.plan import Plan
 
-FLATTERS = "which makes errors look smaller than they will be"
+UNDERSTATES = "which makes errors look smaller than they will be"
 MOST_ORIGINS = 400
 NEARLY_ALL = 0.995
 
@@ -26,9 +26,9 @@ def weather_used(data: Dataset, plan: Plan) -> str:
             "Loadscope's methods were given no weather, forecast or observed, for the days ahead."
         )
     if not forecast:
-        return f"The weather was observed, not forecast, {FLATTERS}."
+        return f"The weather was observed, not forecast, {UNDERSTATES}."
     if observed or share < NEARLY_ALL:
-        return f"The weather was partly forecast and partly observed, {FLATTERS}."
+        return f"The weather was partly forecast and partly observed, {UNDERSTATES}."
     return "The weather was as it had been forecast at the time, as it will be in use."
 
 
@@ -39,13 +39,14 @@ def weather_notes(data: Dataset, plan: Plan) -> Iterator[str]:
     if forecast:
         yield f"The methods saw {', '.join(forecast)} as forecast by each origin."
         if share < NEARLY_ALL:
-            yield f"Observations stood in for the {1 - share:.0%} that had no forecast, {FLATTERS}."
+            rest = f"the {1 - share:.0%} that had no forecast"
+            yield f"Observations stood in for {rest}, {UNDERSTATES}."
         unknown = [foresight(data, forecast[0], at, at + horizon).values for at in origins]
         if missing := sum(np.isnan(values[-horizon:]).sum() for values in unknown):
             part = missing / horizon / len(origins)
             yield f"No forecast covered {part:.1%} of the steps; earlier days filled them."
     if observed:
-        yield f"Observed values stood in for forecasts of {', '.join(observed)}, {FLATTERS}."
+        yield f"Observed values stood in for forecasts of {', '.join(observed)}, {UNDERSTATES}."
     tested = slice(days.start * data.slots, days.stop * data.slots)
     for name in (name for name in observed if name in data.cleaned_factors):
         if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):

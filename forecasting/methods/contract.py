@@ -92,7 +92,7 @@ class Method(Settings):
         return None
 
     def idle(self) -> Mapping[str, str]:
-        """Settings that have no say beside the others, each with the reason. They are hidden."""
+        """Settings that the others leave without effect, each with the reason. They are hidden."""
         return {}
 
     def controls(self, prefix: str = "") -> Iterator[Control]:

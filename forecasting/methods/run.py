@@ -39,7 +39,7 @@ class Run:
         """The forecast for a what-if made from this run's view."""
         return plausible(view, self.model.predict(view))
 
-    def hardening(self, view: View) -> Array:
+    def error_ratio(self, view: View) -> Array:
         """How many times larger the errors are in that what-if."""
         both = np.array([self.model.difficulty(view), self.record.issued[-1].difficulty])
         changed, own = bands.tempered(self.record, both)

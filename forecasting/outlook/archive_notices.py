@@ -6,7 +6,7 @@ import numpy as np
 
 from forecasting.data.archive import issued_by, placed
 from forecasting.data.dataset import DAY, Dataset
-from forecasting.data.foresight import archived, is_strict
+from forecasting.data.foresight import archived, states_issue_times
 from forecasting.methods.schedule import Schedule
 
 
@@ -29,5 +29,5 @@ def archive_notices(
                 f"The weather forecast of {archive[len(known)].at:%a %d %b, %H:%M} came after the "
                 "origin, and was not used. Set a later time of issue to use it."
             )
-        if not known and is_strict(archive):
+        if not known and states_issue_times(archive):
             yield "No weather forecast had been issued yet, so observed weather stood in."

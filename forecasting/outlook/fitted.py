@@ -27,7 +27,7 @@ from forecasting.outlook.coverage import (
 from forecasting.outlook.outlook import DayGroup, Outlook, Request, error_paths, outlook
 from forecasting.outlook.sensitivity import Sensitivity
 from forecasting.outlook.warm_start import WarmStart
-from forecasting.outlook.weather_error import weather_doubt
+from forecasting.outlook.weather_error import weather_uncertainty
 
 
 class FittedOutlook:
@@ -85,11 +85,11 @@ class FittedOutlook:
         )
 
     def _keep(self, group: DayGroup, data: Dataset) -> None:
-        doubt = weather_doubt(
+        uncertainty = weather_uncertainty(
             data, group.run, self.outlook.request.weather_error, self.outlook.late
         )
         with _threads().limit(limits=1):
-            self._groups[group] = Sensitivity.of(group.run, doubt)
+            self._groups[group] = Sensitivity.of(group.run, uncertainty)
 
     def _group(self, names: tuple[str, ...], reach: int, progress: Progress = silent) -> DayGroup:
         """The model that knows just these factors ahead, and forecasts at least so many steps."""

@@ -37,7 +37,12 @@ from forecasting.outlook.hours import in_hours
 from forecasting.outlook.quality import lacks, quality
 from forecasting.outlook.risk import Day
 from forecasting.outlook.warm_start import WarmStart, run_to
-from forecasting.outlook.weather_error import TYPICAL_ERROR, Doubt, load_errors, weather_doubt
+from forecasting.outlook.weather_error import (
+    TYPICAL_ERROR,
+    WeatherUncertainty,
+    load_errors,
+    weather_uncertainty,
+)
 
 PATHS = 1000
 
@@ -262,8 +267,8 @@ def outlook(
         run, warm_start = run_to(
             origin, variant, knowing_only(data, names), reach, context, warm_starts
         )
-        doubt = weather_doubt(data, run, request.weather_error, schedule.late)
-        weather = load_errors(run, doubt, request.seed)
+        uncertainty = weather_uncertainty(data, run, request.weather_error, schedule.late)
+        weather = load_errors(run, uncertainty, request.seed)
         errors, own = error_paths(run, request, weather)
         parts.append(DayGroup(steps, names, run, warm_start, errors, own, weather))
     notices = cover_notices(known, parts[0].run.view, groups)
@@ -314,7 +319,7 @@ def days_ahead(data: Dataset, request: Request) -> float:
 def error_paths(run: Run, request: Request, weather: Array | None = None) -> tuple[Array, Array]:
     """The method's own error paths with errors that the weather causes added, and without."""
     if weather is None:
-        weather = load_errors(run, Doubt(request.weather_error), request.seed)
+        weather = load_errors(run, WeatherUncertainty(request.weather_error), request.seed)
     own, rng = run.error_paths(), np.random.default_rng(request.seed)
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     both = own + weather[rng.permutation(PATHS) % len(weather)]

@@ -9,7 +9,12 @@ from forecasting.core.arrays import Array
 from forecasting.data.dataset import DAY, TEMPERATURES
 from forecasting.data.view import View
 from forecasting.methods.run import Run
-from forecasting.outlook.weather_error import DAILY_GROWTH, Doubt, per_celsius, unit_noise
+from forecasting.outlook.weather_error import (
+    DAILY_GROWTH,
+    WeatherUncertainty,
+    per_celsius,
+    unit_noise,
+)
 
 SHIFTS = np.arange(-18.0, 19.0, 2.0)  # °C
 
@@ -22,13 +27,15 @@ class Sensitivity:
     variances: Array  # (SHIFTS, horizon): what the temperature's error causes, at each shift
 
     @classmethod
-    def of(cls, run: Run, doubt: Doubt) -> Self | None:
+    def of(cls, run: Run, uncertainty: WeatherUncertainty) -> Self | None:
         view = run.view
-        if view.temperature is None or not doubt.size * doubt.share:
+        if view.temperature is None or not uncertainty.size * uncertainty.share:
             return None
         loads = np.array([run.predict(_warmer(view, shift)) for shift in SHIFTS])
-        degrees = doubt.size * (1 + DAILY_GROWTH * np.arange(view.horizon) * (view.step / DAY))
-        return cls(view, doubt.share * (degrees * np.gradient(loads, SHIFTS, axis=0)) ** 2)
+        degrees = uncertainty.size * (
+            1 + DAILY_GROWTH * np.arange(view.horizon) * (view.step / DAY)
+        )
+        return cls(view, uncertainty.share * (degrees * np.gradient(loads, SHIFTS, axis=0)) ** 2)
 
     def carried(self, errors: Array, view: View) -> Array:
         """The errors that were drawn for its own view, one draw a row, at another's temperature."""

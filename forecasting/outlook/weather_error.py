@@ -22,7 +22,7 @@ PAIRS = 16  # of equal and opposite errors; each costs two predictions
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class WeatherUncertainty:
     """How wrong the weather ahead may be, beyond what the method's past errors already show."""
 
     size: float  # the assumed error of temperature at the origin; 0 takes the weather as certain
@@ -30,11 +30,11 @@ class Doubt:
     share: float = 1.0  # of the past forecasts, which were made from observed weather
 
 
-def weather_doubt(data: Dataset, run: Run, size: float, late: int = 0) -> Doubt:
+def weather_uncertainty(data: Dataset, run: Run, size: float, late: int = 0) -> WeatherUncertainty:
     """An archive's own errors take the place of the typical one, unless another was asked for."""
     view, learnt = run.view, {}
     if not (size and archived(data)):
-        return Doubt(size)
+        return WeatherUncertainty(size)
     for name in archived(data) if size == TYPICAL_ERROR else ():
         known = foresight(data, name, view.origin, view.origin + _steps_ahead(view), late)
         if known.skill:
@@ -42,10 +42,12 @@ def weather_doubt(data: Dataset, run: Run, size: float, late: int = 0) -> Doubt:
     origins = np.array([item.origin for item in run.record.issued[:-1]][-RECENT_DAYS:])
     forecast = [forecast_share(data, origin, view.horizon, late) for origin in origins]
     weights = 0.5 ** (np.arange(len(origins))[::-1] / RECENT)
-    return Doubt(size, learnt, 1 - float(np.average(forecast, weights=weights)) if forecast else 1)
+    return WeatherUncertainty(
+        size, learnt, 1 - float(np.average(forecast, weights=weights)) if forecast else 1
+    )
 
 
-def load_errors(run: Run, doubt: Doubt, seed: int) -> Array:
+def load_errors(run: Run, uncertainty: WeatherUncertainty, seed: int) -> Array:
     """How far the load lands from the forecast because the weather differs, one draw a row."""
     rng = np.random.default_rng(seed)
 
@@ -54,13 +56,17 @@ def load_errors(run: Run, doubt: Doubt, seed: int) -> Array:
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
         return np.concatenate([draws, -draws])
 
-    is_doubtful = doubt.size and doubt.share > 1e-6
-    views = in_other_weather(run.view, noise, doubt.size, doubt.learnt) if is_doubtful else []
+    is_doubtful = uncertainty.size and uncertainty.share > 1e-6
+    views = (
+        in_other_weather(run.view, noise, uncertainty.size, uncertainty.learnt)
+        if is_doubtful
+        else []
+    )
     loads = [run.model.predict(view) for view in views]
     if not loads:
         return np.zeros((1, len(run.forecast)))
     # What a pair has in common comes from the response's curve, and would overstate every peak.
-    return (loads - np.roll(loads, PAIRS, axis=0)) / 2 * np.sqrt(doubt.share)
+    return (loads - np.roll(loads, PAIRS, axis=0)) / 2 * np.sqrt(uncertainty.share)
 
 
 def in_other_weather(

@@ -80,7 +80,7 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     if causes := dict(_causes(scenario)):
         pairs = list(zip(runs, views, strict=True))
         model = base.joined(run.predict(view) for run, view in pairs)
-        spread = base.joined(run.hardening(view) for run, view in pairs)
+        spread = base.joined(run.error_ratio(view) for run, view in pairs)
         notices = [text for view in views for text in range_notices(view)]
         notices += _unanswered(base, causes, model)
     edit = base.edit + in_hours(scenario.edit, base.times, step)

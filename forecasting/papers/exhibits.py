@@ -62,7 +62,7 @@ def over_seeds(tables: Sequence[PaperTable]) -> PaperTable:
     return PaperTable(tables[0].title, tables[0].columns, merged)
 
 
-def figure(value: float, like: float | None = None) -> str:
+def number_text(value: float, like: float | None = None) -> str:
     """A number to about four figures, or to as many decimals as `like` would take."""
     size = abs(value if like is None else like)
     if not np.isfinite(value):
@@ -83,5 +83,5 @@ def _merge(cells: tuple[Any, ...]) -> str:
         return str(cells[0]) if min(cells) == max(cells) else f"{min(cells)} to {max(cells)}"
     mean = float(np.mean(cells))
     if not np.ptp(cells) > 0:
-        return figure(mean)
-    return f"{figure(mean)} ± {figure(float(np.std(cells, ddof=1)), like=mean)}"
+        return number_text(mean)
+    return f"{number_text(mean)} ± {number_text(float(np.std(cells, ddof=1)), like=mean)}"

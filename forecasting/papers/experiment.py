@@ -110,7 +110,7 @@ class Paper:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class ReadingResult:
     """One reading, over all seeds."""
 
     judgements: list[Judgement]
@@ -124,7 +124,7 @@ class Report:
     material: Material
     seeds: int
     quick: bool
-    outcomes: Mapping[Reading, Outcome]
+    outcomes: Mapping[Reading, ReadingResult]
 
     @property
     def provenance(self) -> str:
@@ -192,7 +192,7 @@ def summarise(
 ) -> Report:
     """Judge every claim under every reading, and merge the seeds' tables."""
 
-    def outcome(trials: list[TrialResult]) -> Outcome:
+    def outcome(trials: list[TrialResult]) -> ReadingResult:
         groups = [trials, [timing]] if timing else [trials]
         judgements = [
             judge(claim, [each.measures[claim] for each in group], own_data=material.own_data)
@@ -205,7 +205,7 @@ def summarise(
             for group in groups
             for same in zip(*(each.tables for each in group), strict=True)
         ]
-        return Outcome(judgements, tables, trials[0].charts)
+        return ReadingResult(judgements, tables, trials[0].charts)
 
     outcomes = {reading: outcome([each[reading] for each in by_seed]) for reading in by_seed[0]}
     return Report(paper, material, len(by_seed), quick, outcomes)

@@ -54,7 +54,7 @@ def race(
     return np.array([_curve(optimizer, *built, evaluations, *each) for each in enumerate(parts)])
 
 
-def heat(optimizer: Optimizer, problem: Problem, evaluations: int, seed: int) -> Array:
+def race_seed(optimizer: Optimizer, problem: Problem, evaluations: int, seed: int) -> Array:
     """One seed's row of a race."""
     return _curve(optimizer, *problem.build(), evaluations, seed, silent)
 

@@ -48,13 +48,13 @@ class Setup:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class SearchResult:
     convergence: Array  # (iterations, 2): the evaluations spent, and the least cost so far
     tuned: Tuned
     forecast: Array
 
 
-def tune(problem: Problem, setup: Setup, *, progress: Progress = silent) -> Outcome:
+def tune(problem: Problem, setup: Setup, *, progress: Progress = silent) -> SearchResult:
     """Each progress carries the convergence so far."""
     case, budget, course = problem.case(), setup.effort.budget, []
     for state in search(
@@ -63,9 +63,9 @@ def tune(problem: Problem, setup: Setup, *, progress: Progress = silent) -> Outc
         course.append((state.evaluations, state.best_cost))
         progress(state.evaluations / budget, "", course)
     best = case.space.decode(state.best)
-    return Outcome(np.array(course), case.tuned(best), case.forecast(best))
+    return SearchResult(np.array(course), case.tuned(best), case.forecast(best))
 
 
-def untuned(problem: Problem, *, progress: Progress = silent) -> Outcome:
+def untuned(problem: Problem, *, progress: Progress = silent) -> SearchResult:
     """The yardstick: the learner's own defaults, with every feature."""
-    return Outcome(np.empty((0, 2)), {}, problem.case().forecast(None))
+    return SearchResult(np.empty((0, 2)), {}, problem.case().forecast(None))

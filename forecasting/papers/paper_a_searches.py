@@ -17,7 +17,7 @@ from forecasting.optimizers.search import minimize
 from forecasting.optimizers.space import Space
 from forecasting.optimizers.wolves import GreyWolves
 from forecasting.papers.claims import Measure, gain
-from forecasting.papers.exhibits import Chart, figure
+from forecasting.papers.exhibits import Chart, number_text
 from forecasting.papers.experiment import Trial
 from forecasting.papers.tasks import Task
 
@@ -79,7 +79,7 @@ def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[M
         ).curve[size - 1 :]
         for (label, kind), part in zip(rivals.items(), trial.split(3), strict=True)
     }
-    ends = ", ".join(f"{label} {figure(curve[-1])}" for label, curve in curves.items())
+    ends = ", ".join(f"{label} {number_text(curve[-1])}" for label, curve in curves.items())
     chart = Chart(
         f"Three optimisers on one cluster's {name}",
         "Evaluations",

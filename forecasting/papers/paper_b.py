@@ -17,7 +17,7 @@ from forecasting.optimizers.glowworms import Glowworms
 from forecasting.optimizers.search import Optimum
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Lead, Measure, gain
-from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, number_text
 from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
 from forecasting.papers.scoring import FLAT_LINE, Forecasts
 from forecasting.papers.tasks import Task
@@ -248,14 +248,16 @@ def _misses(forecasts: Forecasts) -> Chart:
 
 def _learning(networks: dict[str, Trained]) -> Chart:
     curves = {model: networks[model].losses for model in (SYSTEM, PLAIN)}
-    ends = " and ".join(f"{model} at {figure(curve[-1])}" for model, curve in curves.items())
+    ends = " and ".join(f"{model} at {number_text(curve[-1])}" for model, curve in curves.items())
     passes, label = 1 + np.arange(len(curves[SYSTEM])), "Training MSE (scaled)"
     return Chart("Training", "Pass", label, passes, curves, f"It ends with {ends}.", log_y=True)
 
 
 def _convergence(searches: dict[str, Optimum]) -> Chart:
     curves = {name: best.curve for name, best in searches.items()}
-    ends = " and ".join(f"{name.lower()} {figure(curve[-1])}" for name, curve in curves.items())
+    ends = " and ".join(
+        f"{name.lower()} {number_text(curve[-1])}" for name, curve in curves.items()
+    )
     return Chart(
         "The search for starting weights",
         "Evaluations",

@@ -24,7 +24,7 @@ from forecasting.papers.experiment import Material, Paper, Reading, Results, Tri
 from forecasting.papers.paper_c_series import (
     LEAD_DAYS,
     WEEK,
-    Series,
+    LaggedSeries,
     decomposition_charts,
     known_load,
     mode_groups,
@@ -216,7 +216,7 @@ def _bats(trial: Trial) -> Bats:
     return trial.budget(full=Bats(), quick=Bats(population=5, iterations=6))
 
 
-def _forests(series: Series, reading: Reading, trial: Trial) -> Forests:
+def _forests(series: LaggedSeries, reading: Reading, trial: Trial) -> Forests:
     task, forest, done = series.task, _forest(trial), trial.during(1, 1)
     rows = (task.train, series.test_day) if reading == TEST_DAY else task.validation
     objective = forest.objective(Holdout(*rows, mean_error, Resources(trial.seed)))

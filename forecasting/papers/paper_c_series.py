@@ -11,7 +11,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.learners.base import Examples
 from forecasting.papers import material
 from forecasting.papers.claims import gain
-from forecasting.papers.exhibits import Chart, figure
+from forecasting.papers.exhibits import Chart, number_text
 from forecasting.papers.tasks import Task
 
 WEEK, LEAD_DAYS = 7, 3  # the days before the week only fill the first causal windows
@@ -21,7 +21,7 @@ GROUPS = ("R1", "R2", "R3")
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class LaggedSeries:
     """A value for each step of the week, and the latest values as they stood before it."""
 
     pasts: Array  # (steps, LAGS + 1): one more than the inputs, for the first change
@@ -57,11 +57,11 @@ def known_load(data: Dataset) -> Array:
     return material.as_known(data.admitted, data.cleaned.values, len(data.load) - data.slots)
 
 
-def whole_load(data: Dataset) -> Series:
+def whole_load(data: Dataset) -> LaggedSeries:
     return _lagged(known_load(data), _steps(data), data.slots)
 
 
-def mode_groups(data: Dataset, *, leaky: bool) -> dict[str, Series]:
+def mode_groups(data: Dataset, *, leaky: bool) -> dict[str, LaggedSeries]:
     """Groups of the whole week's modes or, causally, of the days before each step."""
     load, steps, slots = known_load(data), _steps(data), data.slots
     lead = LEAD_DAYS * slots
@@ -70,7 +70,7 @@ def mode_groups(data: Dataset, *, leaky: bool) -> dict[str, Series]:
         groups = [_lagged(group, steps - lead, slots) for group in week]
     else:
         edges = trailing_groups(load, np.append(steps, len(load)), VMD, window=lead, keep=LAGS + 1)
-        groups = [Series(edge[:-1], edge[1:, -1], slots) for edge in edges.swapaxes(0, 1)]
+        groups = [LaggedSeries(edge[:-1], edge[1:, -1], slots) for edge in edges.swapaxes(0, 1)]
     return dict(zip(GROUPS, groups, strict=True))
 
 
@@ -78,8 +78,8 @@ def _steps(data: Dataset) -> Indices:
     return np.arange(LEAD_DAYS * data.slots + LAGS + 1, len(data.load))
 
 
-def _lagged(series: Array, steps: Indices, slots: int) -> Series:
-    return Series(series[steps[:, None] + np.arange(-LAGS - 1, 0)], series[steps], slots)
+def _lagged(series: Array, steps: Indices, slots: int) -> LaggedSeries:
+    return LaggedSeries(series[steps[:, None] + np.arange(-LAGS - 1, 0)], series[steps], slots)
 
 
 def decomposition_charts(data: Dataset, *, leaky: bool) -> tuple[float, list[Chart]]:
@@ -97,7 +97,7 @@ def decomposition_charts(data: Dataset, *, leaky: bool) -> tuple[float, list[Cha
         Chart(
             "Load of the week" if leaky else "Load of the training days",
             "Time", label, times, {"Actual": load},
-            f"{label} runs from {figure(load.min())} to {figure(load.max())}.",
+            f"{label} runs from {number_text(load.min())} to {number_text(load.max())}.",
         ),
         Chart(
             "Centre frequencies at K = 7",
@@ -113,7 +113,7 @@ def decomposition_charts(data: Dataset, *, leaky: bool) -> tuple[float, list[Cha
         Chart(
             f"Three groups of {of}",
             "Time", label, times, dict(zip(GROUPS, groups, strict=True)),
-            f"Their standard deviations are {', '.join(map(figure, groups.std(axis=1)))}.",
+            f"Their standard deviations are {', '.join(map(number_text, groups.std(axis=1)))}.",
             panels=True,
         ),
     ]  # fmt: skip

@@ -22,7 +22,7 @@ from forecasting.papers.paper_d_models import (
     PSO,
     SYSTEM,
     UNTRACKED,
-    Series,
+    ScaledLoad,
     dimension_errors,
     race,
 )
@@ -144,7 +144,7 @@ def prepare(data: Dataset) -> Material:
 
 def run(data: Dataset, trial: Trial) -> Results:
     train, check, test = _split(data)
-    series = Series(data, train)
+    series = ScaledLoad(data, train)
     training = series.scaled[: len(train) * series.slots]
     found = cc_method(training).improved
     by_cc = Shape(found.delay, min(found.dimension, max(DIMENSIONS))).within(len(training))
@@ -191,7 +191,7 @@ def _split(data: Dataset) -> tuple[range, range, range]:
     return range(check), range(check, test), range(test, data.days)
 
 
-def _race(series: Series, shape: Shape, days: range, trial: Trial) -> TrialResult:
+def _race(series: ScaledLoad, shape: Shape, days: range, trial: Trial) -> TrialResult:
     data, positions, runs = series.data, series.positions(days), race(series, shape, days, trial)
     by_model = {name: run.forecast for name, run in runs.items()}
     by_model |= material.naive_forecasts(data.cleaned.values, positions, data.slots)

@@ -28,7 +28,7 @@ UNTRACKED = "ACPSO-LSSVR, plain neighbours"
 THRESHOLD = Stall(share=1e-3, iterations=10)
 
 
-class Series:
+class ScaledLoad:
     """The load, scaled to 0..1 on the training days."""
 
     def __init__(self, data: Dataset, train: range) -> None:
@@ -45,20 +45,20 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class TimedForecast:
     forecast: Array
     seconds: float  # of CPU time, for tuning and forecasting
     evaluations: float  # a day
 
 
 @dataclass(frozen=True)
-class LocalModel:
+class DelayModel:
     shape: Shape
     learner: LSSVR | SVR
     optimizer: Optimizer
     stall: Stall | None = None
 
-    def run(self, series: Series, days: range, trial: Trial) -> Run:
+    def run(self, series: ScaledLoad, days: range, trial: Trial) -> TimedForecast:
         """Each day, tune on the neighbours of the state at midnight, then recurse."""
         started, issued, evaluations = time.process_time(), list[Array](), 0
         for day in days:
@@ -71,25 +71,25 @@ class LocalModel:
             issued.append(attractor.forecast(self.learner.at(optimum.x), series.slots))
             evaluations += optimum.evaluations
         forecast = series.low + series.span * np.concatenate(issued)
-        return Run(forecast, time.process_time() - started, evaluations / len(days))
+        return TimedForecast(forecast, time.process_time() - started, evaluations / len(days))
 
 
-def dimension_errors(series: Series, shape: Shape, days: range, trial: Trial) -> Choice:
+def dimension_errors(series: ScaledLoad, shape: Shape, days: range, trial: Trial) -> Choice:
     """Tuned by the grid, so that the choice favours no swarm and is the same for every seed."""
     actual, scores = series.data.actual[series.positions(days)], []
     for dimension, part in trial.each(DIMENSIONS):
-        model = LocalModel(replace(shape, dimension=dimension), LSSVR(), _grid(trial))
+        model = DelayModel(replace(shape, dimension=dimension), LSSVR(), _grid(trial))
         scores.append(metrics.mse(actual, model.run(series, days, part).forecast))
     return Choice(tuple(DIMENSIONS), tuple(scores))
 
 
-def race(series: Series, shape: Shape, days: range, trial: Trial) -> dict[str, Run]:
+def race(series: ScaledLoad, shape: Shape, days: range, trial: Trial) -> dict[str, TimedForecast]:
     swarm = trial.budget(full={}, quick={"population": 6, "iterations": 3})
-    system = LocalModel(shape, LSSVR(), ChaoticSwarm().changed(swarm), THRESHOLD)
+    system = DelayModel(shape, LSSVR(), ChaoticSwarm().changed(swarm), THRESHOLD)
     models = {
         SYSTEM: system,
         PSO: replace(system, optimizer=ParticleSwarm().changed(swarm)),
-        GRID: LocalModel(shape, LSSVR(), _grid(trial)),
+        GRID: DelayModel(shape, LSSVR(), _grid(trial)),
         PLAIN_SVR: replace(system, learner=SVR()),
         UNTRACKED: replace(system, shape=replace(shape, trace=0)),
     }

@@ -16,7 +16,7 @@ from forecasting.learners.networks import CNNLSTM, LSTM, AttentionLSTM
 from forecasting.learners.svr import SVR
 from forecasting.papers import diagrams, material
 from forecasting.papers.claims import Claim, Measure
-from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, number_text
 from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
 from forecasting.papers.scoring import FLAT_LINE, Forecasts, error_label
 from forecasting.papers.tasks import Task
@@ -219,7 +219,7 @@ def _compare(
     ]
     caption = (
         f"At K = {kept} the factors are {', '.join(ranked[:kept])}. The least error is "
-        f"{figure(min(errors))}, at K = {counts[int(np.argmin(errors))]}."
+        f"{number_text(min(errors))}, at K = {counts[int(np.argmin(errors))]}."
     )
     charts = [
         forecasts.chart("Forecasts of the test days", (SYSTEM, "SVR", "Last value")),

@@ -101,7 +101,7 @@ def methods_for(name: str) -> tuple[str, ...]:
     return TUNING[name].methods if name in TUNING else ("vmd-ba-rf", "idpc-mkelm", "fa-bp")
 
 
-def first_for(data: Dataset) -> str:
+def opening_problem(data: Dataset) -> str:
     """The problem that the lab opens on."""
     return "mkelm" if data.step <= material.HOUR else "bp"
 

@@ -10,7 +10,7 @@ from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.core.text import with_unit
 from forecasting.papers.claims import Lead, gain
-from forecasting.papers.exhibits import Cell, Chart, PaperTable, figure
+from forecasting.papers.exhibits import Cell, Chart, PaperTable, number_text
 
 ERRORS = {"MAE": metrics.mae, "MSE": metrics.mse, "RMSE": metrics.rmse, "MAPE": metrics.mape}
 FLAT_LINE = "Flat line (training mean)"
@@ -53,11 +53,11 @@ class Forecasts:
         actual, shown = self.actual[steps], {name: self.by_model[name][steps] for name in models}
         maes = {name: metrics.mae(actual, forecast) for name, forecast in shown.items()}
         best, worst = min(maes, key=maes.__getitem__), max(maes, key=maes.__getitem__)
-        missed = f"{figure(maes[best])} {self.unit}".strip()
+        missed = f"{number_text(maes[best])} {self.unit}".strip()
         caption = f"{best} misses by {missed} on average"
         if worst != best:
             caption = f"{best} comes closest, missing by {missed} on average; {worst} by "
-            caption += figure(maes[worst])
+            caption += number_text(maes[worst])
         series, label = {"Actual": actual, **shown}, with_unit("Load", self.unit)
         return Chart(title, "Time", label, self.times[steps], series, f"{caption}.")
 

@@ -26,7 +26,7 @@ from forecasting.learners.forest import Forest
 from forecasting.learners.lssvr import LSSVR
 from forecasting.learners.mkelm import MKELM
 from forecasting.methods.local.model import LocalModel, tuning_groups
-from forecasting.methods.local.states import Path
+from forecasting.methods.local.states import Trajectory
 from forecasting.optimizers.base import Objective
 from forecasting.optimizers.space import Space
 from forecasting.papers import material, paper_a, paper_a_searches, paper_b, paper_c_series
@@ -90,7 +90,7 @@ def neighbourhoods(data: Dataset) -> Case:
     shape, learner = Shape(max(data.slots // 4, 1), 4, 30), LSSVR()
     days = range(first_held_out_day(data), data.days)
     views = [view_at(data, day * data.slots, data.slots) for day in days]
-    groups = tuning_groups(Path(views[0], data.days), shape)[:NEIGHBOURHOODS]
+    groups = tuning_groups(Trajectory(views[0], data.days), shape)[:NEIGHBOURHOODS]
     space = learner.space(groups[0])
 
     def forecast(point: Array | None) -> Array:

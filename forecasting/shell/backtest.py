@@ -62,7 +62,7 @@ def run(args: Namespace) -> None:
     from forecasting.shell.alerts import check
     from forecasting.shell.fleet import run_backtest
     from forecasting.shell.output import say
-    from forecasting.study.feed import fed
+    from forecasting.study.feed import fetch_into
 
     check_outputs(args.files, args.out, args.latex)
     check_report(args.report, args.title, args.files, args.out)
@@ -76,7 +76,7 @@ def run(args: Namespace) -> None:
     study, files, _ = opened(args)
     study = files.seen_with(study)[0]
     if args.place:
-        study, notes = fed(study, args.place)
+        study, notes = fetch_into(study, args.place)
         say(*notes, *[ATTRIBUTION] * bool(study.places), "")
     data = study.data
     check(data)

@@ -31,7 +31,7 @@ from forecasting.shell.files import new_files, study_path
 from forecasting.shell.options import chosen_variants
 from forecasting.shell.output import say, show_table
 from forecasting.study.changes import Choices
-from forecasting.study.feed import fed
+from forecasting.study.feed import fetch_into
 
 MOST_NOTICES = 20
 
@@ -42,7 +42,7 @@ def run_backtest(args: Namespace, plan: Plan) -> None:
     opened = _opened(args, backend)
     study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study)[0])
     if args.place:
-        study, notes = fed(study, args.place)
+        study, notes = fetch_into(study, args.place)
         say(*notes, *[ATTRIBUTION] * bool(study.places), "")
     check(freshest(study))
     with progress_bar("Fleet") as progress:

@@ -7,8 +7,8 @@ import numpy as np
 from forecasting.core.errors import LoadscopeError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Question, Upload, read_rows
-from forecasting.study.fit import KINDS
 from forecasting.study.fleet_rows import add_to_each
+from forecasting.study.misfits import KINDS
 
 OWN_STUDY_DAYS = 17  # most methods need this much load
 

@@ -40,11 +40,11 @@ class Fetch:
         if not self.weather:
             return study
         change = partial(with_fetched, weather=self.weather, chosen=study.options)
-        fed = study.with_each(once_for_all(change))
+        extended = study.with_each(once_for_all(change))
         is_forecast = all(answer.kind == "forecast" for answer in self.weather.answers)
-        if is_forecast and _digests(fed) == _digests(study):
+        if is_forecast and _digests(extended) == _digests(study):
             return study
-        return replace(fed, sources=(*study.sources, self.weather))
+        return replace(extended, sources=(*study.sources, self.weather))
 
 
 def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) -> Fetch:
@@ -81,7 +81,7 @@ def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) 
     return Fetch(places, weather, tuple(notes), failure)
 
 
-def fed(
+def fetch_into(
     study: Study, typed: Sequence[str], progress: Progress = silent
 ) -> tuple[Study, tuple[str, ...]]:
     """The study with the weather that it lacked, and notes. A failure is an error."""

@@ -8,10 +8,10 @@ from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Note, Question, Upload
 from forecasting.data.reading.journal import counted, listed
-from forecasting.data.reading.many_series import FleetFiles, columns_beside, load_alone
-from forecasting.data.reading.series.choice import Series
-from forecasting.data.sharing import Lenders, bare, columns_key, held_once
-from forecasting.study.fit import Misfit
+from forecasting.data.reading.many_series import NewFleetFiles, columns_beside, load_alone
+from forecasting.data.reading.series.choice import SeriesPieces
+from forecasting.data.sharing import SharedColumns, bare, columns_key, held_once
+from forecasting.study.misfits import Misfit
 from forecasting.study.new_rows import Addition, laid_over
 
 MOST_TOLD = 8
@@ -29,7 +29,7 @@ def add_to_each(
     Rows that do not fit a few series are left out, so that one meter cannot hold up the rest.
     If they do not fit half of the series, the files are taken to be wrong.
     """
-    adding = _Adding(FleetFiles(uploads, stored, changes), accept, dict(stored))
+    adding = _Adding(NewFleetFiles(uploads, stored, changes), accept, dict(stored))
     for series in adding.files.each():
         if series.name not in skipped:
             adding.add(series)
@@ -41,16 +41,16 @@ def add_to_each(
 
 @dataclass
 class _Adding:
-    files: FleetFiles
+    files: NewFleetFiles
     accept: Collection[str]
     series: dict[str, Dataset]
-    lenders: Lenders = field(default_factory=Lenders)
+    lenders: SharedColumns = field(default_factory=SharedColumns)
     loaded: dict[str, Addition] = field(default_factory=dict)  # of the load alone
     whole: list[Addition] = field(default_factory=list)
     new: list[str] = field(default_factory=list)
     refused: dict[str, DataError] = field(default_factory=dict)
 
-    def add(self, series: Series) -> None:
+    def add(self, series: SeriesPieces) -> None:
         name = series.name
         try:
             if name in self.series:
@@ -93,7 +93,7 @@ class _Adding:
             self.refused,
         )
 
-    def _extended(self, data: Dataset, series: Series) -> Dataset:
+    def _extended(self, data: Dataset, series: SeriesPieces) -> Dataset:
         """The load goes to each series, and the columns beside it once to all that share them."""
 
         def whole() -> Dataset:

@@ -10,8 +10,8 @@ from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.many_series import read_all
 from forecasting.data.sharing import held_once, once_for_all
-from forecasting.study.fit import KINDS
 from forecasting.study.fleet_rows import add_to_each
+from forecasting.study.misfits import KINDS
 from forecasting.study.relabelling import without_columns
 from forecasting.study.sources import (
     GivenFiles,

@@ -13,7 +13,7 @@ from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Note, Upload, read_rows
 from forecasting.data.reading.journal import counted
-from forecasting.study.fit import check_fit
+from forecasting.study.misfits import check_fit
 from forecasting.study.sources import with_usable
 
 

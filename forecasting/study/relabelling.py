@@ -23,7 +23,7 @@ from forecasting.data.reading.vocabulary import find_name
 MINUTE = timedelta(minutes=1)
 
 
-def at_once(data: Dataset, changes: Mapping[str, Any]) -> Dataset | None:
+def without_rereading(data: Dataset, changes: Mapping[str, Any]) -> Dataset | None:
     """The changed data, if the changes only mark days or leave columns out; otherwise None."""
     old, new = data.options, data.options.changed(**changes)
     if changes.keys() - {"holidays", "workdays", "exclude", "ignore"}:

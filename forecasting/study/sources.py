@@ -65,7 +65,7 @@ def split(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     return describing, {name: value for name, value in options.items() if name not in DESCRIBING}
 
 
-def redirected(source: Source, old: ReadOptions, changes: Mapping[str, Any]) -> Source:
+def with_changed_options(source: Source, old: ReadOptions, changes: Mapping[str, Any]) -> Source:
     """A source that is to be read with changed options. Files keep any that were theirs alone."""
     if isinstance(source, Dataset):
         return relabelled(source, changes)

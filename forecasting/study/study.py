@@ -45,16 +45,16 @@ from forecasting.study.fleet_rows import add_to_each
 from forecasting.study.fleet_sources import replay_each
 from forecasting.study.given_weather import with_given_weather
 from forecasting.study.new_rows import Addition, add_rows
-from forecasting.study.relabelling import at_once
+from forecasting.study.relabelling import without_rereading
 from forecasting.study.rereading import Rereading
 from forecasting.study.series import Series, Total
 from forecasting.study.sources import (
     GivenFiles,
     Source,
     given,
-    redirected,
     replay,
     split,
+    with_changed_options,
     with_typed,
 )
 from forecasting.study.track_record import IssuedForecast
@@ -479,9 +479,9 @@ class Study(Displayable):
 
     def with_fetched_weather(self, place: str | Sequence[str] = ()) -> Study:
         """Fetch what it lacks for these places, which become its own, or else for its own."""
-        from forecasting.study.feed import fed  # which changes studies, and so imports this
+        from forecasting.study.feed import fetch_into  # which changes studies, and so imports this
 
-        return fed(self, [place] if isinstance(place, str) else place)[0]
+        return fetch_into(self, [place] if isinstance(place, str) else place)[0]
 
     def read_with(self, changes: Mapping[str, Any]) -> Self:
         """The study with other file options, as if its files had been read so from the start.
@@ -494,9 +494,13 @@ class Study(Displayable):
         changes = {name: value for name, value in options if value != getattr(self.options, name)}
         if not changes:
             return self
-        sources = tuple(redirected(source, self.options, changes) for source in self.sources)
+        sources = tuple(
+            with_changed_options(source, self.options, changes) for source in self.sources
+        )
         stored = self.datasets(made=False)
-        quick = {name: new for name, data in stored.items() if (new := at_once(data, changes))}
+        quick = {
+            name: new for name, data in stored.items() if (new := without_rereading(data, changes))
+        }
         read = quick if len(quick) == len(stored) else self._replayed(sources, options)
         return replace(self._reread(read), sources=sources, options=options)
 

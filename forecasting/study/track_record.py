@@ -98,7 +98,7 @@ class Previous:
         return metrics.mae(self.actual, self.forecast)
 
 
-def standing(data: Dataset, issued: Sequence[IssuedForecast]) -> list[IssuedForecast]:
+def scorable(data: Dataset, issued: Sequence[IssuedForecast]) -> list[IssuedForecast]:
     """Those that count, on the data's grid, and blank where the load was known when they came.
 
     A forecast gives way to a later one from the same origin, until load arrives for it.
@@ -120,7 +120,7 @@ def previous(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> Previou
     data, origin = outlook.data, outlook.origin
     start = (origin - 1) // data.slots * data.slots
     actual = np.pad(data.actual[start:origin], (0, -origin % data.slots), constant_values=np.nan)
-    mine = standing(data, [each for each in issued if each.method == outlook.variant.name])
+    mine = scorable(data, [each for each in issued if each.method == outlook.variant.name])
     given_out = [(data.position(each.origin), each.forecast + each.edit) for each in mine]
     replayed = [(item.origin, item.forecast) for item in outlook.parts[0].run.record.issued]
     for forecasts in (given_out, replayed):
@@ -138,7 +138,7 @@ def previous(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> Previou
 
 def scores(data: Dataset, issued: Sequence[IssuedForecast]) -> pd.DataFrame:
     """A row for each day of each forecast for which some load has since been observed."""
-    rows = [row for forecast in standing(data, issued) for row in _scored_days(data, forecast)]
+    rows = [row for forecast in scorable(data, issued) for row in _scored_days(data, forecast)]
     return pd.DataFrame(rows, columns=SCORES).sort_values(SCORES[:3], ignore_index=True)
 
 

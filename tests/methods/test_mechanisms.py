@@ -12,7 +12,7 @@ from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Factor
 from forecasting.data.view import view_at
 from forecasting.methods.contract import Context
-from forecasting.methods.local.states import Path
+from forecasting.methods.local.states import Trajectory
 from forecasting.methods.registry import METHODS
 from tests.made_up import town
 
@@ -122,7 +122,7 @@ def test_tracking_drops_false_neighbours():
     def false_share(trace):
         false = []
         for day in range(170, 200):
-            path = Path(view_on(data, day), data.days)
+            path = Trajectory(view_on(data, day), data.days)
             library = path.library(path.origin - 1, 1, Shape(1, 3, 20, trace))
             days = library.ends[library.neighbours(20)] // data.slots
             false += [*(heralded[days] != heralded[day - 1])]

@@ -12,7 +12,12 @@ from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Request, outlook
-from forecasting.outlook.weather_error import DAILY_GROWTH, TYPICAL_ERROR, Doubt, load_errors
+from forecasting.outlook.weather_error import (
+    DAILY_GROWTH,
+    TYPICAL_ERROR,
+    WeatherUncertainty,
+    load_errors,
+)
 from tests.made_up import scrambled, town
 from tests.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, morning
 from tests.mornings import exact_method as exact_method
@@ -131,7 +136,7 @@ def test_the_weather_error_has_its_stated_size_and_grows_with_lead_time(unit):
     hot = TOWN.factors["temperature"].values + 20  # where the response is a straight line
     data = with_temperature(TOWN, hot * 1.8 + 32 if unit == "°F" else hot, unit=unit)
     run = outlook(morning(data, 70, weather_days=7), EXACT, Request(horizon="7d")).parts[0].run
-    errors = load_errors(run, Doubt(TYPICAL_ERROR), seed=0)
+    errors = load_errors(run, WeatherUncertainty(TYPICAL_ERROR), seed=0)
     expected = PER_DEGREE * TYPICAL_ERROR * (1 + DAILY_GROWTH * np.arange(168) / 24)
     np.testing.assert_allclose(errors.std(axis=0), expected)
     assert np.corrcoef(errors[:, 14], errors[:, 15])[0, 1] > 0.8

@@ -44,7 +44,7 @@ def test_a_changed_optimiser_races_its_defaults_and_random_search_on_one_budget(
     assert list(field) == ["Bats, as set", "Bats", "Grid search", "Random search"]
     curves = {name: lab.race(each, Problem("sphere"), 500, 3) for name, each in field.items()}
     assert {runs.shape for runs in curves.values()} == {(3, 500)}
-    assert np.array_equal(curves["Bats"][2], lab.heat(Bats(), Problem("sphere"), 500, 2))
+    assert np.array_equal(curves["Bats"][2], lab.race_seed(Bats(), Problem("sphere"), 500, 2))
     winner = race_table(curves).iloc[0]
     assert winner["Median"] == min(np.median(runs[:, -1]) for runs in curves.values())
     assert f"from {winner['Optimiser']};" in race_chart(curves, "Cost")[1]

@@ -10,7 +10,7 @@ from forecasting.core.metrics import mae
 from forecasting.optimizers.catalog import OPTIMIZERS
 from forecasting.papers import lab
 from forecasting.papers.lab_forecast import Effort, Setup, tune, untuned
-from forecasting.papers.problems import TUNING, first_for, tuning_problem
+from forecasting.papers.problems import TUNING, opening_problem, tuning_problem
 from forecasting.reports.analysis.tuning import convergence_chart, forecast_chart, tuned_table
 from tests.made_up import scrambled, town
 
@@ -86,7 +86,7 @@ def test_text_that_is_no_setup_is_refused(text):
 
 def test_daily_data_opens_on_a_problem_that_it_suits():
     data = town(42, 1440)
-    problem = tuning_problem(first_for(data), data, WINDOW)
+    problem = tuning_problem(opening_problem(data), data, WINDOW)
     assert np.array_equal(problem.held_out()[1], data.load[HELD_OUT_FROM:])
 
 

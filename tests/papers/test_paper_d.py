@@ -10,7 +10,7 @@ from forecasting.learners.lssvr import LSSVR
 from forecasting.optimizers.particles import ChaoticSwarm
 from forecasting.papers import paper_d
 from forecasting.papers.experiment import Trial, run_paper
-from forecasting.papers.paper_d_models import THRESHOLD, LocalModel, Series
+from forecasting.papers.paper_d_models import THRESHOLD, DelayModel, ScaledLoad
 from tests.made_up import town
 
 
@@ -47,9 +47,9 @@ def test_no_actual_load_enters_the_recursion():
 
 @pytest.mark.slow
 def test_a_swarm_stops_at_its_threshold_with_the_same_forecast():
-    series, shape = Series(town(28), range(14)), Shape(8, 4)
+    series, shape = ScaledLoad(town(28), range(14)), Shape(8, 4)
     stopped, endless = (
-        LocalModel(shape, LSSVR(), ChaoticSwarm(), stall).run(series, range(21, 22), Trial())
+        DelayModel(shape, LSSVR(), ChaoticSwarm(), stall).run(series, range(21, 22), Trial())
         for stall in (THRESHOLD, None)
     )
     assert stopped.evaluations < endless.evaluations / 3

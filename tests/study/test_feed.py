@@ -27,7 +27,7 @@ def clock(service, monkeypatch):  # noqa: F811
 
 def fed(*places, table=None, **options):
     study = of_files(load_table(until=TODAY) if table is None else table, **options)
-    return feed.fed(study, places or ["Austin"])[0]
+    return feed.fetch_into(study, places or ["Austin"])[0]
 
 
 def assert_on_its_clock(data, column=TEMPERATURE, variable="temperature_2m", later=0):
@@ -113,7 +113,7 @@ def test_the_weather_follows_a_later_change_of_zone_step_or_columns_with_no_fetc
     for data in changed.data, feed.fetch(changed).added_to(changed).data:
         assert "humidity (Austin)" not in data.factors
         assert [name for name, f in data.factors.items() if f.known_ahead] == [TEMPERATURE]
-    assert not feed.fed(changed, ["none"])[0].read_with({"step": 120}).data.factors
+    assert not feed.fetch_into(changed, ["none"])[0].read_with({"step": 120}).data.factors
 
 
 def test_places_come_and_go_and_leave_the_users_own_columns_alone(clock):
@@ -121,10 +121,10 @@ def test_places_come_and_go_and_leave_the_users_own_columns_alone(clock):
     study = fed("Austin", "austin, TX", table=table)
     np.testing.assert_allclose(study.data.factors[TEMPERATURE].values[:99], table[TEMPERATURE][:99])
     clock.asked.clear()
-    study = feed.fed(study, ["Austin, Texas, US", "Paris"])[0]
+    study = feed.fetch_into(study, ["Austin, Texas, US", "Paris"])[0]
     assert [place.label for place in study.places] == ["Austin, Texas, US", "Paris, Texas, US"]
     assert [q["latitude"] for kind, q, _ in clock.asked if kind == "history"] == ["33.66"]
-    study = reopened(feed.fed(study, ["none"])[0])
+    study = reopened(feed.fetch_into(study, ["none"])[0])
     assert (study.places, list(study.data.factors)) == ((), [TEMPERATURE])
 
 
@@ -157,7 +157,7 @@ def test_a_broken_answer_is_tried_once_more(clock):
 
 def test_a_plan_without_past_forecasts_still_gives_the_weather(clock):
     clock.fault = lambda kind: 403 if kind == "past forecasts" else None
-    study, notes = feed.fed(of_files(load_table(until=TODAY)), ["30.27,-97.74"])
+    study, notes = feed.fetch_into(of_files(load_table(until=TODAY)), ["30.27,-97.74"])
     assert "your plan" in notes[-1]
     assert_on_its_clock(study.data, "temperature (30.27N 97.74W)")
 

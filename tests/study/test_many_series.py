@@ -11,7 +11,7 @@ from forecasting.data.reading import Question, ReadOptions, Upload, read, read_a
 from forecasting.methods.registry import choose
 from forecasting.study import parts, store
 from forecasting.study.file import StudyFile, from_bytes, to_bytes
-from forecasting.study.fit import Misfit
+from forecasting.study.misfits import Misfit
 from forecasting.study.opening import study_of_files
 from forecasting.study.track_record import IssuedForecast
 from tests.fleet.feeders import NAMES, feeders, long

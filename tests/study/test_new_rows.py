@@ -9,7 +9,7 @@ import pytest
 import forecasting
 from forecasting.data.reading import Question, ReadOptions, read
 from forecasting.study.arrival import adds_to, adds_to_sample
-from forecasting.study.fit import Misfit
+from forecasting.study.misfits import Misfit
 from forecasting.study.study import Study
 from tests.made_up import town
 from tests.mornings import exact_method as exact_method

@@ -11,7 +11,7 @@ from forecasting.data.reading import tidy
 from forecasting.methods.bands import Record
 from forecasting.outlook.outlook import Request
 from forecasting.plugins.leaks import scrambled_table
-from forecasting.study.fit import Kind
+from forecasting.study.misfits import Kind
 from forecasting.study.study import Study
 from tests.made_up import town
 from tests.methods.every_method import EVERY_METHOD

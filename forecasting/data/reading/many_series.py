@@ -11,9 +11,9 @@ from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading.journal import Journal, Note, Question, quoted
 from forecasting.data.reading.reader import NO_OPTIONS, Files, Sources
 from forecasting.data.reading.series import roles
-from forecasting.data.reading.series.choice import LongTable, Series, of_a_wide_table
+from forecasting.data.reading.series.choice import LongTable, SeriesPieces, of_a_wide_table
 from forecasting.data.reading.vocabulary import ELECTRIC, find_name
-from forecasting.data.sharing import Lenders, held_once
+from forecasting.data.sharing import SharedColumns, held_once
 
 NO_LOAD = "\0"  # the load column of a series for which the files hold only weather
 
@@ -48,7 +48,11 @@ def read_each(
 
     `alert` hears each alert once, before the first series that it bears on.
     """
-    files, told, lenders = Files(sources, options.changed(series=None)), set[Note](), Lenders()
+    files, told, lenders = (
+        Files(sources, options.changed(series=None)),
+        set[Note](),
+        SharedColumns(),
+    )
     for series in files.each():
         journal = Journal(files.journal.options.model_copy(update={"series": series.name}))
         result: Dataset | DataError
@@ -63,7 +67,9 @@ def read_each(
         yield series.name, result
 
 
-def _dataset(files: Files, series: Series, journal: Journal, lenders: Lenders) -> Dataset:
+def _dataset(
+    files: Files, series: SeriesPieces, journal: Journal, lenders: SharedColumns
+) -> Dataset:
     alone = load_alone(series)
     if not (beside := columns_beside(series)) or not alone.pieces:
         return files.dataset(series, journal)
@@ -71,14 +77,14 @@ def _dataset(files: Files, series: Series, journal: Journal, lenders: Lenders) -
     return lenders.completed(load, beside, lambda: files.dataset(series, journal))
 
 
-def load_alone(series: Series) -> Series:
+def load_alone(series: SeriesPieces) -> SeriesPieces:
     own = (p for p in series.pieces if series.load in p.columns and not p.stamps.issued)
     return replace(
         series, pieces=[replace(p, columns={series.load: p.columns[series.load]}) for p in own]
     )
 
 
-def columns_beside(series: Series) -> tuple[Hashable, ...]:
+def columns_beside(series: SeriesPieces) -> tuple[Hashable, ...]:
     """Equal for series that stand beside the very same columns, while the files live."""
     return tuple(
         (name, id(column.values))
@@ -88,7 +94,7 @@ def columns_beside(series: Series) -> tuple[Hashable, ...]:
     )
 
 
-class FleetFiles(Files):
+class NewFleetFiles(Files):
     """Files that add to many series. `changes` are laid over the options of each.
 
     Load that names no series is for the one that the option `series` names.
@@ -112,7 +118,7 @@ class FleetFiles(Files):
     def _stored_load(self) -> str | None:
         return None
 
-    def each(self) -> Iterator[Series]:
+    def each(self) -> Iterator[SeriesPieces]:
         """The stored series that the files bear on, and any new ones."""
         self._parse_all()
         labels = {piece.series for piece in self.pieces if piece.series}
@@ -134,11 +140,11 @@ class FleetFiles(Files):
             doubt = f"{quoted(loads[0])} is not one of the study's series. Whose load is it?"
             raise Question(doubt, "series", [*self.stored])
 
-    def rows_of(self, series: Series, earlier: Dataset) -> Rows:
+    def rows_of(self, series: SeriesPieces, earlier: Dataset) -> Rows:
         journal = self._journal(earlier.options.changed(**self.changes))
         return self._assembly(series, journal, earlier).rows()
 
-    def new(self, series: Series) -> Dataset:
+    def new(self, series: SeriesPieces) -> Dataset:
         """A series that the fleet does not have yet."""
         assert self.earlier
         step = int(self.earlier.step.total_seconds()) // 60
@@ -148,7 +154,7 @@ class FleetFiles(Files):
     def _journal(self, options: ReadOptions) -> Journal:
         return Journal(options, self.journal.notes, self.journal.alerts)
 
-    def _of_a_long_table(self, loads: list[str]) -> Iterator[Series]:
+    def _of_a_long_table(self, loads: list[str]) -> Iterator[SeriesPieces]:
         usual = self.usual_load and find_name(self.usual_load, loads)
         load = usual or (roles.choose_load(self.pieces, self.journal) if loads else NO_LOAD)
         loaded = {piece.series for piece in self.pieces if load in piece.columns}
@@ -159,12 +165,12 @@ class FleetFiles(Files):
         yield from map(table.series, table.names)
         for name in (name for name in self.stored if name not in table.names):
             if pieces := [*table.shared, *weather.get(name, ())]:
-                yield Series(name, NO_LOAD, pieces)
+                yield SeriesPieces(name, NO_LOAD, pieces)
 
-    def _of_a_wide_table(self, loads: Mapping[str, str]) -> Iterator[Series]:
+    def _of_a_wide_table(self, loads: Mapping[str, str]) -> Iterator[SeriesPieces]:
         """`loads` are the columns, by series."""
         whole = LongTable(self.pieces, next(iter(loads.values()), NO_LOAD)).series(None)
         own = of_a_wide_table(whole.pieces, set(loads.values()))
         for name in dict.fromkeys([*self.stored, *loads]):
             if pieces := own(load := loads.get(name, NO_LOAD)):
-                yield Series(name, load, pieces)
+                yield SeriesPieces(name, load, pieces)

@@ -20,7 +20,7 @@ from forecasting.data.reading.series import by_values, forecasts, registers, rol
 from forecasting.data.reading.series.assembly import Assembly, load_name
 from forecasting.data.reading.series.choice import (
     LongTable,
-    Series,
+    SeriesPieces,
     every_series,
     of_a_wide_table,
 )
@@ -201,7 +201,7 @@ class Files:
         series = table.chosen(self.journal, self.contents.sheets)
         return self._assembly(series, self.journal, self.earlier).rows()
 
-    def each(self) -> Iterator[Series]:
+    def each(self) -> Iterator[SeriesPieces]:
         self._parse_all()
         known = self._named("known") or frozenset()
         return every_series(self.pieces, known, self._unread, self.journal)
@@ -212,7 +212,7 @@ class Files:
         accounted = {*self.time, *self.aliases, *self.journal.options.ignore}
         return tuple(name for name in self.contents.columns if name not in accounted)
 
-    def dataset(self, series: Series, journal: Journal) -> Dataset:
+    def dataset(self, series: SeriesPieces, journal: Journal) -> Dataset:
         """With the options as given, and what was settled that holds for later files too."""
         dataset, options = self._assembly(series, journal).dataset(series.name), journal.options
         settled = journal.settled | _described(dataset, series.load)
@@ -220,7 +220,7 @@ class Files:
         return replace(dataset, options=options.changed(**settled))
 
     def _assembly(
-        self, series: Series, journal: Journal, earlier: Dataset | None = None
+        self, series: SeriesPieces, journal: Journal, earlier: Dataset | None = None
     ) -> Assembly:
         known, load = self._named("known"), series.load
         if known and load in known:

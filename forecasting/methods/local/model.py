@@ -15,7 +15,7 @@ from forecasting.learners.lssvr import LSSVR
 from forecasting.learners.svr import SVR
 from forecasting.methods.contract import Context, Method, Model, Plain
 from forecasting.methods.local import reconstruction
-from forecasting.methods.local.states import Path
+from forecasting.methods.local.states import Trajectory
 from forecasting.optimizers.catalog import AnyOptimizer
 from forecasting.optimizers.search import minimize
 
@@ -35,7 +35,7 @@ class LocalModel(Model):
     evidence: Plain  # the curves behind whatever was chosen automatically
 
     def predict(self, view: View) -> Array:
-        path = Path(view, WINDOW_DAYS)
+        path = Trajectory(view, WINDOW_DAYS)
         for start in range(path.origin, len(path.load), path.hop):
             steps = min(path.hop, len(path.load) - start)
             library = path.library(start - 1, steps, self.shape)
@@ -95,7 +95,7 @@ class LocalMethod(Method):
         if kept.get("purpose") == purpose:
             learner = self.learner.changed(kept["learner"])
             return LocalModel(Shape(**kept["shape"]), learner, purpose, {})
-        path = Path(view, WINDOW_DAYS)
+        path = Trajectory(view, WINDOW_DAYS)
         context.progress(0, "Reconstructing the phase space")
         shape, evidence = self._reconstruct(path)
         if self.optimizer is None:
@@ -111,7 +111,7 @@ class LocalMethod(Method):
         evidence["convergence"] = optimum.curve.tolist()
         return LocalModel(shape, self.learner.at(optimum.x), purpose, evidence)
 
-    def _reconstruct(self, path: Path) -> tuple[Shape, dict[str, Any]]:
+    def _reconstruct(self, path: Trajectory) -> tuple[Shape, dict[str, Any]]:
         """In the paper's order: the delay, then the dimension, then the neighbour count."""
         by_hand = max(round(self.delay * path.slots / 24), 1)
         delay = by_hand if self.delay else reconstruction.delay_by_cc(path)
@@ -129,7 +129,7 @@ class LocalMethod(Method):
         return shape, evidence
 
 
-def tuning_groups(path: Path, shape: Shape) -> list[Examples]:
+def tuning_groups(path: Trajectory, shape: Shape) -> list[Examples]:
     """Recent neighbourhoods to cross-validate in. Only a hop's last step feeds the next one."""
     groups = []
     for library in reconstruction.recent_libraries(path, shape, TUNING_NEIGHBOURHOODS):

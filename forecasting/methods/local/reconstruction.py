@@ -14,7 +14,7 @@ from forecasting.analysis.phase_space.neighbours import (
     validation_errors,
 )
 from forecasting.core.arrays import Array
-from forecasting.methods.local.states import Library, Path
+from forecasting.methods.local.states import Library, Trajectory
 
 COUNTS = (60, 80, 100, 120, 150)  # at least three for each of some twenty coordinates
 TIMES_OF_DAY = 12
@@ -24,7 +24,7 @@ FEWEST_CC_POINTS = 60
 RIDGE = 0.01
 
 
-def delay_by_cc(path: Path) -> int:
+def delay_by_cc(path: Trajectory) -> int:
     """The improved C-C method's delay, in steps."""
     size = half_hour(path.slots)
     recent = block_means(path.load[: path.origin][-CC_POINTS * size :], size)
@@ -33,7 +33,7 @@ def delay_by_cc(path: Path) -> int:
     return cc_method(recent, longest_delay=HALF_HOURS).first_minimum * size
 
 
-def dimension_by_error(path: Path, shape: Shape) -> Choice:
+def dimension_by_error(path: Trajectory, shape: Shape) -> Choice:
     """The mean absolute error of local linear forecasts for each dimension."""
     errors = (
         _errors(path, replace(shape, dimension=dimension), [shape.neighbours])
@@ -42,11 +42,11 @@ def dimension_by_error(path: Path, shape: Shape) -> Choice:
     return Choice(tuple(DIMENSIONS), tuple(float(np.abs(each).mean()) for each in errors))
 
 
-def neighbours_by_hannan_quinn(path: Path, shape: Shape) -> Choice:
+def neighbours_by_hannan_quinn(path: Trajectory, shape: Shape) -> Choice:
     return hannan_quinn(COUNTS, _errors(path, shape, COUNTS))
 
 
-def recent_libraries(path: Path, shape: Shape, count: int) -> Iterator[Library]:
+def recent_libraries(path: Trajectory, shape: Shape, count: int) -> Iterator[Library]:
     """Libraries for states spread over the clock and over the days of the last week."""
     days = min(7, path.origin // path.slots // 4)
     for turn in range(count):
@@ -54,7 +54,7 @@ def recent_libraries(path: Path, shape: Shape, count: int) -> Iterator[Library]:
         yield path.library(path.origin - 1 - path.hop - back, path.hop, shape)
 
 
-def _errors(path: Path, shape: Shape, counts: Sequence[int]) -> Array:
+def _errors(path: Trajectory, shape: Shape, counts: Sequence[int]) -> Array:
     """Errors one hop ahead on the latest days, each from the days before it: a row a count."""
     errors = []
     for library in recent_libraries(path, replace(shape, trace=0), min(TIMES_OF_DAY, path.slots)):

@@ -43,7 +43,7 @@ class Library:
         return Examples(Inputs.of(self.tracks[rows, 0]), self.changes[rows] / self.unit)
 
 
-class Path:
+class Trajectory:
     """The latest days of a view, with room to append a forecast. Position 0 is a midnight."""
 
     def __init__(self, view: View, days: int) -> None:

@@ -14,7 +14,7 @@ from forecasting.core.settings import Settings, setting
 from forecasting.learners.base import Examples, Inputs, mean_error
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.pipeline.learn import Repeater, learning_rows
-from forecasting.methods.pipeline.rows import STEPS, Rows
+from forecasting.methods.pipeline.rows import STEPS, OriginRows
 from forecasting.methods.pipeline.stage import FittedStage, Stage, branches
 from forecasting.methods.pipeline.usual import Spans
 from forecasting.optimizers.base import Optimizer
@@ -30,9 +30,9 @@ SEARCH_ROWS = 200  # the latest; every candidate decomposes each row afresh
 
 
 class Forecaster(Protocol):
-    """Like a `Part`, but it reads whole rows."""
+    """Like a `FittedStage`, but it reads whole rows."""
 
-    def predict(self, rows: Rows) -> Array: ...
+    def predict(self, rows: OriginRows) -> Array: ...
 
     @property
     def findings(self) -> Plain: ...
@@ -46,10 +46,10 @@ class Whole:
     part: FittedStage
 
     @classmethod
-    def fit(cls, inner: Stage, rows: Rows, context: Context) -> Forecaster:
+    def fit(cls, inner: Stage, rows: OriginRows, context: Context) -> Forecaster:
         return cls(inner.fit(Examples(rows.inputs, rows.changes), context))
 
-    def predict(self, rows: Rows) -> Array:
+    def predict(self, rows: OriginRows) -> Array:
         return self.part.predict(rows.inputs)
 
     @property
@@ -75,7 +75,7 @@ class Decomposer(Settings):
         Each row is decomposed on its own, and always into as many groups.
         """
 
-    def fit(self, inner: Stage, rows: Rows, context: Context) -> Forecaster:
+    def fit(self, inner: Stage, rows: OriginRows, context: Context) -> Forecaster:
         past, targets = self.past(rows), self.targets(rows)
         contexts = branches(context, "groups", len(past))
         parts = tuple(
@@ -84,11 +84,11 @@ class Decomposer(Settings):
         )
         return Decomposed(self, parts, self._modes(rows))
 
-    def past(self, rows: Rows) -> Array:
+    def past(self, rows: OriginRows) -> Array:
         """The groups of the window before each origin: (groups, rows, window)."""
         return self._checked(_trail(rows))
 
-    def targets(self, rows: Rows) -> list[Array]:
+    def targets(self, rows: OriginRows) -> list[Array]:
         """Each group's part of the changes. The last takes the rest, so they sum to the whole."""
         (block, _), horizon, trail = _grid(rows), rows.view.horizon, _trail(rows)
         ahead = Spans.even(0, horizon, horizon // block)
@@ -109,7 +109,7 @@ class Decomposer(Settings):
             )
         return groups
 
-    def _modes(self, rows: Rows) -> list[Plain]:
+    def _modes(self, rows: OriginRows) -> list[Plain]:
         return []
 
 
@@ -131,7 +131,9 @@ class Vmd(VmdSettings, ModeSearch, Decomposer):
         idle = dict.fromkeys(("modes", "alpha"), "'decompose.optimizer' chooses it")
         return idle | {"optimizer.iterations": "'decompose.budget' sets the length of the search"}
 
-    def search(self, optimizer: Optimizer, inner: Stage, rows: Rows, context: Context) -> Plain:
+    def search(
+        self, optimizer: Optimizer, inner: Stage, rows: OriginRows, context: Context
+    ) -> Plain:
         """The K and alpha with which `inner` best forecasts the latest rows from those before."""
         origins = rows.origins[-SEARCH_ROWS:]
         earlier, later = np.split(origins, [learning_rows(len(origins))])
@@ -160,7 +162,7 @@ class Vmd(VmdSettings, ModeSearch, Decomposer):
             0, 1
         )
 
-    def _modes(self, rows: Rows) -> list[Plain]:
+    def _modes(self, rows: OriginRows) -> list[Plain]:
         """The modes of the latest window."""
         found = vmd(_trail(rows)[-1], self.modes, self.alpha, tau=self.tau)
         cycles = found.frequencies * rows.view.slots / _grid(rows)[0]
@@ -176,7 +178,7 @@ class Decomposed:
     parts: tuple[FittedStage, ...]
     modes: list[Plain]
 
-    def predict(self, rows: Rows) -> Array:
+    def predict(self, rows: OriginRows) -> Array:
         pairs = zip(self.parts, self.settings.past(rows), strict=True)
         return np.sum([part.predict(_with_group(rows.inputs, g)) for part, g in pairs], axis=0)
 
@@ -189,14 +191,14 @@ class Decomposed:
         return {"groups": [part.tuned for part in self.parts]}
 
 
-def _grid(rows: Rows) -> tuple[int, int]:
+def _grid(rows: OriginRows) -> tuple[int, int]:
     """Steps in a block, and blocks in a window: the work is the same at any resolution."""
     slots = rows.view.slots
     block = ceil(min(rows.view.horizon, slots) / HORIZON_BLOCKS)
     return block, min(WINDOW_BLOCKS, MOST_WINDOW_DAYS * slots // block)
 
 
-def _trail(rows: Rows) -> Array:
+def _trail(rows: OriginRows) -> Array:
     block, blocks = _grid(rows)
     return rows.departures(Spans.even(-block * blocks, 0, blocks))
 

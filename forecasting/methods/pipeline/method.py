@@ -20,7 +20,7 @@ from forecasting.methods.pipeline.decompose import Forecaster, Vmd, Whole
 from forecasting.methods.pipeline.everyday import EVERYDAY
 from forecasting.methods.pipeline.learn import Learn
 from forecasting.methods.pipeline.reduce import Pca, Rfe, SubsetSearch
-from forecasting.methods.pipeline.rows import Baseline, Rows, training_origins
+from forecasting.methods.pipeline.rows import Baseline, OriginRows, training_origins
 from forecasting.methods.pipeline.stage import Stage
 from forecasting.optimizers.catalog import AnyOptimizer
 
@@ -60,7 +60,7 @@ class Pipeline(Method):
         if context.tuned.get("signature") != self._signature(view, factors):
             context = replace(context, tuned={})
         origins = training_origins(view, self.window)
-        rows = Rows(view, origins, Baseline.fit(view, origins), [*view.factors])
+        rows = OriginRows(view, origins, Baseline.fit(view, origins), [*view.factors])
         rows = replace(rows, factors=factors if context.tuned else rows.telling_factors())
         stage: Stage = Learn(self.learner, self.optimizer, self.budget)
         for outer in (self.reduce, self.cluster):
@@ -125,9 +125,9 @@ class PipelineModel(Model):
     kept: Plain
     found: Plain
 
-    def rows(self, view: View) -> Rows:
+    def rows(self, view: View) -> OriginRows:
         """The one row at the view's origin."""
-        return Rows(view, np.array([view.origin]), self.baseline, self.kept["factors"])
+        return OriginRows(view, np.array([view.origin]), self.baseline, self.kept["factors"])
 
     def predict(self, view: View) -> Array:
         rows = self.rows(view)

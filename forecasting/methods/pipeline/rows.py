@@ -57,7 +57,7 @@ class Baseline:
         guess = np.stack([fading, (1 - fading) / 2])
         level = np.abs(view.load[origins[0] :]).mean()
         whole_year = view.origin - origins[0] >= 365 * view.slots
-        rows = Rows(view, origins, cls(guess, 0.2 * level or 1.0, whole_year), ())
+        rows = OriginRows(view, origins, cls(guess, 0.2 * level or 1.0, whole_year), ())
         latest = rows.latest(view.load) / rows.level
         # Rows count for less the further they depart, so that no faulty day decides.
         size = np.abs(latest).sum(axis=1, keepdims=True)
@@ -69,7 +69,7 @@ class Baseline:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class OriginRows:
     view: View
     origins: Indices
     baseline: Baseline

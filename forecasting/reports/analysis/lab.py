@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.optimizers.catalog import TITLES
-from forecasting.papers.exhibits import figure as number
+from forecasting.papers.exhibits import number_text
 from forecasting.reports import style
 
 YARDSTICK = TITLES["random"]
@@ -39,10 +39,10 @@ def race_chart(curves: Mapping[str, Array], cost_label: str) -> style.Shown:
     leaders = [name for name, cost in ends.items() if cost <= max(least * (1 + 1e-4), FLOOR)]
     sentence = (
         f"After {budget:,} evaluations the lowest median cost over {seeds} "
-        f"seed{'s' * (seeds > 1)} is {number(least)}, from {' and '.join(leaders)}"
+        f"seed{'s' * (seeds > 1)} is {number_text(least)}, from {' and '.join(leaders)}"
     )
     if YARDSTICK in ends and YARDSTICK not in leaders:
-        sentence += f"; random search reaches {number(ends[YARDSTICK])}"
+        sentence += f"; random search reaches {number_text(ends[YARDSTICK])}"
     return figure, f"{sentence}. Bands hold the middle half of the seeds."
 
 

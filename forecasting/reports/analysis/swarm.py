@@ -10,7 +10,7 @@ from PIL import Image
 from forecasting.core.arrays import Array
 from forecasting.optimizers.base import Role
 from forecasting.optimizers.search import State
-from forecasting.papers.exhibits import figure as number
+from forecasting.papers.exhibits import number_text
 from forecasting.papers.lab import Replay
 from forecasting.reports import style
 
@@ -68,7 +68,7 @@ def swarm_chart(replay: Replay) -> style.Shown:
     ]
     sentence = (
         f"In {last.iteration} iterations and {last.evaluations:,} evaluations the least cost falls "
-        f"from {number(states[0].best_cost)} to {number(last.best_cost)}."
+        f"from {number_text(states[0].best_cost)} to {number_text(last.best_cost)}."
     )
     if len(replay.space) > 2 and not replay.space.binary:
         sentence += f" The contours cut the {len(replay.space)} dimensions at the best point."

@@ -9,8 +9,8 @@ import pandas as pd
 from forecasting.core.arrays import Array
 from forecasting.core.metrics import mae
 from forecasting.core.text import decimals, with_unit
-from forecasting.papers.exhibits import figure as number
-from forecasting.papers.lab_forecast import Outcome, Setup
+from forecasting.papers.exhibits import number_text
+from forecasting.papers.lab_forecast import SearchResult, Setup
 from forecasting.papers.problems import TUNING, Problem
 from forecasting.reports import style
 from forecasting.reports.style import Shown, quantity
@@ -51,11 +51,12 @@ def convergence_chart(
     (_, first), (spent, least) = courses[CURRENT][[0, -1]]
     falls = "has fallen" if running else "falls"
     return figure, (
-        f"The cost {falls} from {number(first)} to {number(least)} in {spent:,.0f} evaluations."
+        f"The cost {falls} from {number_text(first)} to {number_text(least)} "
+        f"in {spent:,.0f} evaluations."
     )
 
 
-def forecast_chart(problem: Problem, outcomes: Mapping[str, Outcome]) -> Shown:
+def forecast_chart(problem: Problem, outcomes: Mapping[str, SearchResult]) -> Shown:
     assert problem.data
     (times, actual), unit, tuning = problem.held_out(), problem.data.unit, TUNING[problem.name]
     figure = style.load_figure(unit, name="Mean load" if tuning.daily else "Load", height=HEIGHT)
@@ -77,7 +78,7 @@ def forecast_chart(problem: Problem, outcomes: Mapping[str, Outcome]) -> Shown:
 
 
 def tuned_table(
-    problem: Problem, setups: Mapping[str, Setup], outcomes: Mapping[str, Outcome]
+    problem: Problem, setups: Mapping[str, Setup], outcomes: Mapping[str, SearchResult]
 ) -> tuple[pd.DataFrame, str]:
     assert problem.data
     actual, unit = problem.held_out()[1], problem.data.unit

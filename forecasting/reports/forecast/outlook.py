@@ -25,7 +25,7 @@ from forecasting.reports.forecast.wording import (
 )
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.study import Study
-from forecasting.study.track_record import IssuedForecast, previous, standing
+from forecasting.study.track_record import IssuedForecast, previous, scorable
 
 MOST_STATIONS = 4
 SPIKY = 0.25  # of the curve's peak, by which the expected peak lies above it
@@ -280,7 +280,7 @@ def similar_days_chart(outlook: Outlook, day: Day) -> Shown:
 def track_record_chart(study: Study, most: int = 14) -> Shown:
     """The latest issued forecasts, each up to the next one's origin, over the load that came."""
     data, figure = study.data, load_figure(study.data.unit, height=300)
-    counted = standing(data, study.issued)
+    counted = scorable(data, study.issued)
     shown = [each for each in counted if data.position(each.origin) >= 0][-most:]
     start = min((data.position(each.origin) for each in shown), default=data.end)
     stop = max((data.position(each.origin) + len(each.forecast) for each in shown), default=start)

@@ -12,7 +12,7 @@ from forecasting.data.view import view_at
 from forecasting.methods.contract import Context
 from forecasting.methods.local import model as local
 from forecasting.methods.local.presets import ENTRIES
-from forecasting.methods.local.states import Path
+from forecasting.methods.local.states import Trajectory
 from forecasting.optimizers.catalog import OPTIMIZERS
 from tests.made_up import town
 
@@ -75,7 +75,7 @@ def test_a_hotter_day_draws_more():
 def test_filled_values_are_not_learnt_from():
     trusted = np.ones(VIEW.origin, bool)
     trusted[50 * 24 + 1] = False
-    path = Path(replace(VIEW, trusted=trusted), 730)
+    path = Trajectory(replace(VIEW, trusted=trusted), 730)
     ends = path.library(path.origin, 1, Shape(4, 3, 20, 2)).ends
     assert 50 * 24 not in ends
     assert {49 * 24, 51 * 24} <= set(ends)

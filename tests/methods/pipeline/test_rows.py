@@ -11,7 +11,7 @@ from forecasting.methods.pipeline.rows import (
     MOST_FACTORS,
     MOST_ROWS,
     Baseline,
-    Rows,
+    OriginRows,
     training_origins,
 )
 from forecasting.methods.pipeline.usual import SimilarDays, Spans
@@ -21,7 +21,7 @@ from tests.made_up import town
 def training_rows(data, horizon=24, stride=None, short=0):
     view = view_at(data, len(data.load) - short, horizon, stride)
     origins = training_origins(view, 365)
-    return Rows(view, origins, Baseline.fit(view, origins), [*view.factors])
+    return OriginRows(view, origins, Baseline.fit(view, origins), [*view.factors])
 
 
 def test_receding_spans_tile_the_day_and_end_on_the_last_step():

@@ -15,7 +15,7 @@ from forecasting.data.reading.doubts import KEPT_DAYS, zone_question
 from forecasting.study.arrival import adds_to, adds_to_fleet, adds_to_sample
 from forecasting.study.changes import NewFiles
 from forecasting.study.file import from_bytes, holds_study
-from forecasting.study.fit import Misfit
+from forecasting.study.misfits import Misfit
 from forecasting.study.opening import study_of_files
 from forecasting.study.sources import split
 from forecasting.study.study import Study

@@ -11,7 +11,7 @@ from forecasting.dashboard.views.data import drafts, questions
 from forecasting.dashboard.workspace import Draft
 from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Question, Upload
-from forecasting.study.fit import Misfit
+from forecasting.study.misfits import Misfit
 
 LABEL = "Drop load history, new rows, weather or a study"
 

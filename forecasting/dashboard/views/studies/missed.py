@@ -6,7 +6,7 @@ from forecasting.dashboard.views import miss
 from forecasting.methods.registry import METHODS, Variant
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
-from forecasting.study.track_record import standing
+from forecasting.study.track_record import scorable
 
 MOST_DAYS = 100
 
@@ -26,7 +26,7 @@ def show(study: Study) -> None:
     row = worst.loc[chosen]
     issued = next(
         each
-        for each in reversed(standing(study.data, study.issued))
+        for each in reversed(scorable(study.data, study.issued))
         if (each.method, each.origin) == (row.method, row.issued)
         and each.issued_at in (None, row["issued at (UTC)"].tz_localize("UTC"))
     )

@@ -11,7 +11,7 @@ from forecasting.data.reading.vocabulary import find_name
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class SeriesPieces:
     name: str
     load: str  # the column
     pieces: Sequence[Piece]
@@ -34,14 +34,14 @@ class LongTable:
         self.names = list(self.flows) or self.written
         self.shared = self.own[None] + self._stations()
 
-    def series(self, name: str | None) -> Series:
+    def series(self, name: str | None) -> SeriesPieces:
         own = self.own[name] if name in self.written else []
         if name in self.flows and not (own and [*self.flows[name]] == [name]):
             own = [registers.summed(self.pieces, self.load, name, self.flows[name])]
         pieces = sorted([*self.shared, *own], key=lambda piece: piece.ranks[0])
-        return Series(name or self.load, self.load, pieces)
+        return SeriesPieces(name or self.load, self.load, pieces)
 
-    def chosen(self, journal: Journal, sheets: Sequence[str]) -> Series:
+    def chosen(self, journal: Journal, sheets: Sequence[str]) -> SeriesPieces:
         options, names = journal.options, [*dict.fromkeys([*self.names, *self.written])]
         wanted = options.series or (options.load and find_name(options.load, names))
         if wanted and names:
@@ -101,7 +101,7 @@ def of_a_wide_table(pieces: Sequence[Piece], loads: Set[str]) -> Callable[[str],
 
 def every_series(
     pieces: Sequence[Piece], known: frozenset[str], unread: Sequence[str], journal: Journal
-) -> Iterator[Series]:
+) -> Iterator[SeriesPieces]:
     """Those of a wide table, a column each; else those of a long one.
 
     `unread` are the files' columns that neither gave the time nor became numbers.
@@ -124,4 +124,4 @@ def every_series(
         journal.alert(f"Not series, and left out: {listed(unread, 12)}.", "load")
     whole = LongTable(pieces, loads[0]).series(next(iter(named), None))
     own = of_a_wide_table(whole.pieces, set(loads))
-    yield from (Series(load, load, own(load)) for load in loads)
+    yield from (SeriesPieces(load, load, own(load)) for load in loads)
