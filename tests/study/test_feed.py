@@ -176,3 +176,9 @@ def test_the_usual_addresses():
         "https://geocoding-api.open-meteo.com/v1/search",
     ]
     assert Server(key="k").address("forecast") == "https://customer-api.open-meteo.com/v1/forecast"
+
+
+def test_a_study_fetches_its_weather_from_python():
+    study = of_files(load_table(until=TODAY)).with_fetched_weather("Austin")
+    assert [place.name for place in study.places] == ["Austin"]
+    assert_on_its_clock(study.data)
