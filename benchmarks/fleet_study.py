@@ -2,6 +2,7 @@
 
 python -m benchmarks.fleet_study DATA_FOLDER [METHOD]
 
+The update is by `auto`, and so is the step to 2,000 series unless a quicker METHOD is named.
 The series are those of `benchmarks.fleet`. Each figure is of whole commands, start-up included.
 """
 
@@ -57,7 +58,9 @@ def copied(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def mornings(table: pd.DataFrame, scratch: Path, method: str) -> dict[str, Cost]:
-    study, rows, out = (scratch / f"{table.shape[1]}.{end}" for end in ("study", "csv", "out.csv"))
+    study, rows, out = (
+        scratch / f"{method}-{table.shape[1]}.{end}" for end in ("study", "csv", "out.csv")
+    )
     table[: -MORNINGS * 24].to_csv(rows)
     made = cost("study", study, rows, "--series=all", "--total=Total", f"--method={method}")
     first, later = cost("forecast", study, f"--out={out}"), []
@@ -77,13 +80,14 @@ def ratio(work: str, one: Cost, other: Cost, at_most: float) -> Measurement:
 def measure(folder: Path, method: str) -> Iterator[Measurement]:
     table = feeders(folder).pivot(index="timestamp", columns="series", values="load")
     with tempfile.TemporaryDirectory() as scratch:
-        few = mornings(table, Path(scratch), method)
+        few = mornings(table, Path(scratch), DEFAULT)
         yield ratio(
-            f"200 series by `{method}`: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2
+            f"200 series by `{DEFAULT}`: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2
         )
+        few = few if method == DEFAULT else mornings(table, Path(scratch), method)
         many = mornings(copied(table), Path(scratch), method)
     for work in few:
-        yield ratio(f"2,000 series over 200: {work}", many[work], few[work], COPIES)
+        yield ratio(f"2,000 series over 200, by `{method}`: {work}", many[work], few[work], COPIES)
     small, large = (max(each.gigabytes for each in costs.values()) for costs in (few, many))
     yield Measurement("Memory, 2,000 series over 200", large / small, "x", COPIES)
     yield Measurement("Memory with 2,000 series, workers included", large, "GB", at_most=4)
