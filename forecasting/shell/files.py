@@ -7,6 +7,7 @@ from forecasting.core.errors import SettingError
 from forecasting.data.read_options import FILE_OPTIONS, LISTS, ReadOptions
 
 if TYPE_CHECKING:
+    from forecasting.data.dataset import Dataset
     from forecasting.data.reading import Note, Reading, Sources
     from forecasting.study.changes import NewFiles
     from forecasting.study.study import Study
@@ -94,12 +95,17 @@ def new_study(files: NewFiles) -> Study:
     return study
 
 
-def read_files(args: Namespace) -> Reading:
+def read_one_series(args: Namespace) -> Dataset:
+    """From the files, of which the first may be a study. That is left as it is."""
+    from forecasting.fleet import opening
     from forecasting.shell.alerts import check
 
-    reading = _reported(new_files(args, args.files).uploads, read_options(args))
-    check(reading.dataset)
-    return reading
+    if opening.asks_for_all(study_path(args), args.series, None):
+        raise SettingError("This is for one series. Name one with --series.")
+    study, files, _ = opened(args)
+    data = files.seen_with(study)[0].data
+    check(data)
+    return data
 
 
 def _reported(files: Sources, options: ReadOptions) -> Reading:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
-from forecasting.shell.files import add_file_options, read_files, read_options
+from forecasting.shell.files import add_file_options, read_one_series, read_options
 from forecasting.shell.options import add_backend_option
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def run(args: Namespace) -> None:
         raise SettingError(f"--{given[0].replace('_', '-')} says how to read a file: name one.")
     report = paper(
         args.paper,
-        read_files(args).dataset if args.files else None,
+        read_one_series(args) if args.files else None,
         seeds=args.seeds,
         seed=args.seed,
         quick=args.quick,

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from forecasting.cli import main
+from forecasting.study.study import Study
 from tests.made_up import town
 
 
@@ -43,3 +44,12 @@ def test_with_no_file_a_sample_is_run_and_said_to_be_made_up(capsys):
 def test_bad_options_get_one_plain_message(words, message, capsys):
     assert main(["paper", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_study_stands_for_its_files(tmp_path, capsys):
+    study = str(tmp_path / "town.study")
+    Study(town(14)).save(study)
+    assert main(["paper", "c", study, "--quick", "--seeds", "1", "--causal"]) == 0
+    assert "Reading 'causal'" in capsys.readouterr().out
+    assert main(["inspect", study]) == 2
+    assert "`loadscope study` describes it" in capsys.readouterr().err

@@ -101,6 +101,8 @@ class Opener:
             return _dated_as_set(self._workbook(origin, content), content)
         if content.startswith(b"PAR1"):
             return [self._parquet(origin, content)]
+        if content.startswith(b"SQLite format") and str(origin).lower().endswith(".study"):
+            raise NoTable(f"{origin} is a study, not a data file. `loadscope study` describes it.")
         for magic, kind in FOREIGN.items():
             if re.match(magic, content):
                 raise NoTable(f"{origin} is {kind}, which is not read. Save it as CSV or xlsx.")
