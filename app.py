@@ -3,7 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from forecasting.dashboard import frame, scripts
+from forecasting.dashboard import scripts
+from forecasting.dashboard.server import first_page
 from forecasting.dashboard.server.access import configured_access
 from forecasting.dashboard.server.gate import Gate
 from forecasting.dashboard.server.start import lifespan
@@ -36,13 +37,23 @@ def main() -> None:
         ]
         for group, pages in PAGES.items()
     }
+    scripts.load()
+    first_page.wait()
+    from forecasting.dashboard import frame
+
     frame.show(groups)
+
+
+def show_error(error: Exception) -> bool:
+    from forecasting.dashboard import frame
+
+    return frame.show_error(error)
 
 
 app = st.App(
     main,
     routes=[scripts.route()],
     middleware=[Middleware(Gate, configured_access())],
-    on_script_error=frame.show_error,
+    on_script_error=show_error,
     lifespan=lifespan,
 )

@@ -11,14 +11,15 @@ from forecasting.dashboard.views.data import upload
 from forecasting.dashboard.views.outlook import issuing, parts
 from forecasting.evaluation.backtest import LAST_WEEK
 from forecasting.methods.registry import DEFAULT
+from forecasting.outlook.quality import NO_WEATHER
 from forecasting.reports.forecast.home import recent_and_next
 
 study, data = state.study(), state.dataset()
 title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
 with title:
     display.header(
-        "Forecast tomorrow's electricity load",
-        "Give Loadscope your load history. It forecasts the next days with their peak and risk, "
+        "Forecast tomorrow's load",
+        "Give Loadscope your electricity load. It forecasts the next days with their peak and risk, "
         "tests methods on your own data, and shows how they work.",
     )
 with drop:
@@ -27,7 +28,8 @@ upload.outcome()
 with st.container():
     home.studies()
 
-chart, figures = st.columns([10, 3], gap="medium")
+row = st.container(horizontal=True, wrap=False, gap="medium")
+chart, figures = row.container(), row.container(width=205)
 with st.sidebar:  # where progress bars can come and go without moving the page
     outlooks = parts.outlooks("outlook", study, [study.variant])
     ahead = issuing.as_issued(study, outlooks[0]) if outlooks else None
@@ -62,4 +64,8 @@ with chart:
         display.chart(figure, " ".join([sentence, *backtest.notes]), key="home")
 if ahead:
     parts.alerts(ahead)
+    if NO_WEATHER in ahead.lacks:
+        where = {"outlook.view": parts.NEW_DATA}
+        label, icon = "Add a weather forecast", ":material/partly_cloudy_day:"
+        st.page_link("pages/outlook.py", label=label, icon=icon, query_params=where)
 home.methods()

@@ -13,7 +13,7 @@ from forecasting.reports.forecast.wording import chance, origin_sentence, signed
 from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
 
-RISK, WHY, EVERY_DAY, NEW_DATA = "Risk", "Why this forecast", "Day by day", "Weather and new load"
+RISK, WHY, EVERY_DAY = "Risk", "Why this forecast", "Day by day"
 MOST_CARDS = 5  # in a row; more would cut their figures short
 
 
@@ -83,9 +83,9 @@ with st.container():
         day = show_forecast(ready[0])
 briefing = Briefing(study, ready)
 
-view = widgets.tabs([RISK, WHY, EVERY_DAY, NEW_DATA], key="outlook.view")
+view = widgets.tabs([RISK, WHY, EVERY_DAY, parts.NEW_DATA], key="outlook.view")
 left, right = st.columns(2, gap="medium") if view != EVERY_DAY else (st.container(), st.container())
-if view == NEW_DATA:
+if view == parts.NEW_DATA:
     with left:
         if not feed.is_offered(study):
             feed.form(study)

@@ -1,4 +1,4 @@
-"""Writing files so that a failure never costs the earlier version."""
+"""Where the app's files lie, and writing a file so that a failure never costs the earlier one."""
 
 import os
 import sys
@@ -8,6 +8,9 @@ from pathlib import Path
 from forecasting.core.errors import LoadscopeError
 
 PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.5)  # seconds between tries at a file that is in use
+_PACKAGE = Path(__file__).resolve().parents[1]
+# The folder with app.py, pages/ and sample_data/: inside a wheel's package, or the checkout.
+APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
 
 def write_atomically(path: str | Path, content: str | bytes, mode: int | None = None) -> None:

@@ -31,8 +31,6 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     st.logo(_asset("logo.svg"), size="large")
     st.html(f"<style>{_asset('frame.css')}</style>")
     with st.sidebar:
-        with st.container(key="frame-script"):
-            st.html(f"<script>{_asset('export.js')}</script>", unsafe_allow_javascript=True)
         study_picker.show()
     shown = state.study_id(), state.study().revision
     try:

@@ -30,6 +30,14 @@ FOLDER = f"scripts/{_DIGEST[:12]}"
 PRELOAD = f"<{FOLDER}/{PLOTLY}>; rel=modulepreload"
 
 
+def load() -> None:
+    """The first thing on every page: the browser starts Plotly while the server is still busy."""
+    start = f'import(new URL("{FOLDER}/{PLOTLY}", document.baseURI));'
+    script = (ASSETS / "export.js").read_text(encoding="utf-8") + start
+    with st.sidebar.container(key="frame-script"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def route() -> Route:
     base = st.get_option("server.baseUrlPath").strip("/")
     return Route("/".join(["", *filter(None, [base]), FOLDER, "{name}"]), _serve)

@@ -15,7 +15,8 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
 from forecasting.evaluation.plan import usual_first_test_day
 from forecasting.study.file import StudyFile
-from forecasting.study.library import Library, Listed, Visitor, usual_folder
+from forecasting.study.folder import Visitor, usual_folder
+from forecasting.study.library import Library, Listed
 from forecasting.study.samples import copy_of_sample, sample_study
 from forecasting.study.study import Study
 

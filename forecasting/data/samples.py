@@ -9,14 +9,11 @@ import numpy as np
 
 from forecasting.core.arrays import Indices
 from forecasting.core.errors import SettingError
+from forecasting.core.files import APP_ROOT
 from forecasting.data.calendar import Calendar, Dates, weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Reading, ReadOptions, read, read_all
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# The folder with app.py, pages/ and sample_data/: inside a wheel's package, or the checkout.
-APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Start the dashboard."""
 
-import gc
 import os
 from argparse import ArgumentParser, Namespace
 
@@ -40,7 +39,6 @@ def run(args: Namespace) -> None:
         raise SettingError(f"The port must be from 0 to 65535, not {args.port}.")
     for name, threads in ONE_THREAD.items():  # before NumPy loads: many users share the cores
         os.environ.setdefault(name, threads)
-    gc.disable()  # until the server has started: collecting takes an eighth of the imports' time
 
     from forecasting.dashboard.server.start import serve
 

@@ -16,11 +16,11 @@ from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.core.files import write_atomically
 from forecasting.data.read_options import ALL_SERIES
 from forecasting.study import parts, store, version_1
+from forecasting.study.folder import PRIVATE
 from forecasting.study.store import Listing, Revision, Store
 from forecasting.study.study import Study
 
 SUFFIX = ".study"
-PRIVATE = 0o600
 UNMIGRATED = ""  # stands for the first revision, which a file of version 1 does not have yet
 
 

@@ -14,23 +14,15 @@ from pathlib import Path
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.study.file import SUFFIX, StudyFile
+from forecasting.study.folder import Visitor, make_private
 from forecasting.study.store import NoRoom
 from forecasting.study.study import LONGEST_NAME, Study, unused_name
 
-FOLDER_VARIABLE = "LOADSCOPE_STUDIES"
-PRIVATE_FOLDER = 0o700
 GUESTS = "guests"
 GUEST_STUDIES, GUEST_BYTES, ALL_GUESTS_BYTES = 20, 250 * 2**20, 10 * 2**30
 GUEST_LIFETIME = timedelta(days=30)  # from the last visit
 OPEN_BYTES = 2**30  # of files whose studies are held in memory
 LONGEST_STEM = 40
-
-
-@dataclass(frozen=True)
-class Visitor:
-    browser: str
-    is_owner: bool = False  # sees the whole folder
-    is_guest: bool = False  # has a quota and a lifetime
 
 
 @dataclass(frozen=True)
@@ -44,13 +36,6 @@ class Listed:
     @property
     def is_a_guests(self) -> bool:
         return self.id.startswith(f"{GUESTS}/")
-
-
-def usual_folder() -> Path:
-    from platformdirs import user_data_path
-
-    named = os.environ.get(FOLDER_VARIABLE)
-    return Path(named).expanduser() if named else user_data_path("Loadscope", False) / "studies"
 
 
 class Library:
@@ -154,16 +139,6 @@ class Library:
             name, maker = (known.name, known.maker) if known else (path.stem, "")
         self._listed[path] = Listed(self._id(path), name, maker, *stamp)
         return self._listed[path]
-
-
-def make_private(folder: Path) -> None:
-    """Make a folder, and any that it lies in, for this user alone."""
-    try:
-        for each in reversed([folder, *folder.parents]):
-            if not each.is_dir():
-                each.mkdir(PRIVATE_FOLDER, exist_ok=True)
-    except OSError as error:
-        raise LoadscopeError(f"Cannot make the folder for studies: {error.strerror}.") from None
 
 
 def _size(folder: Path, but: Path) -> int:

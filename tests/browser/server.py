@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from forecasting.data.samples import APP_ROOT
+from forecasting.core.files import APP_ROOT
 
 LOADSCOPE = (sys.executable, "-m", "forecasting")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))

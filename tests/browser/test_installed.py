@@ -21,7 +21,7 @@ def test_the_installed_command_serves_every_page(tmp_path, chromium):
         [sys.executable, "-m", "pip", *install, str(Path(__file__).parents[2])], check=True
     )
     away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = "from forecasting.data.samples import APP_ROOT; print(APP_ROOT)"
+    where = "from forecasting.core.files import APP_ROOT; print(APP_ROOT)"
     assert str(site) in subprocess.check_output([sys.executable, "-c", where], text=True, **away)
     with serving(command=[str(site / "bin" / "loadscope")], **away) as server:
         app = Dashboard(chromium, server.url)

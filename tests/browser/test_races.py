@@ -5,7 +5,7 @@ import sys
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from forecasting.data.samples import APP_ROOT
+from forecasting.core.files import APP_ROOT
 from tests.browser.driver import Dashboard
 from tests.browser.server import serving
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from forecasting.data.samples import APP_ROOT
+from forecasting.core.files import APP_ROOT
 from forecasting.methods.registry import METHODS
 from forecasting.study.study import Study
 from tests.made_up import town

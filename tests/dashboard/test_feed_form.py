@@ -2,7 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from forecasting.dashboard.server.access import GUEST_WEATHER_VARIABLE
-from forecasting.study.library import Visitor
+from forecasting.study.folder import Visitor
 from tests.study.steps import of_files
 from tests.weather_service import load_table, service  # noqa: F401
 

@@ -6,7 +6,8 @@ import pytest
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.study import library as module
-from forecasting.study.library import Library, Visitor
+from forecasting.study.folder import Visitor
+from forecasting.study.library import Library
 from forecasting.study.store import NoRoom
 from forecasting.study.study import Study
 from tests.made_up import town

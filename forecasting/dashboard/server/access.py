@@ -18,8 +18,7 @@ from itsdangerous import BadSignature, URLSafeSerializer
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.core.files import write_atomically
-from forecasting.study.file import PRIVATE
-from forecasting.study.library import Visitor, make_private, usual_folder
+from forecasting.study.folder import PRIVATE, Visitor, make_private, usual_folder
 
 PASSPHRASE_VARIABLE = "LOADSCOPE_PASSPHRASE"
 OPEN_VARIABLE = "LOADSCOPE_OPEN"

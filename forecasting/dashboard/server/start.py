@@ -1,7 +1,6 @@
 """The server's start and end."""
 
 import asyncio
-import gc
 import os
 import signal
 import threading
@@ -17,8 +16,8 @@ from streamlit.web import cli
 from threadpoolctl import threadpool_limits
 
 from forecasting.core.errors import LoadscopeError
-from forecasting.dashboard import jobs, state
-from forecasting.dashboard.server import warm_up
+from forecasting.core.files import APP_ROOT
+from forecasting.dashboard.server import first_page
 from forecasting.dashboard.server.access import (
     GUEST_WEATHER_VARIABLE,
     OPEN_VARIABLE,
@@ -27,8 +26,7 @@ from forecasting.dashboard.server.access import (
     private_file,
 )
 from forecasting.dashboard.server.gate import OTHER_NAMES_OF_LOCALHOST, TOKEN
-from forecasting.data.samples import APP_ROOT
-from forecasting.study.library import FOLDER_VARIABLE
+from forecasting.study.folder import FOLDER_VARIABLE, usual_folder
 
 EXPIRY_SECONDS = 3600
 
@@ -62,11 +60,9 @@ def serve(
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Say where the dashboard is and open it. At the end, leave no worker behind."""
-    gc.freeze()  # `loadscope` paused the collector for the imports, which leave little garbage
-    gc.enable()
     _use_one_numerical_thread()
     _stop_quietly()
-    warm_up.first_page()
+    first_page.prepare()
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")
     url = _url("localhost" if everywhere or host in OTHER_NAMES_OF_LOCALHOST else host)
@@ -79,6 +75,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     expiry = asyncio.create_task(_expire_guests())
     yield
     expiry.cancel()
+    first_page.wait()
+    from forecasting.dashboard import jobs
+
     jobs.shared_scheduler().close()
 
 
@@ -86,7 +85,7 @@ def tell_the_owner(url: str) -> None:
     """A class may be looking at this screen, so then the link goes into a private file."""
     access = configured_access()
     link = f"{url}?{TOKEN}={access.owner_token}"
-    print(f"  Studies are kept in {state.library().folder}", flush=True)
+    print(f"  Studies are kept in {usual_folder()}", flush=True)
     try:
         if access.beyond_loopback or access.passphrase:
             link = f"the link in {private_file('owner-link.txt', link)}"
@@ -125,6 +124,9 @@ def _use_one_numerical_thread() -> None:
 
 
 async def _expire_guests() -> None:
+    await asyncio.to_thread(first_page.wait)
+    from forecasting.dashboard import state
+
     while configured_access().beyond_loopback:
         await asyncio.to_thread(state.library().expire)
         await asyncio.sleep(EXPIRY_SECONDS)

@@ -1,32 +1,21 @@
-"""Pay for slow imports and compiled kernels while the first visitor is busy with other things."""
+"""Pay for slow imports and compiled kernels while the first visitor reads the first chart."""
 
 import gc
 import threading
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 
 import numpy as np
 
 from forecasting.core.pool import Pool
 from forecasting.core.progress import Progress
-from forecasting.dashboard import scripts, state
 from forecasting.data.samples import SAMPLES, load_sample
 from forecasting.learners.networks import missing_torch
 
 PAUSE_SECONDS = 2.5  # for the browser to draw
 SLOW_IMPORTS = ("scipy.special", "sklearn.decomposition", "sklearn.ensemble")
-
-
-def first_page() -> None:
-    """Read the first sample and pack Plotly while the browser opens."""
-
-    def read() -> None:
-        _ = load_sample(state.FIRST_SAMPLE.removeprefix(state.SAMPLE)).cleaned
-
-    for work in (partial(scripts.packed, scripts.PLOTLY), read):
-        threading.Thread(target=work, name="warm-up", daemon=True).start()
 
 
 @cache

@@ -18,6 +18,7 @@ from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 
 type Files = Mapping[str, Callable[[], str | bytes]]  # what makes each, by its suffix
+NEW_DATA = "Weather and new load"  # a view of Outlook
 LABELS = {"html": "Report", "xlsx": "Excel workbook", "csv": "Forecast CSV"}
 
 
