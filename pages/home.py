@@ -19,11 +19,13 @@ title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
 with title:
     display.header(
         "Forecast tomorrow's load",
-        "Give Loadscope your electricity load. It forecasts the next days with their peak and risk, "
-        "tests methods on your own data, and shows how they work.",
+        "Give Loadscope your electricity load. It forecasts the next days with their peak and "
+        "risk, tests methods on your own data, and shows how they work.",
     )
 with drop:
-    upload.uploader("Try your own file: CSV or Excel, as it is")
+    upload.uploader(
+        upload.LABEL if state.studies() else "Try your own file: CSV or Excel, as it is"
+    )
 upload.outcome()
 with st.container():
     home.studies()

@@ -9,20 +9,17 @@ from forecasting.data.energy import energy_unit
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Bound, Day
 from forecasting.reports.forecast import outlook as charts
-from forecasting.reports.forecast.wording import chance, origin_sentence, signed, spread
+from forecasting.reports.forecast.wording import chance, crossing, origin_sentence, signed, spread
 from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
 
 RISK, WHY, EVERY_DAY = "Risk", "Why this forecast", "Day by day"
-MOST_CARDS = 5  # in a row; more would cut their figures short
+CARD_PIXELS = 165  # a narrower card would cut its figure short
 
 
 def risk_card(day: Day, bound: Bound) -> tuple[str, str, str]:
-    share, load = chance(day.chance_beyond(bound)), quantity(bound.load, study.data.unit)
-    if bound.kind == "limit":
-        return "Chance of exceeding", share, load
-    label = "Chance of reverse flow" if bound.load == 0 else f"Chance below {load}"
-    return label, share, f"{day.hours_beyond(bound).expected:.1f} h expected"
+    label, hours = f"Chance of {crossing(bound, study.data.unit)}", day.hours_beyond(bound)
+    return label, chance(day.chance_beyond(bound)), f"{hours.expected:.1f} h expected"
 
 
 def show_figures(day: Day) -> None:
@@ -37,11 +34,18 @@ def show_figures(day: Day) -> None:
     if ramp:
         per_hour = signed(ramp.value, f"{unit}/h")
         cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp, f"{unit}/h")))
-    across = len(cards) if len(cards) <= MOST_CARDS else 3
-    columns = [c for _ in cards[::across] for c in st.columns(across, gap="xsmall")]
-    for column, card in zip(columns, cards, strict=True):
+    grid = st.grid(len(cards), min_column_width=CARD_PIXELS, gap="xsmall")
+    for card in cards:
         label, value, detail = map(display.plain, card)
-        column.metric(label, value, detail, delta_color="off", delta_arrow="off", border=True)
+        grid.metric(
+            label,
+            value,
+            detail,
+            delta_color="off",
+            delta_arrow="off",
+            border=True,
+            height="stretch",
+        )
 
 
 def show_forecast(result: Outlook) -> Day:

@@ -30,11 +30,20 @@ def test_the_point_of_each_lesson_fits_a_projector(app):
         boxes = {block.inner_text()[:30]: block.bounding_box() for block in blocks}
         return {name: box for name, box in boxes.items() if box["y"] + box["height"] > 720}
 
-    for link in (A, B):
+    for link, views in (
+        (A, ["Count and cut-off"]),
+        (B, ["Variance is not effect"]),
+        (GLOWWORMS, []),
+        (C, ["Edge"]),
+        (D, ["Divergence"]),
+        ("phase_space?sample=victoria", ["Divergence", "Neighbours"]),
+        (E, ["Attention"]),
+    ):
         app.open(link)
         assert not overflowing(), link
-    app.click("Variance is not effect")
-    assert not overflowing()
+        for view in views:
+            app.click(view)
+            assert not overflowing(), view
     app.open(E)
     assert not overflowing()
     rows = app.control("table-ranking").locator(".dvn-scroller")

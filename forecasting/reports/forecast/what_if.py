@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecasting.core.text import with_unit
+from forecasting.core.text import decimals, with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import BASE, Scenario
@@ -124,6 +124,12 @@ def response_chart(briefing: Briefing, responses: Sequence[Response | None]) -> 
     )
 
 
+def _change(before: float, after: float, unit: str) -> str:
+    """To as many decimals as the figure that changed."""
+    places = decimals(before)
+    return f"{after - before:+z,.{places}f}".replace("-", "−") + f" {unit}".rstrip()
+
+
 def _effect(outcome: Outcome, bounds: Sequence[Bound]) -> str:
     base = outcome.base
     before, after, unit = (
@@ -133,8 +139,8 @@ def _effect(outcome: Outcome, bounds: Sequence[Bound]) -> str:
     )
     sentence = (
         f"{outcome.scenario.name}: peak {quantity(after.peak.value, unit)} "
-        f"({signed(after.peak.value - before.peak.value)}), energy "
-        f"{signed(after.energy.value - before.energy.value, energy_unit(unit))}"
+        f"({_change(before.peak.value, after.peak.value, unit)}), energy "
+        f"{_change(before.energy.value, after.energy.value, energy_unit(unit))}"
     )
     for bound in bounds:
         was, now = (chance(day.chance_beyond(bound)) for day in (before, after))

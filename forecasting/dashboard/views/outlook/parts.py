@@ -46,7 +46,7 @@ def alerts(result: Forecast) -> None:
 def notices(texts: Iterable[str]) -> None:
     with st.container():
         if lines := [display.plain(text) for text in texts]:
-            st.warning("  \n".join(lines), icon=":material/info:")
+            st.info("  \n".join(lines), icon=":material/info:")
 
 
 def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> None:
@@ -57,7 +57,8 @@ def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> N
             pattern = "ddd D MMM YYYY" if name == "day" else "D MMM, HH:mm"
             columns[name] = st.column_config.DatetimeColumn(format=pattern)
         elif column.dtype.kind == "f":
-            places = 0 if "chance" in name else decimals(column.abs().max())
+            sized_by = frame.get(name.removesuffix(" change"), column)  # a change, by what changed
+            places = 0 if "chance" in name else decimals(sized_by.abs().max())
             pattern = f"%{'+' * name.endswith('change')},.{places}f"
             columns[name] = st.column_config.NumberColumn(format=pattern)
     display.table(frame, sentence, key=key, title=title, column_config=columns)
