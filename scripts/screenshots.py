@@ -9,6 +9,7 @@ from tests.browser.server import serving
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 SHOTS = {  # the page's address, its height, and whether it is dark
+    "home": ("", 720, False),
     "compare": ("compare", 960, False),
     "vmd": ("vmd", 720, True),
     "what-if": ("what_if", 720, False),
