@@ -10,7 +10,7 @@ from tests.made_up import town
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
-HEADING, ROW = 35, 35  # pixels
+HEADING, ROW = 34, 33  # pixels
 
 
 def campus():
@@ -37,7 +37,10 @@ def chosen(app):
 def click_grid(app, x, row):
     grid = app.control("table-fleet").get_by_test_id("stDataFrame")
     grid.scroll_into_view_if_needed()
-    grid.click(position={"x": x, "y": HEADING + ROW * (row + 0.5)}, delay=50)
+    place = {"x": x, "y": HEADING + ROW * (row + 0.5)}
+    grid.hover(position=place)  # the grid misses a press that comes with the pointer's arrival
+    app.idle()
+    grid.click(position=place, delay=50)
 
 
 def open_row(app, row):
