@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.ablation import ablation
 from benchmarks.edge import edge
@@ -81,7 +82,8 @@ def _chronos_seconds(data: Dataset) -> float:
     for day in range(data.days - TIMED_ORIGINS, data.days):
         view = view_at(data, day * data.slots, data.slots)
         model, started = method.fit(view, Context()), time.process_time()
-        model.predict(view)
+        with threadpool_limits(1):
+            model.predict(view)
         seconds.append(time.process_time() - started)
     return float(np.min(seconds))
 
