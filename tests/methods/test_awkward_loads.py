@@ -69,6 +69,16 @@ def test_a_new_night_shift_is_learnt_sooner_than_last_week_shows_it():
     assert errors["auto"] < 0.7 * errors["last-week"]
 
 
+@pytest.mark.slow
+def test_a_new_night_shift_is_kept_whichever_day_the_models_are_fitted_again():
+    data = awkward(loads.night_shift, days=58)
+    tables = [
+        forecasting.backtest(data, "auto", days=days).table.tail(5 * 24) for days in range(5, 17)
+    ]
+    errors = [(table.forecast - table.actual).abs().mean() for table in tables]
+    assert max(errors) < 1.5 * min(errors)
+
+
 def test_a_pump_that_has_started_gets_a_band_no_narrower_than_its_noise():
     result = outlook_of("auto", awkward(loads.long_zeros, days=90))
     assert_sane(result)

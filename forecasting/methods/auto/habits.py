@@ -16,13 +16,15 @@ from forecasting.data.view import View
 Habit = list[list[float]]  # the lowest and the highest habitual load at each time of day
 
 HABIT_DAYS = 3  # on which a load must have been reached, at its time of day
+LEARNING_DAYS = 14
 LEAST_BREAK = 0.3  # of the habitual load
 RECENT_DAYS = 9  # enough to hold two days of either kind, worked or off
 
 
 def habitual(view: View, days: int) -> Habit:
-    """The last day is left out, as no model has yet seen what follows it."""
-    stop = max(view.origin // view.slots - 1, 1)
+    """The latest days are left out: a model needs more than a few to learn a new habit."""
+    today = view.origin // view.slots
+    stop = max(today - min(LEARNING_DAYS, today // 6 + 1), 1)
     past = view.load[max(stop - days, 0) * view.slots : stop * view.slots]
     ranked, rank = np.sort(past.reshape(-1, view.slots), axis=0), min(HABIT_DAYS, stop // 7 + 1)
     return [ranked[rank - 1].tolist(), ranked[-rank].tolist()]
@@ -103,7 +105,9 @@ class _Days:
     @cached_property
     def _margin(self) -> Array:
         size = np.abs(self.habit).max(axis=0)
-        return LEAST_BREAK * np.maximum(size, size.mean() / 10)
+        # Load that varies widely at every hour, as behind a wind park, has little habit to break.
+        varying = np.min(self.habit[1] - self.habit[0])
+        return np.maximum(LEAST_BREAK * np.maximum(size, size.mean() / 10), varying)
 
     def _jumps(self, margin: Array) -> Mask:
         """Days with an abrupt change. Weather builds up smoothly, and is the models' to follow."""

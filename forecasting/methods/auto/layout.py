@@ -17,6 +17,7 @@ MOST_FACTORS = 10
 MOST_HOLIDAYS = 24
 USUAL_DAYS = 21
 SMOOTH_HOURS, SMOOTH_SHARE = 1.4, 0.35  # either side of a step; of the way to that mean
+LARGEST_SWING = 3.0  # usual swings; more is a real edge, such as a shift that has moved
 LEAST_TRUSTED = 0.5  # share of a horizon that must be observed for it to be learnt from
 
 
@@ -92,8 +93,10 @@ class Layout:
 def _smoothed(view: View, departure: Array) -> Array:
     """Quick swings away from the usual shape are partly noise, except just after the origin."""
     reach, steps = round(SMOOTH_HOURS * view.slots / 24), np.arange(len(departure))
-    smooth = Means(departure)(steps - reach, steps + reach + 1)
-    return departure + SMOOTH_SHARE * np.minimum(steps / (2 * reach + 1), 1) * (smooth - departure)
+    swings = departure - Means(departure)(steps - reach, steps + reach + 1)
+    noise = LARGEST_SWING * np.median(np.abs(swings))
+    share = SMOOTH_SHARE * np.minimum(steps / (2 * reach + 1), 1)
+    return departure - share * swings.clip(-noise, noise)
 
 
 def columns(view: View) -> tuple[Indices, Indices]:
