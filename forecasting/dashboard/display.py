@@ -96,6 +96,11 @@ def table(
     return event
 
 
+def grid_height(rows: int, most: int = 320) -> int:
+    """In pixels: a heading and so many rows. A longer grid scrolls."""
+    return min(38 + 35 * rows, most)
+
+
 def how_it_works(markdown: str, *, source: str = "") -> None:
     """A folded explanation in Markdown, with equations between dollar signs."""
     with st.expander("How it works", icon=":material/functions:"):

@@ -27,11 +27,12 @@ def refresh() -> None:
     return None
 
 
-def show() -> None:
-    def switch(id: str) -> None:
-        with state.telling_errors():
-            state.open_study(id)
+def switch(id: str) -> None:
+    with state.telling_errors():
+        state.open_study(id)
 
+
+def show() -> None:
     listed = state.studies()
     counts = Counter(each.name for each in listed)
     names = {s.id: s.name if counts[s.name] == 1 else f"{s.name} ({s.id})" for s in listed}

@@ -13,6 +13,7 @@ from forecasting.core.arrays import Indices, Mask, read_only
 
 Dates = NDArray[np.datetime64]
 ONE_DAY = np.timedelta64(1, "D")
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 def date_from_number(days_since_1970: int) -> date:

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core import metrics
+from forecasting.data.calendar import WEEKDAYS
 from forecasting.data.dataset import Dataset
 
 Grouping = Literal["hour", "weekday", "day", "kind of day"]
-WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 SEEN_FOR_A_PEAK = 0.75  # of a day's steps
 HOTTEST = 0.1  # of the test days
 

@@ -44,8 +44,7 @@ class Checkpoints:
             self.folder.rmdir()
 
     def _path(self, task: SeriesTask[Any], job: Job) -> Path:
-        starts = [(start.key, start.basis, start.origin) for start in job.warm_starts]
-        described = repr((task, job.data.digest, starts, job.tuned))
+        described = repr((task, job.data.digest, job.start_keys, job.tuned))
         return self.folder / f"series-{hashlib.sha256(described.encode()).hexdigest()[:24]}.part"
 
 

@@ -14,7 +14,15 @@ from forecasting.data.reading.journal import listed
 from forecasting.data.totals import likely_total, summed, why_no_sum
 from forecasting.fleet.reconciliation import REST, Reconciliation
 from forecasting.fleet.runs import Runner, run_fleet
-from forecasting.fleet.tasks import Forecasting, Job, Past, Predicted, Response, question
+from forecasting.fleet.tasks import (
+    Forecasting,
+    Job,
+    Past,
+    Predicted,
+    Response,
+    model_inputs_key,
+    trusted_load,
+)
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.limits import lowest
 from forecasting.methods.registry import Variant
@@ -152,13 +160,13 @@ class FleetOutlook:
         return self.system.balanced(np.array([*curves, self.system.before[-1, -1]]), own)
 
     @cached_property
-    def _question(self) -> str:
-        return question(self.scenario)
+    def _inputs_key(self) -> str:
+        return model_inputs_key(self.scenario)
 
     def _response(self, base: SeriesForecast) -> Response:
-        if self._question == _NO_QUESTION or not base.made.responses:
+        if self._inputs_key == _UNCHANGED_INPUTS or not base.made.responses:
             return Response(base.curve)
-        return base.made.responses[self._question]
+        return base.made.responses[self._inputs_key]
 
     def _changed(self, base: SeriesForecast, curve: Array | None) -> SeriesForecast:
         response, growth = self._response(base), self.scenario.growth / 100
@@ -186,7 +194,7 @@ class FleetOutlook:
         return {}
 
 
-_NO_QUESTION = question(NO_CHANGE)
+_UNCHANGED_INPUTS = model_inputs_key(NO_CHANGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,7 +231,7 @@ class Fleet:
             request,
             self.until,
             tuple(sorted({*LEVELS, *levels})),
-            [each for each in scenarios if question(each) != _NO_QUESTION],
+            [each for each in scenarios if model_inputs_key(each) != _UNCHANGED_INPUTS],
             min(max(paths, FEWEST_PATHS), PATHS),
             bool(fetch_failure),
         )
@@ -322,7 +330,7 @@ def _predicted(system: Reconciliation, own: Predicted | None, task: Forecasting)
     for name, steps in (lack for each in parts for lack in each.lacks.items()):
         lacks[name] = lacks.get(name, False) | steps
     lacks.pop(NOT_METERED, None)
-    past = Past.of(run.record.issued, np.where(run.view.trusted, run.view.load, np.nan))
+    past = Past.of(run.record.issued, trusted_load(run.view))
     origin, stride = run.view.origin, run.view.stride
     return Predicted(
         past, lowest(run.view), {}, origin, stride, errors, offsets, weather, lacks, (), (), {}

@@ -187,6 +187,8 @@ class Reconciliation:
 
     @cached_property
     def _issued(self) -> tuple[Issued, ...]:
-        hardness = self._latest(self.own.past.difficulties if self.own else np.ones((1, 1)))
+        difficulties = self._latest(self.own.past.difficulties if self.own else np.ones((1, 1)))
         origins = self.origins.tolist()
-        return tuple(map(Issued, origins, self.sums, np.nan_to_num(hardness, nan=1), strict=True))
+        return tuple(
+            map(Issued, origins, self.sums, np.nan_to_num(difficulties, nan=1), strict=True)
+        )

@@ -14,6 +14,7 @@ from forecasting.core.errors import DataError, HistoryError, SettingError, expla
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.totals import BRIDGED_DAYS
+from forecasting.data.view import View
 from forecasting.evaluation.backtest import check_testable, seen_data
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.bands import LEVELS, Issued
@@ -38,6 +39,11 @@ class Job:
     data: Dataset
     warm_starts: Sequence[WarmStart] = ()
     tuned: Mapping[str, Plain] = field(default_factory=dict)  # by method, for `Context.tuned`
+
+    @property
+    def start_keys(self) -> list[tuple[object, ...]]:
+        """What tells its warm starts from others, without their arrays."""
+        return [(start.key, start.basis, start.origin) for start in self.warm_starts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +95,7 @@ class Predicted(Result):
     lacks: Mapping[str, Mask]
     notices: tuple[str, ...]
     warm_starts: Sequence[WarmStart]
-    responses: Mapping[str, Response]  # by `question`
+    responses: Mapping[str, Response]  # by `model_inputs_key`
 
     def latest(self, steps: int) -> tuple[Array, Array]:
         """The load and its forecasts, from the origins of the last so many steps."""
@@ -189,11 +195,11 @@ class Forecasting(SeriesTask[Predicted]):
             made.lacks,
             made.notices,
             made.warm_starts,
-            {question(each): _response(made, each) for each in self.scenarios},
+            {model_inputs_key(each): _response(made, each) for each in self.scenarios},
         )
 
 
-def question(scenario: Scenario) -> str:
+def model_inputs_key(scenario: Scenario) -> str:
     """Equal for scenarios that ask a model the same. The rest of them is arithmetic."""
     return scenario.model_dump_json(include=ASKED_OF_THE_MODEL)
 
@@ -204,15 +210,19 @@ def thinned(errors: Array, paths: int) -> Array:
     return errors[kept.astype(int)].astype(np.float32)
 
 
+def trusted_load(view: View) -> Array:
+    return np.where(view.trusted, view.load, np.nan)
+
+
 def _past_of(made: Outlook) -> Past:
     """Each day of the horizon has the record of the model that forecasts it."""
     view, records = made.parts[0].run.view, [part.run.record.issued for part in made.parts]
     count = min(PAST_DAYS * view.slots // view.stride + 1, *map(len, records))
     forecasts = made.joined(np.array([i.forecast for i in own[-count:]]) for own in records)
-    hardness = made.joined(np.array([i.difficulty for i in own[-count:]]) for own in records)
+    difficulties = made.joined(np.array([i.difficulty for i in own[-count:]]) for own in records)
     origins = [item.origin for item in records[0][-count:]]
-    issued = list(map(Issued, origins, forecasts, hardness, strict=True))
-    return Past.of(issued, np.where(view.trusted, view.load, np.nan))
+    issued = list(map(Issued, origins, forecasts, difficulties, strict=True))
+    return Past.of(issued, trusted_load(view))
 
 
 def _response(made: Outlook, scenario: Scenario) -> Response:

@@ -228,3 +228,7 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def _axis(title: str) -> dict[str, Any]:
     # A standoff takes up room even beside an empty title.
     return {"title": {"text": label(title), "standoff": 8 if title else 0}, "automargin": True}
+
+
+def nth_colour(place: int) -> str:
+    return PALETTE[place % len(PALETTE)]

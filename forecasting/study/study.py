@@ -26,7 +26,7 @@ from forecasting.data.sharing import have_in_common, held_once
 from forecasting.data.totals import check_addable, check_total, summed
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.bands import LEVELS
-from forecasting.methods.registry import DEFAULT, Variant
+from forecasting.methods.registry import DEFAULT, METHODS, Variant
 from forecasting.outlook.fitted import FittedOutlook
 from forecasting.outlook.outlook import (
     Forecast,
@@ -226,6 +226,11 @@ class Study(Displayable):
         """Change the data of every series."""
         read = {name: change(data) for name, data in self.datasets(made=False).items()}
         return self._with_data(held_once(read) if self.is_fleet else read)
+
+    @property
+    def variants_by_name(self) -> dict[str, Variant]:
+        """Every method as it comes, and the study's own variants."""
+        return {name: Variant(name, name) for name in METHODS} | {v.name: v for v in self.variants}
 
     @property
     def own_variants(self) -> list[Variant]:

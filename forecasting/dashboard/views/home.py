@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from forecasting.dashboard import state
+from forecasting.dashboard import state, study_picker
 from forecasting.dashboard.display import ASSETS, plain
 from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import BASELINE
@@ -24,11 +24,6 @@ METHODS = {  # by page, in the papers' order
 
 def studies() -> None:
     """The ones that changed last. The sidebar has them all."""
-
-    def switch(id: str) -> None:
-        with state.telling_errors():
-            state.open_study(id)
-
     latest = sorted(state.studies(), key=lambda each: -each.modified)
     if not latest:
         return
@@ -40,7 +35,7 @@ def studies() -> None:
                 plain(each.name),
                 icon=":material/folder_open:" if is_open else ":material/folder:",
                 type="primary" if is_open else "secondary",
-                on_click=switch,
+                on_click=study_picker.switch,
                 args=[each.id],
                 key=f"open-{each.id}",
             )
@@ -50,7 +45,7 @@ def studies() -> None:
 
 def peak(outlook: Outlook) -> None:
     day, unit = outlook.days[outlook.first_whole], outlook.data.unit
-    _figure(
+    _metric(
         f"Peak on {day.peak.time:%a %d %b}" + f", {day.peak.time:%H:%M}" * (outlook.data.slots > 1),
         quantity(day.peak.value, unit),
         f"80% range {spread(day.peak, unit)}",
@@ -62,7 +57,7 @@ def score(backtest: Backtest) -> None:
     skill, detail = scores["skill %"], ""
     if backtest.finished[0].name != BASELINE and abs(skill) > 0:
         detail = f"{abs(skill):.0f}% {'less' if skill > 0 else 'more'} than repeating last week"
-    _figure(
+    _metric(
         "MAE of the last " + ("day" if days == 1 else f"{days} days"),
         quantity(scores["MAE"], backtest.data.unit),
         detail,
@@ -88,7 +83,7 @@ def methods() -> None:
                 st.caption(question)
 
 
-def _figure(label: str, value: str, detail: str, help: str | None = None) -> None:
+def _metric(label: str, value: str, detail: str, help: str | None = None) -> None:
     with st.container(gap=None):
         st.metric(plain(label), plain(value), help=help)
         st.caption(plain(detail))

@@ -8,7 +8,7 @@ from forecasting.analysis.density_peaks import SEARCHED_PERCENTILES, bonferroni
 from forecasting.analysis.factors import DAY_KINDS
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.text import with_unit
-from forecasting.data.calendar import weekdays
+from forecasting.data.calendar import WEEKDAYS, weekdays
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
@@ -16,7 +16,6 @@ from forecasting.reports.analysis.heat import TEXT_ON_CELLS, signed_matrix
 from forecasting.reports.style import Shown, quantity
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
 HEIGHT = 205

@@ -36,7 +36,7 @@ def modes_chart(data: Dataset, days: range, found: Decomposition, membership: In
     panels = [("Load", found.modes.sum(axis=0) + found.residual, style.INK)]
     for k, (mode, group) in enumerate(zip(found.modes, membership, strict=True)):
         name = f"Mode {k + 1} · {period_name(periods[k])} · {_share(shares[k])} · group {group + 1}"
-        panels.append((name, mode, _colour(group)))
+        panels.append((name, mode, style.nth_colour(group)))
     panels.append((f"Residual · {_share(shares[-1])}", found.residual, style.GREY))
     strongest = ", ".join(
         f"{period_name(periods[k])} ({_share(shares[k])})" for k in np.argsort(-shares[:-1])[:4]
@@ -71,7 +71,9 @@ def groups_chart(data: Dataset, days: range, found: Decomposition, membership: I
     for number, values in enumerate(groups):
         parts = [str(k + 1) for k in np.flatnonzero(membership == number)]
         parts += ["residual"] * (number == len(groups) - 1)
-        panels.append((f"Group {number + 1} · mode {' + '.join(parts)}", values, _colour(number)))
+        panels.append(
+            (f"Group {number + 1} · mode {' + '.join(parts)}", values, style.nth_colour(number))
+        )
     swings = ", ".join(quantity(values.std(), data.unit) for values in groups)
     sentence = f"The groups sum to the load, and are forecast apart. Standard deviations: {swings}."
     return _stack(data, days, panels), sentence
@@ -95,7 +97,7 @@ def spectrum_chart(data: Dataset, signal: Array, found: Decomposition) -> Shown:
     owners = np.abs(np.arange(1, len(whole) + 1) - centres).argmin(axis=0)
     bands = np.where(owners == np.arange(len(bands))[:, None], bands, 0)
     for k, band in enumerate(bands):
-        inside, colour = owners == k, _colour(k)
+        inside, colour = owners == k, style.nth_colour(k)
         style.add_curve(
             figure,
             periods[inside],
@@ -223,10 +225,6 @@ def race_chart(data: Dataset, days: range, race: Race) -> Shown:
         f"times as fast. The modes differ by at most {race.difference:.0e} of the peak."
     )
     return figure, sentence
-
-
-def _colour(group: int) -> str:
-    return style.PALETTE[group % len(style.PALETTE)]
 
 
 def _times(data: Dataset, days: range) -> np.ndarray:

@@ -1,6 +1,5 @@
 """A briefing as one HTML file."""
 
-from forecasting.methods.registry import METHODS, Variant
 from forecasting.outlook.what_if import response
 from forecasting.reports.export.templating import render
 from forecasting.reports.forecast import comparison, what_if, wording
@@ -60,6 +59,5 @@ def _scenario_charts(briefing: Briefing) -> Titled:
 def _test_days(study: Study) -> Shown | None:
     if not (study.backtest and study.backtest.finished):
         return None
-    variants = {name: Variant(name, name) for name in METHODS} | {v.name: v for v in study.variants}
-    lines = comparison.lines_for(study.backtest, list(variants.values()))
+    lines = comparison.lines_for(study.backtest, list(study.variants_by_name.values()))
     return comparison.overlay(study.backtest, lines)

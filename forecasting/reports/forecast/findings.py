@@ -148,7 +148,7 @@ def _curves(curve: Curve, found: Mapping[str, Any]) -> Exhibit:
     figure = style.figure(x=curve.x, y=curve.y, height=280, showlegend=len(found) > 1)
     courses = {name: _course(values) for name, values in found.items()}
     for place, (name, course) in enumerate(courses.items()):
-        line = {"color": _colour(place), "dash": style.DASHES[place % len(style.DASHES)]}
+        line = {"color": style.nth_colour(place), "dash": style.DASHES[place % len(style.DASHES)]}
         mode = "lines+markers" if len(course) <= FEW_POINTS else "lines"
         style.add_curve(figure, course.index, course, name, line=line, mode=mode)
     name, course = next(iter(courses.items()))
@@ -174,11 +174,7 @@ def _shares(curve: Curve, found: Mapping[str, Any]) -> Exhibit:
     }
     for place, (name, share) in enumerate(shares.items()):
         bars = {"x": [label(each) for each in share.index], "y": share.to_numpy()}
-        figure.add_bar(**bars, name=label(name), marker_color=_colour(place))
+        figure.add_bar(**bars, name=label(name), marker_color=style.nth_colour(place))
     mean = pd.DataFrame(shares).mean(axis=1)
     sentence = f"The largest is {curve.x.lower()} {mean.idxmax()}, with {mean.max():.0f}%."
     return Exhibit(curve.title, figure, sentence)
-
-
-def _colour(place: int) -> str:
-    return style.PALETTE[place % len(style.PALETTE)]

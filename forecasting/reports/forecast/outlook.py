@@ -12,7 +12,7 @@ from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import Forecast, Outlook
-from forecasting.outlook.quality import NO_WEATHER, lacks
+from forecasting.outlook.quality import NO_WEATHER
 from forecasting.outlook.risk import Bound, Day, spans_label
 from forecasting.reports import style
 from forecasting.reports.forecast.wording import (
@@ -90,7 +90,7 @@ def _add_temperature(figure: go.Figure, outlook: Outlook, start: int) -> None:
         yaxis={"domain": [0.27, 1]},
         yaxis2={"domain": [0, 0.21], "title": title, "nticks": 4, "hoverformat": ".1f"},
     )
-    lacking = lacks(outlook).get(NO_WEATHER, np.zeros(0, dtype=bool))
+    lacking = outlook.lacks.get(NO_WEATHER, np.zeros(0, dtype=bool))
     edges = outlook.origin + np.flatnonzero(np.diff(lacking, prepend=False, append=False))
     for first, last in edges.reshape(-1, 2):
         figure.add_shape(
@@ -294,6 +294,6 @@ def track_record_chart(study: Study, most: int = 14) -> Shown:
     actual, times = data.actual[start:stop], data.times(start, stop)
     style.add_curve(figure, times[: len(actual)], actual, "Actual", line={"color": style.INK})
     for place, (name, curve) in enumerate(curves.items()):
-        line = {"color": style.PALETTE[place % len(style.PALETTE)]}
+        line = {"color": style.nth_colour(place)}
         style.add_curve(figure, times, curve, name, line=line)
     return figure, scores_sentence(study)

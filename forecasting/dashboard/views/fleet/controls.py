@@ -8,7 +8,7 @@ import streamlit as st
 from forecasting.core.text import with_unit
 from forecasting.dashboard import state, widgets
 from forecasting.dashboard.cache import shared
-from forecasting.dashboard.display import plain
+from forecasting.dashboard.display import grid_height, plain
 from forecasting.data.totals import likely_total, why_no_sum
 from forecasting.fleet.morning import with_issued
 from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook, SeriesForecast
@@ -97,7 +97,7 @@ def limits(study: Study) -> None:
             disabled=["Series"],
             placeholder="",
             width=360,
-            height=min(38 + 35 * len(held), 320),
+            height=grid_height(len(held)),
         )
         if st.form_submit_button("Save the limits", type="primary"):
             new = (None if pd.isna(limit) else float(limit) for limit in typed[label])

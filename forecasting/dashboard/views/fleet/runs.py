@@ -12,7 +12,7 @@ from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.fleet.morning import fleet_of
 from forecasting.fleet.outlook import FleetOutlook
 from forecasting.fleet.runs import Runner
-from forecasting.fleet.tasks import question
+from forecasting.fleet.tasks import model_inputs_key
 from forecasting.outlook.scenario import Scenario
 from forecasting.study.study import Study
 
@@ -47,11 +47,8 @@ class _PageJobs(Backend):
 def outlook(study: Study, scenarios: Sequence[Scenario]) -> FleetOutlook | None:
     """None until it is ready. The models answer the `scenarios` too, so a what-if needs no run."""
     fleet, variant, request = fleet_of(study), study.variant, study.request
-    asked = [*{question(scenario): scenario for scenario in scenarios}.values()]
-    starts = [
-        [(s.key, s.basis, s.origin) for s in job.warm_starts]
-        for job in fleet.jobs(request).values()
-    ]
+    asked = [*{model_inputs_key(scenario): scenario for scenario in scenarios}.values()]
+    starts = [job.start_keys for job in fleet.jobs(request).values()]
     key = fingerprint((outlook, fleet.series, fleet.total, starts, variant, request, asked))
 
     def run() -> FleetOutlook:

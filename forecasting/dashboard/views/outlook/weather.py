@@ -4,7 +4,7 @@ import streamlit as st
 
 from forecasting.core.errors import SettingError
 from forecasting.dashboard import state, widgets
-from forecasting.dashboard.display import plain
+from forecasting.dashboard.display import grid_height, plain
 from forecasting.outlook.weather_table import daily_table, from_daily, from_hourly, hourly_table
 from forecasting.study.study import Study
 
@@ -33,7 +33,7 @@ def show(study: Study) -> None:
         column_config={"_index": st.column_config.DatetimeColumn("Time", format=pattern)},
         disabled=["_index"],
         placeholder="",
-        height=min(38 + 35 * len(table), 320),
+        height=grid_height(len(table)),
     )
     if st.button("Use this weather", type="primary", disabled=typed.equals(table)):
         try:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.dashboard import state, study_picker
-from forecasting.dashboard.display import plain
+from forecasting.dashboard.display import grid_height, plain
 from forecasting.study.file import SUFFIX, to_bytes
 from forecasting.study.library import GUEST_BYTES, GUEST_LIFETIME, GUEST_STUDIES
 from forecasting.study.samples import copy_of_sample
@@ -64,7 +64,7 @@ def changes() -> None:
         study_picker.undo_button(history[0], key="undo-last", label="Undo the last")
     rows = [(f"{revision.time:%d %b %Y %H:%M}", revision.action) for revision in history]
     table = pd.DataFrame(rows, columns=["Time (UTC)", "Change"])
-    st.dataframe(table, hide_index=True, height=min(38 + 35 * len(rows), 250), alt="Changes")
+    st.dataframe(table, hide_index=True, height=grid_height(len(rows), most=250), alt="Changes")
 
 
 def _rename(key: str) -> None:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from forecasting.dashboard.views import miss
-from forecasting.methods.registry import METHODS, Variant
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study
 from forecasting.study.track_record import scorable
@@ -30,6 +29,6 @@ def show(study: Study) -> None:
         if (each.method, each.origin) == (row.method, row.issued)
         and each.issued_at in (None, row["issued at (UTC)"].tz_localize("UTC"))
     )
-    variants = {name: Variant(name, name) for name in METHODS} | {v.name: v for v in study.variants}
     day, seed = row.day.date(), study.request.seed
-    miss.show(study.data, variants.get(row.method), issued.origin, issued.forecast, day, seed)
+    variant = study.variants_by_name.get(row.method)
+    miss.show(study.data, variant, issued.origin, issued.forecast, day, seed)
