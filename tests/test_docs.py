@@ -17,6 +17,7 @@ import forecasting
 from forecasting.cli import COMMANDS, build_parser, main
 from forecasting.plugins.leaks import TRIALS
 from scripts import settings_tables
+from tests.own_files import write_own_files
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md")), ROOT / "benchmarks/README.md"]
@@ -91,12 +92,7 @@ def test_every_command_is_well_formed(page):
 
 @pytest.fixture
 def own_files(beside_the_samples):
-    """A user's history with tomorrow's weather, and the files of the morning after."""
-    table = pd.read_csv("sample_data/victoria.csv", index_col="timestamp").tail(26 * 7 * 48)
-    yesterday, today = table.index.str.startswith("2014-12-30"), table.index >= "2014-12-31"
-    table.assign(load=table.load.mask(yesterday))[~today].to_csv("load.csv")
-    table[yesterday].to_csv("meter.csv")
-    table[today].drop(columns="load").to_csv("weather.csv")
+    write_own_files(Path())
 
 
 @pytest.mark.slow
