@@ -61,6 +61,10 @@ def test_links_lead_somewhere(page):
     assert [name for file, name in links(page) if name and name not in anchors(file)] == []
 
 
+def test_the_readme_leads_to_every_page():
+    assert set((ROOT / "docs").glob("*.md")) <= {file for file, _ in links(ROOT / "README.md")}
+
+
 def test_the_reference_names_every_option_and_no_other():
     reference = "".join(prose(ROOT / f"docs/{page}.md") for page in ("shell", "data", "deployment"))
     parsers = [build_parser([]), *map(parser_of, COMMANDS)]
