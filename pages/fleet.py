@@ -33,7 +33,7 @@ def show_invitation() -> None:
 
 def show_charts(briefing: FleetBriefing, base: FleetOutlook) -> None:
     if total := briefing.first.total:
-        left, right = st.columns([2, 1], gap="medium")
+        left, right = st.columns([3, 2], gap="medium")
         before = base.total.forecast if base.total and briefing.first is not base else None
         with left:
             display.chart(*charts.total_chart(briefing, total, before), key="total")

@@ -50,7 +50,7 @@ def show_figures(day: Day) -> None:
 
 def show_forecast(result: Outlook) -> Day:
     parts.alerts(result)
-    st.caption(display.plain(f"{origin_sentence(result)} Under each figure is its 80% range."))
+    st.caption(display.plain(f"{origin_sentence(result)} Ranges are 80% intervals."))
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
     with st.container(horizontal=True, vertical_alignment="center"):

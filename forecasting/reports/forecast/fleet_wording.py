@@ -76,7 +76,7 @@ def total_sentence(briefing: FleetBriefing, total: SeriesForecast) -> str:
     )
     return (
         f"{data.name} peaks at {quantity(day.peak.value, data.unit)} on "
-        f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak)}).{risks}"
+        f"{day.peak.time:%a %d %b at %H:%M} (80% range {spread(day.peak, data.unit)}).{risks}"
     )
 
 

@@ -66,22 +66,31 @@ def _edited(method: Method, key: str) -> Method:
     if parts:
         for column, part in zip(st.columns(len(parts)), parts, strict=True):
             with column, st.container(border=True, height="stretch"):
+                if part not in _kinds(method):  # so it has no menu to name it
+                    st.markdown(f"**{display.plain(part.capitalize())}**")
                 method = widgets.settings(method, key=key, only=[part])
     return widgets.settings(method, key=key, skip=parts, columns=4)
 
 
 def _parts(method: Method) -> list[str]:
-    """The settings that choose one of several parts, such as a pipeline's stages."""
-    choices = [control.path for control in method.controls() if control.choices]
-    return [path for path in choices if isinstance(getattr(method, path, ""), Settings | None)]
+    """The settings that hold settings, such as a pipeline's stages or a blend's members."""
+    names = dict.fromkeys(control.path.partition(".")[0] for control in method.controls())
+    return [name for name in names if isinstance(getattr(method, name), Settings | None)]
+
+
+def _kinds(method: Method) -> dict[str, str]:
+    """What is chosen for each part that may be one of several."""
+    parts = _parts(method)
+    return {c.path: str(c.value) for c in method.controls() if c.choices and c.path in parts}
 
 
 def _stages(method: Method) -> list[display.Box]:
     """The chosen parts in order. An optimiser is no stage of its own: it tunes the last."""
-    kinds = {control.path: str(control.value) for control in method.controls()}
-    chosen = {part: kinds[part] for part in _parts(method) if kinds[part] != NO_PART}
+    chosen = {part: kind for part, kind in _kinds(method).items() if kind != NO_PART}
+    if "learner" not in chosen:  # a blend's members are not stages
+        return []
     optimizer = chosen.pop("optimizer", None)
     stages: list[display.Box] = [(kind, part) for part, kind in chosen.items()]
-    if optimizer and stages:
+    if optimizer:
         stages[-1] = (stages[-1][0], f"tuned by {optimizer}")
     return stages

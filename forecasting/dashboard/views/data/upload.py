@@ -13,7 +13,7 @@ from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Question, Upload
 from forecasting.study.misfits import Misfit
 
-LABEL = "Drop load history, new rows, weather or a study"
+LABEL = "Drop load, new rows, weather or a study"
 
 
 def drop_zone(

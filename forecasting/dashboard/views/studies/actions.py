@@ -16,7 +16,7 @@ from forecasting.study.study import LONGEST_NAME
 
 def buttons() -> None:
     name, id = state.study().name, state.study_id()
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
             key = f"name-{id}-{name}"
             st.text_input("Name", name, max_chars=LONGEST_NAME, key=key)
