@@ -7,7 +7,7 @@ import streamlit as st
 from forecasting.dashboard import display, state
 from forecasting.dashboard.views import home
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
-from forecasting.dashboard.views.data import upload
+from forecasting.dashboard.views.data import drafts, upload
 from forecasting.dashboard.views.outlook import issuing, parts
 from forecasting.evaluation.backtest import LAST_WEEK
 from forecasting.methods.registry import DEFAULT
@@ -27,6 +27,8 @@ with drop:
         upload.LABEL if state.studies() else "Try your own file: CSV or Excel, as it is"
     )
 upload.outcome()
+if drafts.waiting():  # the forecast below would be taken for that of the new file
+    st.stop()
 with st.container():
     home.studies()
 
@@ -63,7 +65,7 @@ with chart:
             (backtest,) = backtests("home-meanwhile", data, plan, [variant := LAST_WEEK])
     if backtest.finished:
         figure, sentence = recent_and_next(backtest, variant, ahead)
-        display.chart(figure, " ".join([sentence, *backtest.notes]), key="home")
+        display.chart(figure, " ".join([f"{study.name}.", sentence, *backtest.notes]), key="home")
 if ahead:
     parts.alerts(ahead)
     if NO_WEATHER in ahead.lacks:

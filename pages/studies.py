@@ -29,8 +29,7 @@ facts, record = st.columns(2, gap="medium")
 with facts:
     told = [fact for fact in study_facts(study).items() if fact[0] != "Digest"]  # for programs
     held = pd.DataFrame(told, columns=["Part", "Holds"])
-    narrow = {"Part": st.column_config.TextColumn(width=120)}
-    display.table(held, key="study", title="In this study", height="content", column_config=narrow)
+    display.table(held, key="study", title="In this study", prose=True)
 with record:
     if study.issued:
         display.chart(*track_record_chart(study), key="track-record", title="Issued forecasts")

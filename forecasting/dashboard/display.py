@@ -17,6 +17,8 @@ from forecasting.reports.export.latex import Cells
 
 ASSETS = Path(__file__).parent / "assets"
 
+SHOWN_AS = {"What it hangs on": "What it depends on"}  # downloads keep what programs read
+
 Box = str | tuple[str, str]  # a name, perhaps with a line of detail
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -77,11 +79,13 @@ def table(
     bold: Cells = (),
     data: pd.DataFrame | None = None,
     drawn: Sequence[str] = (),
+    prose: bool = False,
     **options: Any,
 ) -> Any:
     """A table with its downloads. The CSV holds `data`, if the table shows numbers as text.
 
-    Columns that are `drawn`, such as small curves, are in no download.
+    Columns that are `drawn`, such as small curves, are in no download. A table of `prose` wraps
+    its text, which a grid would cut short.
     The options, and the result, are those of `st.dataframe`.
     """
     frame = frame.reset_index() if any(frame.index.names) else frame
@@ -89,7 +93,12 @@ def table(
         if title:
             st.subheader(plain(title), anchor=False)
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
-        event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
+        event = None
+        if prose:
+            headings = {name: plain(SHOWN_AS.get(name, name)) for name in frame}
+            st.table(frame.fillna("–").map(plain).rename(columns=headings), hide_index=True)
+        else:
+            event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):
             written = frame.drop(columns=list(drawn))
             downloads.for_table(written, data, key=key, title=title, note=sentence, bold=bold)

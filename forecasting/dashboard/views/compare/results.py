@@ -56,7 +56,7 @@ def forecasts(backtest: Backtest, lines: Lines) -> None:
         backtest.verdict,
         key="leaderboard",
         title=f"Leaderboard, errors in {unit}" if unit else "Leaderboard",
-        column_config={"method": st.column_config.TextColumn(width=140), **columns},
+        column_config={"method": st.column_config.TextColumn(width=140, pinned=True), **columns},
         height="content",
     )
 
