@@ -3,6 +3,7 @@ from concurrent.futures import Future
 import pytest
 
 from forecasting.core.errors import Cancelled, DataError
+from forecasting.core.pool import Pool
 from forecasting.dashboard.cache import Cache
 from forecasting.dashboard.jobs.scheduler import GRACE_SECONDS, PATIENCE_SECONDS, Holder, Scheduler
 
@@ -146,3 +147,10 @@ def test_a_failure_is_reported_and_runs_again_only_on_request(room):
     room.scheduler.forget(work)
     room.ask("ann", "x")
     assert room.started == ["x", "x"]
+
+
+def test_a_closed_scheduler_invites_no_warm_up():
+    scheduler = Scheduler(Pool(1), Cache(), lambda session: True)
+    assert scheduler.is_idle()
+    scheduler.close()
+    assert not scheduler.is_idle()

@@ -107,8 +107,9 @@ class Scheduler:
                 del self._work[work.key]
 
     def is_idle(self) -> bool:
+        """Whether the workers are free for other work. Once they are closed, they never are."""
         with self._lock:
-            return all(work.done for work in self._work.values())
+            return not self._closed and all(work.done for work in self._work.values())
 
     def run_forever(self) -> None:
         while not self._closed:

@@ -14,7 +14,7 @@ from forecasting.core.progress import Progress
 from forecasting.data.samples import SAMPLES, load_sample
 from forecasting.learners.networks import missing_torch
 
-PAUSE_SECONDS = 2.5  # for the browser to draw
+PAUSE_SECONDS = 3.5  # for the browser to draw
 SLOW_IMPORTS = ("scipy.special", "sklearn.decomposition", "sklearn.ensemble")
 
 
