@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecasting.data.clock import zone_named
 from forecasting.data.energy import energy_unit
+from forecasting.data.foresight import forecast_share
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.outlook import Forecast, Outlook
 from forecasting.outlook.risk import Bound, Estimate
@@ -19,7 +20,9 @@ def origin_sentence(outlook: Forecast) -> str:
     origin, end = outlook.times[0], outlook.data.time(outlook.data.end)
     opening = f"Forecast from {origin:%a %d %b %Y, %H:%M}"
     if outlook.request.day and origin < end:
-        return f"{opening}, replayed from the load before it and the weather as it was observed."
+        was_forecast = forecast_share(outlook.data, outlook.origin, outlook.horizon) > 0
+        weather = "forecast" if was_forecast else "observed"
+        return f"{opening}, replayed from the load before it and the weather as it was {weather}."
     ending = "where the load ends" if origin == end else f"though the load runs to {end:%H:%M}"
     age = outlook.age()
     return f"{opening}, {ending}." + (f" The data are {duration(age)} old." * (age >= HOUR / 60))
