@@ -67,11 +67,12 @@ def off_protocol(folder: Path) -> None:
 
 
 def _trials(data: Dataset) -> dict[str, list[Case]]:
+    week_before_end = data.time(data.end - 8 * data.slots).date()  # so that every horizon is seen
     trials = {
         "4 weeks of history": list(_short_histories(data, 28)),
         "12 weeks of history": list(_short_histories(data, 84)),
         "One step ahead": [(data, Plan(days=7, horizon="1step"))],
-        "7 days ahead": [(data, replace(QUARTER, horizon="7d"))],
+        "7 days ahead": [(data, replace(QUARTER, stop=week_before_end, horizon="7d"))],
         "Issued at 10:00": [(data, replace(QUARTER, issue_time="10:00"))],
         "Daily data": [(_daily(data), QUARTER)],
     }
