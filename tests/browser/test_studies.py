@@ -60,6 +60,8 @@ def test_an_operators_morning(app, new_user, tmp_path):
     drop(app, "load.csv", "weather.csv")
     assert "Added 24 load values" in app.text
     assert "Over 1 day, auto had an MAE of" in app.sentence("track-record")
+    app.control("missed").scroll_into_view_if_needed()  # a scroll would close the open menu
+    app.idle()
     app.control("missed").get_by_role("combobox").click()
     app.page.get_by_role("option").first.click()
     app.idle()
