@@ -1,6 +1,7 @@
 """The gate is called as an ASGI function, in this process: no socket is opened."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from http.cookies import SimpleCookie
 
@@ -69,7 +70,8 @@ class Door:
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
         }
         self.reply = Reply()
-        asyncio.run(self.gate(scope, receive, send))
+        with ThreadPoolExecutor(1) as thread:  # Playwright may hold a loop in this one
+            thread.submit(asyncio.run, self.gate(scope, receive, send)).result()
         return self.reply
 
 
