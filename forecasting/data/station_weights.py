@@ -11,6 +11,7 @@ LEVEL_DAYS = 120  # between the knots of the load's slow level
 ROUNDS = 6
 EVIDENCE_DAYS = 5  # the belief in equal weights is worth so many days
 LEAST_PRESENT = 0.5
+NEGLIGIBLE = 1e-5  # of the load
 
 
 def learnt_weights(data: Dataset, stations: Array) -> Array:
@@ -47,7 +48,9 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
         slope = linear + 2 * square * mixed[:, 0] + 3 * cube * mixed[:, 0] ** 2
         effects, residual = slope[:, None] * (values - mixed), load - design @ fit
         effects -= design @ np.linalg.lstsq(design, effects, rcond=None)[0]
-        prior = np.sqrt((effects**2).sum() / len(mix) * EVIDENCE_DAYS / days) + 1e-12
+        if np.linalg.norm(effects) <= NEGLIGIBLE * np.linalg.norm(load):
+            break  # the stations agree, or the load ignores them: the weights would be rounding
+        prior = np.sqrt((effects**2).sum() / len(mix) * EVIDENCE_DAYS / days)
         total = 1e3 * (np.linalg.norm(effects) + prior)  # holds their sum at 1
         left = np.vstack([effects, prior * np.eye(len(mix)), np.full(len(mix), total)])
         mix = nnls(left, np.concatenate([residual, prior * equal, [total]]))[0]

@@ -9,6 +9,7 @@ from forecasting.data.dataset import Factor
 from forecasting.data.merge import with_archives
 from forecasting.data.reading.vocabulary import meaning
 from forecasting.data.samples import load_sample
+from forecasting.data.station_weights import learnt_weights
 from forecasting.data.stations import station_groups, weighted, weights_table
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import outlook
@@ -111,3 +112,13 @@ def test_a_series_of_a_wide_file_can_be_chosen_beside_a_long_file_of_stations():
     south = forecasting.read([loads, weather], series="South")
     np.testing.assert_array_equal(south.load, data.load / 2)
     assert list(south.factors) == COLUMNS
+
+
+@pytest.mark.parametrize("apart", [0, 1e-9, 1e-6])
+@pytest.mark.parametrize("flat", [False, True])
+def test_stations_that_cannot_be_told_apart_get_equal_weights(apart, flat):
+    data = town(60)
+    data = replace(data, load=np.full(60 * 24, 100.0)) if flat else data
+    heat = data.factors["temperature"].values
+    stations = heat + apart * np.random.default_rng(0).normal(size=(3, len(heat))) + [[0], [2], [5]]
+    np.testing.assert_allclose(learnt_weights(data, stations), 1 / 3)

@@ -48,7 +48,7 @@ def test_hourly_values_are_joined_by_lines_and_a_blank_day_stays_blank():
     typed = merge(BLANK, from_hourly(BLANK, TWO_DAYS, table))
     assert list(ahead(typed)[[0, 3, 12, 15, 23]]) == [10, 13, 22, 19, 16]
     assert np.isnan(ahead(typed)[24:]).all()
-    assert "temperature for Sun 11 Apr:" in outlook(typed, LAST_WEEK, TWO_DAYS).notices[0]
+    assert "temperature for Sun 11 Apr," in outlook(typed, LAST_WEEK, TWO_DAYS).notices[0]
 
 
 def test_an_hourly_edit_bends_the_forecast_that_was_there():

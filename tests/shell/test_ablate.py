@@ -63,7 +63,7 @@ def test_a_plain_backtest_writes_its_leaderboard_as_latex(backtest, tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--ablate=auto"], "auto has no part to remove"),
+        (["--ablate=rf"], "rf has no part to remove"),
         (["--ablate=nothing"], "There is no method 'nothing'"),
         (["--ablate=all"], "Name one method"),
         (["--seeds=0"], "between 1 and 100"),
