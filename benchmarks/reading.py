@@ -167,7 +167,7 @@ def limits(scratch: Path) -> Iterator[Measurement]:
     yield measured("25 million cells", clean_csv(path, 250_000, 98, decimals=1))
     yield measured("50 million cells", clean_csv(path, 500_000, 98, decimals=1))
     yield measured("70 million cells", clean_csv(path, 700_000, 98, decimals=0), refused=True)
-    yield measured("5,000 columns", clean_csv(path, 1000, 4998), refused=True)
+    yield measured("6,000 columns", clean_csv(path, 1000, 5998), refused=True)
     with clean_csv(path, YEAR, 0).open("a") as file:
         file.write("2190-01-01 00:00:00,1000\n")
     yield measured("a stray date in 2190", path, refused=True)
