@@ -11,7 +11,6 @@ import pandas as pd
 
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
-from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.data.reading.journal import listed
 from forecasting.fleet.long_table import Block, long_table, stamps
 from forecasting.fleet.outlook import FleetOutlook, SeriesForecast
@@ -23,7 +22,7 @@ from forecasting.outlook.outlook import quantile_name
 from forecasting.outlook.quality import OK, quality
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import BASE, Scenario
-from forecasting.study.briefing import settings_table
+from forecasting.study.briefing import settings_table, with_provenance
 from forecasting.study.study import Study
 
 FAILED, STALE = "failed", "stale"
@@ -82,8 +81,7 @@ class FleetBriefing:
 
     @property
     def notices(self) -> list[str]:
-        credit = [ATTRIBUTION] * bool(self.study.places)
-        return ["The data are synthetic."] * self.study.data.synthetic + self.warnings + credit
+        return with_provenance(self.study, self.warnings)
 
     @cached_property
     def forecasts(self) -> pd.DataFrame:

@@ -40,8 +40,7 @@ class Briefing:
 
     @property
     def notices(self) -> list[str]:
-        credit = [ATTRIBUTION] * bool(self.study.places)
-        return ["The data are synthetic."] * self.study.data.synthetic + self.warnings + credit
+        return with_provenance(self.study, self.warnings)
 
     @property
     def forecasts(self) -> pd.DataFrame:
@@ -177,3 +176,9 @@ def settings_table(
     settings |= {f"scenario: {each.name}": "; ".join(scenario_lines(each)) for each in scenarios}
     rows = [(name, str(value)) for name, value in settings.items() if value is not None]
     return pd.DataFrame(rows, columns=["setting", "value"])
+
+
+def with_provenance(study: Study, warnings: list[str]) -> list[str]:
+    """The warnings, with what must be said of where the data came from."""
+    credit = [ATTRIBUTION] * bool(study.places)
+    return ["The data are synthetic."] * study.data.synthetic + warnings + credit

@@ -56,8 +56,9 @@ class Additive(Method):
         origins = origins[origins > start]
         starts, stops = (origins[:, None] + edge for edge in columns(view))
         size = float(np.median(np.abs(left[view.slots :] - left[: -view.slots]))) + 1e-6
-        level, lags = _lags(view, Means(left, start), origins, size)
-        targets = Means(left, start)(starts, stops) - level
+        means = Means(left, start)
+        level, lags = _lags(view, means, origins, size)
+        targets = means(starts, stops) - level
         weights = (Means(view.trusted)(starts, stops) + 1e-3) * 24 / view.slots
         slopes = robust_slopes(
             lags.reshape(targets.size, -1),
