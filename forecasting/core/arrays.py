@@ -25,3 +25,9 @@ def values_at(values: Array, positions: Indices) -> Array:
 def mean_of(columns: list[Array]) -> Array:
     """A lone column is not copied, as it may hold decades and be asked for at every origin."""
     return read_only(columns[0] if len(columns) == 1 else np.mean(columns, axis=0))
+
+
+def median(values: Array) -> float:
+    """Of values without NaN. On a few hundred, NumPy's takes many times as long."""
+    ranked = np.sort(values, axis=None)
+    return float(ranked[(values.size - 1) // 2] + ranked[values.size // 2]) / 2

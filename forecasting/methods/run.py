@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from forecasting.core.arrays import Array
 from forecasting.core.errors import HistoryError, LoadscopeError, MissingExtraError
-from forecasting.data.dataset import Dataset
+from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.view import View, view_at
 from forecasting.methods import bands
 from forecasting.methods.bands import Issued, Record
@@ -81,7 +81,9 @@ def run_method(
                 model = method.fit(view, context.during(0, FIT_SHARE))
             else:
                 fraction = FIT_SHARE + (1 - FIT_SHARE) * done / len(origins)
-                context.progress(fraction, f"Forecasting {view.time:%d %b %Y}")
+                context.progress(
+                    fraction, f"Forecasting {data.first_day + origin // data.slots * DAY:%d %b %Y}"
+                )
                 model = model.update(view, context.during(fraction, fraction))
             forecast = model.predict(view)
             if not np.isfinite(forecast).all():

@@ -5,8 +5,7 @@ and pull a new level back to the old. So it is shown the nearest load that it kn
 few odd hours, and a change that has lasted is forecast from the days that show it.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -32,7 +31,9 @@ def habitual(view: View, days: int) -> Habit:
 
 def familiar(view: View, habit: Habit, start: int) -> Array:
     """The load from `start` on, with odd hours replaced by the nearest habitual load."""
-    past = _Days(view, np.array(habit), start // view.slots)
+    past = _Days(view, habit, start // view.slots)
+    if not past.is_ever_away:
+        return view.load[start:]
     shown = np.where(past.odd_hours, past.load.clip(*past.habit), past.load)
     return shown.ravel()[start % view.slots :][: view.origin - start]
 
@@ -40,10 +41,10 @@ def familiar(view: View, habit: Habit, start: int) -> Array:
 def with_new_habits(view: View, habit: Habit, forecast: Array) -> Array:
     """Expect again a standstill, a new level, and hours that were odd on two like days running."""
     slots, last_day = view.slots, view.load[-view.slots :]
-    recent = _Days(view, np.array(habit), max(view.origin // slots - RECENT_DAYS, 0))
+    recent = _Days(view, habit, max(view.origin // slots - RECENT_DAYS, 0))
     if not last_day.any() and (recent.habit[0] > 0).any():
         return np.zeros_like(forecast)
-    if not (recent.has_new_level or recent.odd_hours.any()):
+    if not (recent.is_ever_away and (recent.has_new_level or recent.odd_hours.any())):
         return forecast
     forecast, is_off = forecast.copy(), view.day_off[recent.first :]
     week_before = np.abs(view.load[-8 * slots :][:slots]).sum()
@@ -63,23 +64,29 @@ def with_new_habits(view: View, habit: Habit, forecast: Array) -> Array:
     return forecast
 
 
-@dataclass(frozen=True, eq=False)
+@lru_cache(maxsize=8)  # each member asks twice at every origin
+def _with_margin(lowest: tuple[float, ...], highest: tuple[float, ...]) -> tuple[Array, Array]:
+    """The habit, and how far load may pass it."""
+    habit = np.array([lowest, highest])
+    size = np.abs(habit).max(axis=0)
+    # Load that varies widely at every hour, as behind a wind park, has little habit to break.
+    varying = np.min(habit[1] - habit[0])
+    return habit, np.maximum(LEAST_BREAK * np.maximum(size, size.mean() / 10), varying)
+
+
 class _Days:
     """A view's load from its day `first` on, one day a row, against the habit."""
 
-    view: View
-    habit: Array
-    first: int
-
-    @cached_property
-    def load(self) -> Array:
-        slots = self.view.slots
-        load = self.view.load[self.first * slots :]
-        return np.append(load, np.full(-len(load) % slots, np.nan)).reshape(-1, slots)
-
-    @cached_property
-    def away(self) -> Mask:
-        return np.abs(self._excess) > self._margin
+    def __init__(self, view: View, habit: Habit, first: int) -> None:
+        self.view, self.first = view, first
+        self.habit, self._margin = _with_margin(*map(tuple, habit))
+        load = view.load[first * view.slots :]
+        if unfinished := -len(load) % view.slots:
+            load = np.append(load, np.full(unfinished, np.nan))
+        self.load = load.reshape(-1, view.slots)
+        self._excess = self.load - self.load.clip(self.habit[0], self.habit[1])
+        self.away: Mask = np.abs(self._excess) > self._margin
+        self.is_ever_away = self.away.any()
 
     @cached_property
     def odd_hours(self) -> Mask:
@@ -97,17 +104,6 @@ class _Days:
         last_day = self.away[~np.isnan(self.load)][-self.view.slots :]
         is_away = last_day.mean() > 0.5 and self.view.horizon >= self.view.slots >= 12
         return bool(is_away and self._jumps(self._margin).any())
-
-    @cached_property
-    def _excess(self) -> Array:
-        return self.load - self.load.clip(*self.habit)
-
-    @cached_property
-    def _margin(self) -> Array:
-        size = np.abs(self.habit).max(axis=0)
-        # Load that varies widely at every hour, as behind a wind park, has little habit to break.
-        varying = np.min(self.habit[1] - self.habit[0])
-        return np.maximum(LEAST_BREAK * np.maximum(size, size.mean() / 10), varying)
 
     def _jumps(self, margin: Array) -> Mask:
         """Days with an abrupt change. Weather builds up smoothly, and is the models' to follow."""

@@ -1,12 +1,14 @@
 """What is known at an origin about a span of its horizon, as named groups of numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
 from forecasting.methods.auto.days import YEAR, calendar_inputs
 from forecasting.methods.auto.habits import familiar
@@ -15,6 +17,10 @@ from forecasting.methods.auto.layout import Layout, Means, factor_values
 Groups = dict[str, Array]  # each of shape (origins, spans, inputs)
 
 LAG_DAYS = 21
+LAGS = np.arange(LAG_DAYS)
+FADING = [0.5 ** (LAGS / days) / (0.5 ** (LAGS / days)).sum() for days in (3, 7)]
+# For a day of another kind, and then for the first, second and further days of the same.
+LIKE_FADING = np.array([[0, *0.5 ** ((LAGS + 1) / days)] for days in (2, 3)]) + 1e-6
 DEGREES = 5.0  # the unit of temperature
 MOST_DEVIATIONS = 6.0  # of any other factor
 LEAST_SPREAD = 0.1  # a group that has barely moved is not magnified
@@ -27,14 +33,14 @@ class InputTable:
     groups: list[str]  # the group of each input
     measured: list[str]  # the groups that are not calendar
 
-    def scales(self) -> Array:
-        """Divisors that give each measured group a total variance of one, in each span."""
+    def standards(self) -> tuple[Array, Array]:
+        """Centres, and divisors that give each measured group a total variance of one in a span."""
         variance, groups = self.inputs.var(axis=0), np.array(self.groups)
         scales = np.ones_like(variance)
         for name in self.measured:
             spread = np.sqrt(variance[:, groups == name].sum(axis=1, keepdims=True))
             scales[:, groups == name] = np.maximum(spread, LEAST_SPREAD)
-        return scales
+        return self.inputs.mean(axis=0), scales
 
 
 class History:
@@ -45,8 +51,7 @@ class History:
         self.calendar = calendar_inputs(view, layout.holidays)
         start = max(origins[0] - (LAG_DAYS + 9) * view.slots, 0)
         self.load = Means(layout.scaled(familiar(view, layout.habit, start)), start)
-        self.trusted = Means(view.trusted[start:], start)
-        self.last = self.load(self.at - 1, self.at)
+        self.last, self.level, self.shapes = self._lately()
         self.factors = {}
         for name, (mean, deviation) in layout.factors.items():
             values = (factor_values(view, name, slice(start, None)) - mean) / deviation
@@ -66,19 +71,97 @@ class History:
 
     def curve(self, series: Means, start: Indices, bins: int) -> Array:
         """A day of a series in bins, along a new last axis."""
-        bins = min(bins, self.view.slots)
-        edges = start[..., None] + np.arange(bins + 1) * self.view.slots // bins
+        edges = start[..., None] + _bin_edges(self.view.slots, bins)
         return series(edges[..., :-1], edges[..., 1:])
+
+    def _lately(self) -> tuple[Array, Array, Groups]:
+        """The last reading, the last day's mean, and recent shapes less that reading."""
+        slots = self.view.slots
+        spans, groups = _recent_spans(slots)
+        spans = self.at + spans[:, None]
+        if self.at[0, 0] < 7 * slots:  # the first day of the data stands in
+            spans[..., groups["week before"]] += np.maximum(7 - self.at // slots, 0) * slots
+        load = self.load(*spans)
+        changes = (load - load[:, :1])[:, None]
+        return load[:, :1], load[:, 1:2], {name: changes[..., at] for name, at in groups.items()}
+
+
+@cache
+def _bin_edges(slots: int, bins: int) -> Indices:
+    return np.arange(min(bins, slots) + 1) * slots // min(bins, slots)
+
+
+@cache
+def _recent_spans(slots: int) -> tuple[Indices, dict[str, slice]]:
+    """Starts and stops from the origin: of the last step, the last day, and then of each group."""
+    hour, spans, groups = max(round(slots / 24), 1), [(-1, 0), (-slots, 0)], {}
+    shapes = {"latest": [(-2, -1), (-3, -2), *((-(k + 1) * hour, -k * hour) for k in range(3))]}
+    for name, days, bins in (("last day", 1, 12), ("day before", 2, 4), ("week before", 7, 4)):
+        shapes[name] = list(pairwise((_bin_edges(slots, bins) - days * slots).tolist()))
+    for name, own in shapes.items():
+        groups[name] = slice(len(spans), len(spans) + len(own))
+        spans += own
+    return np.transpose(spans), groups
+
+
+class Earlier(NamedTuple):
+    """Each span on the days before it, less the last reading."""
+
+    yesterday: Array  # on the latest day that shows it
+    day_before: Array
+    around: Array  # yesterday, with an hour either side
+    recent: Array
+    long_run: Array
+    moved: Array  # this and the rest are changes from the origin's time on those days
+    last_week: Array
+    like_days: Array  # of the same kind
+    more_like_days: Array
+
+    @classmethod
+    def of(cls, history: History, starts: Indices, stops: Indices) -> Array:
+        """The fields along the first axis."""
+        slots, at, load, hour = history.view.slots, history.at, history.load, history.steps(1)
+        back = -(-stops // slots)
+        starts, stops, shift = at + starts, at + stops, back * slots
+        # The first day of the data stands in for older ones.
+        lags = np.minimum(back[:, None] + LAGS, starts[..., None] // slots)
+        shifts = lags * slots
+        earlier = load(starts[..., None] - shifts, stops[..., None] - shifts)
+        origins = at - np.arange(back.max() + LAG_DAYS) * slots
+        then = load(origins - 1, origins)
+        changes = earlier - then.take(lags + np.arange(0, then.size, then.shape[1])[:, None, None])
+        days, kinds = (starts + stops - 1) // 2 // slots, history.calendar.kinds
+        alike = kinds[days[..., None] - lags] == kinds[days][..., None]
+        weights = LIKE_FADING.take(alike.cumsum(axis=-1) * alike, axis=1)
+        found = np.empty((len(cls._fields), *days.shape))
+        found[0], found[1] = earlier[..., 0], earlier[..., 1]
+        found[2] = load(starts - shift - hour, np.minimum(stops - shift + hour, at))
+        found[3], found[4] = (earlier @ fading for fading in FADING)
+        found[:5] -= history.last
+        found[5], found[6] = changes[..., 0], changes[:, np.arange(len(back)), -back % 7]
+        found[7:] = np.vecdot(weights, changes) / (weights @ np.ones(LAG_DAYS))
+        return found
 
 
 class SpanInputs:
     """Inputs for spans of the horizon, given in steps from the origin and at most a day long."""
 
-    def __init__(self, history: History, starts: Indices, stops: Indices) -> None:
-        self.history, self.slots = history, history.view.slots
+    def __init__(self, history: History, starts: Indices, stops: Indices, earlier: Earlier) -> None:
+        self.history, self.slots, self._earlier = history, history.view.slots, earlier
         self.starts, self.stops = history.at + starts, history.at + stops
-        self.days = (self.starts + self.stops - 1) // 2 // self.slots
         self._back = -(-stops // self.slots)  # days to the latest observed span like each
+
+    @classmethod
+    def of(cls, history: History, *spans: tuple[Indices, Indices]) -> Iterator[Self]:
+        """For several sets of spans, which cost little more than one."""
+        earlier, done = Earlier.of(history, *np.concatenate(spans, axis=1)), 0
+        for starts, stops in spans:
+            yield cls(history, starts, stops, Earlier(*earlier[..., done : done + len(starts)]))
+            done += len(starts)
+
+    @cached_property
+    def days(self) -> Indices:
+        return (self.starts + self.stops - 1) // 2 // self.slots
 
     def mean(self, series: Means, days_back: int | Indices = 0) -> Array:
         shift = days_back * self.slots
@@ -87,7 +170,7 @@ class SpanInputs:
     @property
     def yesterday(self) -> Array:
         """The load in the same span on the latest day that shows it."""
-        return self._earlier[..., 0]
+        return self._earlier.yesterday + self.history.last
 
     def table(self) -> InputTable:
         """Everything that describes the day and the span."""
@@ -116,11 +199,9 @@ class SpanInputs:
         Loads are changes from the last reading. With `from_yesterday`, all but yesterday's are set
         against yesterday's, so that each is a change that may come again.
         """
-        history, shift = self.history, self._back * self.slots
-        hour = history.steps(1)
-        wide = history.load(self.starts - shift - hour, self._seen(self.stops - shift + hour))
-        levels = (self.yesterday, self._earlier[..., 1], wide, self._recent(3))
-        inputs = [level - history.last for level in levels] + [self._typical(3), self._last_week]
+        history, past = self.history, self._earlier
+        inputs = [past.yesterday, past.day_before, past.around, past.recent]
+        inputs += [past.more_like_days, past.last_week]
         if from_yesterday:
             inputs[1:] = [change - inputs[0] for change in inputs[1:]]
         known = [series for name, series in history.factors.items() if name in history.view.known]
@@ -129,21 +210,10 @@ class SpanInputs:
         return self._stack(inputs)
 
     def _load_groups(self) -> Groups:
-        history, slots = self.history, self.slots
-        load, at, last = history.load, history.at, history.last
-        hour = max(history.steps(1), 1)
-        ends, lengths = np.array([1, 2, 0, hour, 2 * hour]), np.array([1, 1, hour, hour, hour])
-        latest = load(at[..., None] - ends - lengths, at[..., None] - ends)
-        week_ago = np.maximum(at - 7 * slots, at % slots)
-        same_span = [self.yesterday - last, self._recent(7) - last, self._changes[..., 0]]
-        return {
-            "level": last[..., None],
-            "latest": latest - last[..., None],
-            "last day": history.curve(load, at - slots, 12) - last[..., None],
-            "day before": history.curve(load, at - 2 * slots, 4) - last[..., None],
-            "week before": history.curve(load, week_ago, 4) - last[..., None],
-            "same span": self._stack([*same_span, self._last_week, self._typical(2)]),
-        }
+        past = self._earlier
+        same_span = (past.yesterday, past.long_run, past.moved, past.last_week, past.like_days)
+        level = {"level": self.history.last[..., None]}
+        return level | self.history.shapes | {"same span": self._stack(same_span)}
 
     def _temperature_groups(self) -> Groups:
         history, slots, starts, stops = self.history, self.slots, self.starts, self.stops
@@ -175,45 +245,6 @@ class SpanInputs:
                 inputs += [self.mean(series), series(midnight, midnight + self.slots)]
             groups[f"factor {name}"] = self._stack(inputs)
         return groups
-
-    @cached_property
-    def _lags(self) -> Indices:
-        """Days back to each earlier span; the first day of the data stands in for older ones."""
-        lags = self._back[:, None] + np.arange(LAG_DAYS)
-        return np.minimum(lags, self.starts[..., None] // self.slots)
-
-    @cached_property
-    def _earlier(self) -> Array:
-        shifts = self._lags * self.slots
-        return self.history.load(self.starts[..., None] - shifts, self.stops[..., None] - shifts)
-
-    @cached_property
-    def _changes(self) -> Array:
-        """How the load moved from the origin to the span, on each earlier day."""
-        origins = self.history.at[..., None] - self._lags * self.slots
-        return self._earlier - self.history.load(origins - 1, origins)
-
-    @cached_property
-    def _last_week(self) -> Array:
-        return self._changes[:, np.arange(len(self._back)), -self._back % 7]
-
-    @cached_property
-    def _alike(self) -> Mask:
-        kinds = self.history.calendar.kinds
-        return kinds[self.days[..., None] - self._lags] == kinds[self.days][..., None]
-
-    def _recent(self, half_life: float) -> Array:
-        weights = 0.5 ** (np.arange(LAG_DAYS) / half_life)
-        return self._earlier @ (weights / weights.sum())
-
-    def _typical(self, half_life: float) -> Array:
-        """The change on recent days of the same kind."""
-        fading = 0.5 ** (np.arange(LAG_DAYS + 1) / half_life)
-        weights = self._alike * fading[self._alike.cumsum(axis=-1)] + 1e-6
-        return (weights * self._changes).sum(axis=-1) / weights.sum(axis=-1)
-
-    def _seen(self, positions: Indices) -> Indices:
-        return np.minimum(positions, self.history.at)
 
     def _stack(self, inputs: Iterable[Array]) -> Array:
         listed = list(inputs)

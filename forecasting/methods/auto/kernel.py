@@ -13,17 +13,18 @@ from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.methods.auto.covariance import Covariance, KernelRows
-from forecasting.methods.auto.inputs import History, SpanInputs
+from forecasting.methods.auto.inputs import History, InputTable, SpanInputs
 from forecasting.methods.auto.layout import (
     LEAST_DAYS,
     WINDOW_DAYS,
     Layout,
+    Means,
     at_steps,
     columns,
     next_fit,
     training_origins,
 )
-from forecasting.methods.auto.part import Answer, Origins, Part
+from forecasting.methods.auto.part import Answer, Origins, Part, Parts
 from forecasting.methods.auto.prior import Prior
 from forecasting.methods.auto.tuning import tune_covariance
 from forecasting.methods.contract import Context, Model, Plain, Teachable
@@ -55,16 +56,16 @@ class DayKernel(Teachable):
         layout = Layout(**tuned["layout"]) if "layout" in tuned else Layout.of(view)
         prior, cuts = Prior(**tuned.get("prior", {})), Cuts.of(view, self.parts)
         history = History(layout, view, origins)
-        table = cuts.spans(history).table()
-        centres = table.inputs.mean(axis=0)
-        frame = Frame(self.anchor, layout, cuts, table.groups, centres, table.scales())
-        load, doubts, parts = layout.targets(view, origins), cuts.doubts(history), []
+        table, spans = cuts.inputs(history)
+        frame = Frame(self.anchor, layout, cuts, table.groups, *table.standards())
+        every = frame.examples(table, spans)
+        load, doubts, parts = layout.targets(view, origins), cuts.doubts(view, origins), []
         # More steps would overfit few rows.
         steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
-        for k, examples in enumerate(frame.examples(history)):
+        for k, inside in enumerate(cuts.shares > 0):
             progress = context.during(k / len(cuts.shares), (k + 1) / len(cuts.shares)).progress
             progress(0, "Fitting the day kernel")
-            inside = cuts.shares[k] > 0
+            examples = every.of_part(k, inside)
             if "parts" in tuned:
                 covariance = Covariance(*(np.array(values) for values in tuned["parts"][k]))
             else:
@@ -75,12 +76,12 @@ class DayKernel(Teachable):
             near = _near(view, inside)
             parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
         due = tuned.get("due") or next_fit(view, len(origins), RETUNE_DAYS)
-        return KernelModel(self, frame, prior, tuple(parts), due, view, frame.at_origin(view))
+        joined = Parts.of(parts, every.rows, cuts.shares > 0)
+        return KernelModel(self, frame, prior, joined, due, view, frame.at(view))
 
     def learnt(self, view: View) -> Plain:
         model = self.fit(view, Context())
-        found = [part.process.covariance for part in model.parts]
-        return asdict(Prior.found_in(found, model.frame.groups))
+        return asdict(Prior.found_in(model.parts.covariances, model.frame.groups))
 
     def lesson(self, learnt: Sequence[Plain]) -> Plain:
         return {"prior": asdict(Prior.mean([Prior(**each) for each in learnt]))}
@@ -109,14 +110,24 @@ class Cuts:
         passed = (((starts + stops) / 2 - edges[1:-1, None]) / fade[:, None] + 0.5).clip(0, 1)
         return cls(edges, -np.diff(passed, axis=0, prepend=1, append=0))
 
-    def spans(self, history: History) -> SpanInputs:
-        return SpanInputs(history, self.edges[:-1], self.edges[1:])
+    def inputs(self, history: History) -> tuple[InputTable, SpanInputs]:
+        """Of the parts, and of the columns."""
+        parts, each = SpanInputs.of(
+            history, (self.edges[:-1], self.edges[1:]), columns(history.view)
+        )
+        return parts.table(), each
 
-    def doubts(self, history: History) -> Array:
+    def doubts(self, view: View, origins: Indices) -> Array:
         """Extra noise for each origin and part whose load, or last day, was filled in."""
-        last_day = history.trusted(history.at - history.view.slots, history.at)
-        filled = 1 - self.spans(history).mean(history.trusted) + 0.3 * (1 - last_day)
-        return DOUBT * filled**2
+        start, at = max(origins.min(initial=view.origin) - view.slots, 0), origins[:, None]
+        if view.trusted[start:].all():
+            return np.zeros((len(origins), len(self.shares)))
+        trusted = Means(view.trusted[start:], start)
+        seen, last_day = (
+            trusted(at + self.edges[:-1], at + self.edges[1:]),
+            trusted(at - view.slots, at),
+        )
+        return DOUBT * (1 - seen + 0.3 * (1 - last_day)) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,19 +141,16 @@ class Frame:
     centres: Array
     scales: Array
 
-    def examples(self, history: History) -> list[Origins]:
-        table, each = self.cuts.spans(history).table(), SpanInputs(history, *columns(history.view))
-        inputs, own = (table.inputs - self.centres) / self.scales, each.own()
-        level = history.load(history.at - history.view.slots, history.at)
+    def examples(self, table: InputTable, each: SpanInputs) -> Origins:
+        inputs = np.ascontiguousarray(((table.inputs - self.centres) / self.scales).swapaxes(0, 1))
+        own, level = each.own(), each.history.level
         anchor = each.yesterday if self.anchor == "yesterday" else level.repeat(own.shape[1], 1)
-        rows = [
-            KernelRows(inputs[:, k].copy(), special) for k, special in enumerate(table.special.T)
-        ]
-        parts = zip(rows, self.cuts.shares > 0, strict=True)
-        return [Origins(each, own[:, inside], anchor[:, inside]) for each, inside in parts]
+        return Origins(KernelRows(inputs, table.special.T), own, anchor)
 
-    def at_origin(self, view: View) -> list[Origins]:
-        return self.examples(History(self.layout, view, np.array([view.origin])))
+    def at(self, view: View, earlier: Iterable[int] = ()) -> Origins:
+        """Some earlier origins, and then the view's own."""
+        history = History(self.layout, view, np.array([*earlier, view.origin]))
+        return self.examples(*self.cuts.inputs(history))
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,10 +158,10 @@ class KernelModel(Model):
     method: DayKernel
     frame: Frame
     prior: Prior
-    parts: tuple[Part, ...]
+    parts: Parts
     due: int  # the origin at which to tune again
     view: View  # the last one learnt from
-    examples: list[Origins]  # its origin, as each part sees it
+    example: Origins  # its origin
 
     def predict(self, view: View) -> Array:
         return self._forecast(view)[0]
@@ -164,23 +172,18 @@ class KernelModel(Model):
     def update(self, view: View, context: Context) -> KernelModel:
         if view.origin >= self.due:
             return self.method.fit(view, replace(context, tuned={"prior": asdict(self.prior)}))
-        frame, parts = self.frame, list(self.parts)
+        frame, parts = self.frame, self.parts
         finished = view.past_origins(0, (view.origin - self.view.origin) // view.stride)
         # Making inputs costs much the same for two origins as for one.
-        history = History(frame.layout, view, np.append(finished, view.origin))
-        examples, doubts = frame.examples(history), frame.cuts.doubts(history)
+        examples, doubts = frame.at(view, finished), frame.cuts.doubts(view, finished)
         for row, load in enumerate(frame.layout.targets(view, finished)):
-            for k, inside in enumerate(frame.cuts.shares > 0):
-                last = None if row else self._answers[k]
-                example = examples[k][row : row + 1]
-                parts[k] = parts[k].learn(example, load[inside], doubts[row, k], last)
-        latest = [each[-1:] for each in examples]
-        return replace(self, parts=tuple(parts), view=view, examples=latest)
+            last = None if row else self._answer
+            parts = parts.learn(examples[row : row + 1], load, doubts[row], last)
+        return replace(self, parts=parts, view=view, example=examples[-1:])
 
     @property
     def tuned(self) -> Plain:
-        found = [part.process.covariance for part in self.parts]
-        parts = [[covariance.weights.tolist(), covariance.sizes.tolist()] for covariance in found]
+        parts = [[each.weights.tolist(), each.sizes.tolist()] for each in self.parts.covariances]
         layout, prior = asdict(self.frame.layout), asdict(self.prior)
         return {"layout": layout, "prior": prior, "parts": parts, "due": self.due}
 
@@ -189,24 +192,20 @@ class KernelModel(Model):
 
     @lru_cache(maxsize=2)  # noqa: B019 - its forecast and its difficulty are asked for in turn
     def _what_if(self, view: View) -> tuple[Array, Array]:
-        return self._joined(
-            view, map(Part.predict, self.parts, self.frame.at_origin(view), strict=True)
-        )
+        return self._joined(view, self.parts.predict(self.frame.at(view)))
 
     @cached_property
-    def _answers(self) -> list[Answer]:
-        return list(map(Part.predict, self.parts, self.examples, strict=True))
+    def _answer(self) -> Answer:
+        return self.parts.predict(self.example)
 
     @cached_property
     def _latest(self) -> tuple[Array, Array]:
-        return self._joined(self.view, self._answers)
+        return self._joined(self.view, self._answer)
 
-    def _joined(self, view: View, answers: Iterable[Answer]) -> tuple[Array, Array]:
-        layout, shares = self.frame.layout, self.frame.cuts.shares
-        scaled, error = np.zeros((2, shares.shape[1]))
-        for answer, share, inside in zip(answers, shares, shares > 0, strict=True):
-            scaled[inside] += share[inside] * answer.load
-            error[inside] += share[inside] * answer.error
+    def _joined(self, view: View, answer: Answer) -> tuple[Array, Array]:
+        layout, cells = self.frame.layout, self.parts.columns
+        shares = self.frame.cuts.shares[self.parts.process.parts, cells]
+        scaled, error = (np.bincount(cells, shares * x) for x in (answer.load, answer.error))
         load = layout.restored(view, scaled)
         return load, at_steps(view, error) * layout.unit * np.hypot(load, layout.knee)
 

@@ -1,11 +1,15 @@
-"""One part of the horizon: a regression on each column's own lags, and a process for the rest."""
+"""The parts of the horizon: a regression on each column's own lags, and a process for the rest.
 
+Parts overlap, so a column may be learnt twice. A cell is one column of one part.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, Indices, Mask, median
 from forecasting.methods.auto.covariance import Covariance, KernelRows
 from forecasting.methods.auto.process import Process, Projection, packed, robust_factor, whitened
 
@@ -17,7 +21,7 @@ SAME_INPUTS = 1e-9  # running sums from another start differ by less
 
 @dataclass(frozen=True, eq=False)
 class Origins:
-    """Some origins as one part sees them."""
+    """Some origins as the parts see them, or as one does."""
 
     rows: KernelRows
     own: Array  # (origins, columns, inputs)
@@ -25,6 +29,9 @@ class Origins:
 
     def __getitem__(self, origins: slice) -> Origins:
         return Origins(self.rows[origins], self.own[origins], self.anchor[origins])
+
+    def of_part(self, part: int, inside: Mask) -> Origins:
+        return Origins(self.rows.of_part(part), self.own[:, inside], self.anchor[:, inside])
 
     def changes(self, load: Array) -> Array:
         return load - self.anchor
@@ -37,18 +44,29 @@ class Origins:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    load: Array  # scaled, in each column
+    load: Array  # scaled, in each cell
     error: Array  # the size to expect
     day: Projection
 
 
+class Cells(NamedTuple):
+    """What is fitted for each cell."""
+
+    offset: Array
+    slopes: Array  # on its column's own inputs
+    spread: Array
+    typical_error: Array  # in the process's standard deviations
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
-    offset: Array
-    slopes: Array  # of each column on its own inputs
-    spread: float
-    process: Process
-    typical_error: Array  # of each column, in the process's standard deviations
+    """As it is fitted, before it joins the others."""
+
+    covariance: Covariance
+    cells: Cells
+    factor: Array
+    errors: Array
+    usual: float
     hardness: Array  # slopes of the log error on the inputs
 
     @classmethod
@@ -58,44 +76,73 @@ class Part:
         """The slopes are generalised least squares; columns that are `near` pool their evidence."""
         changes, rows = examples.changes(load), examples.rows
         spread, own_mean = _spread(changes), examples.own.mean(axis=0)
-        targets = examples.targets(load)
-        factor, squares = robust_factor(covariance, rows, targets, doubt)
-        own_scale = (examples.own - own_mean).std(axis=(0, 1)) + 0.1 * spread
-        own = whitened(factor, (examples.own - own_mean) / own_scale).transpose(1, 0, 2)
+        targets, own = examples.targets(load), examples.own - own_mean
+        factor, squares = robust_factor(covariance.over(rows), targets, doubt)
+        own_scale = np.sqrt(np.einsum("ijk,ijk->k", own, own) / changes.size) + 0.1 * spread
+        own = whitened(factor, own / own_scale).transpose(1, 0, 2)
         errors = whitened(factor, targets)
         penalty = (OWN_PENALTY * np.mean(errors**2) + 1e-9) * np.eye(own.shape[-1])
         gram, moment = (np.tensordot(near, own.mT @ x, 1) for x in (own, errors.T[..., None]))
         slopes = np.linalg.solve(gram + penalty, moment)
         errors -= (own @ slopes)[..., 0].T
         slopes = slopes[..., 0] * spread / own_scale
-        return cls(
+        cells = Cells(
             offset=changes.mean(axis=0) - (own_mean * slopes).sum(axis=1),
             slopes=slopes,
-            spread=spread,
-            process=Process(covariance, rows, packed(factor), errors, float(np.median(squares))),
+            spread=np.full(len(slopes), spread),
             typical_error=near @ np.abs(errors).mean(axis=0) + 1e-6,
-            hardness=_hardness(rows.inputs, squares),
         )
+        hardness = _hardness(rows.inputs, squares)
+        return cls(covariance, cells, packed(factor), errors, median(squares), hardness)
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """All the parts side by side, so that a day is forecast or learnt in one go."""
+
+    process: Process
+    cells: Cells
+    columns: Indices  # of each cell
+    hardness: Array
+
+    @classmethod
+    def of(cls, parts: Sequence[Part], rows: KernelRows, inside: Mask) -> Self:
+        """`inside` says which columns each part has."""
+        owners, columns = np.nonzero(inside)
+        process = Process(
+            Covariance.of_parts([part.covariance for part in parts]).over(rows),
+            np.stack([part.factor for part in parts]),
+            np.hstack([part.errors for part in parts]),
+            owners,
+            np.array([part.usual for part in parts]),
+        )
+        cells = Cells(*map(np.concatenate, zip(*(part.cells for part in parts), strict=True)))
+        return cls(process, cells, columns, np.stack([part.hardness for part in parts]))
+
+    @property
+    def covariances(self) -> list[Covariance]:
+        return [self.process.gram.covariance.of_part(k) for k in range(len(self.hardness))]
 
     def predict(self, example: Origins) -> Answer:
-        day = self.process.project(example.rows)
-        hardness = float(np.exp(example.rows.inputs[0] @ self.hardness))
-        size = np.sqrt(day.variance) * min(max(hardness, 1 / MOST_HARDNESS), MOST_HARDNESS)
-        load = self._regression(example) + self.spread * day.mean
-        return Answer(load, self.spread * size * self.typical_error, day)
+        day, cells = self.process.project(example.rows), self.cells
+        hardness = np.exp(np.vecdot(example.rows.inputs[:, 0], self.hardness))
+        size = np.sqrt(day.variance) * hardness.clip(1 / MOST_HARDNESS, MOST_HARDNESS)
+        load = self._regression(example) + cells.spread * day.mean
+        return Answer(load, cells.spread * size[self.process.parts] * cells.typical_error, day)
 
-    def learn(self, example: Origins, load: Array, doubt: float, last: Answer | None) -> Self:
-        """This part's `last` answer saves the work, if it was for the same inputs."""
-        inputs = example.rows.inputs[0]
-        if last and np.abs(last.day.rows.inputs[-1] - inputs).max() < SAME_INPUTS:
+    def learn(self, example: Origins, load: Array, doubt: Array, last: Answer | None) -> Self:
+        """The `last` answer saves the work, if it was for the same inputs."""
+        inputs = example.rows.inputs[:, 0]
+        if last and np.abs(last.day.gram.rows.inputs[:, -1] - inputs).max() < SAME_INPUTS:
             day = last.day
         else:
             day = self.process.project(example.rows)
-        targets = (load - self._regression(example)) / self.spread
+        targets = (load[self.columns] - self._regression(example)) / self.cells.spread
         return replace(self, process=self.process.learn(day, targets, doubt))
 
     def _regression(self, example: Origins) -> Array:
-        return example.anchor[0] + self.offset + (example.own[0] * self.slopes).sum(axis=1)
+        own = np.vecdot(example.own[0, self.columns], self.cells.slopes)
+        return example.anchor[0, self.columns] + self.cells.offset + own
 
 
 def _spread(changes: Array) -> float:
@@ -104,6 +151,6 @@ def _spread(changes: Array) -> float:
 
 def _hardness(inputs: Array, squares: Array) -> Array:
     """Which days the process is too sure of: hot ones, say, or those of one season."""
-    logs = np.log(squares / np.median(squares)).clip(-4, 4) / 2
+    logs = np.log(squares / median(squares)).clip(-4, 4) / 2
     gram = inputs.T @ inputs + HARDNESS_PENALTY * np.eye(inputs.shape[1])
     return np.linalg.solve(gram, inputs.T @ logs)

@@ -66,7 +66,7 @@ class RegressionModel(Model):
 
 
 def _inputs(layout: Layout, view: View, origins: Indices) -> tuple[Array, Array]:
-    spans = SpanInputs(History(layout, view, origins), *columns(view))
+    (spans,) = SpanInputs.of(History(layout, view, origins), columns(view))
     own = spans.own(from_yesterday=True)
     return np.concatenate([own, spans.table().inputs], axis=-1, dtype=np.float32), spans.yesterday
 

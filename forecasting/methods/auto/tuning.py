@@ -7,9 +7,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
-from forecasting.methods.auto.covariance import JITTER, SIMILAR, Covariance, KernelRows
+from forecasting.core.arrays import Array, Indices, median
+from forecasting.methods.auto.covariance import (
+    EVERYDAY,
+    HOLIDAY,
+    JITTER,
+    RECENT,
+    SIMILAR,
+    Covariance,
+    Gram,
+    KernelRows,
+    own_cells,
+)
 from forecasting.methods.auto.prior import Prior
+from forecasting.methods.auto.process import factorised
 
 GROUP_PULL, INPUT_PULL = 0.02, 0.1  # a group towards its start; an input towards its group
 RATE, MOMENTUM, SMOOTHING = 0.35, 0.7, 0.95  # of Adam
@@ -32,37 +43,35 @@ def tune_covariance(
     given more noise as it goes, as under Student's t.
     """
     names, group = np.unique(groups, return_inverse=True)
-    start = prior.log_weights(names.tolist())
-    logs = [start.copy(), np.zeros((len(start), len(group))), prior.log_sizes()]
-    means, squares = [np.zeros_like(x) for x in logs], [np.zeros_like(x) for x in logs]
-    single = KernelRows(rows.inputs.astype(np.float32), rows.special.astype(np.float32))
-    noises = np.ones(len(targets))
-
-    def current() -> Covariance:
-        return Covariance(np.exp(logs[0][:, group] + logs[1]), np.exp(logs[2]))
+    start, members = prior.log_weights(names.tolist()), np.eye(len(names))[group]
+    logs = np.concatenate([start.ravel(), np.zeros(len(start) * len(group)), prior.log_sizes()])
+    shared, own, sizes = np.split(logs, [start.size, start.size + len(start) * len(group)])
+    shared, own = shared.reshape(start.shape), own.reshape(len(start), -1)  # views of `logs`
+    mean, square, noises = np.zeros_like(logs), np.zeros_like(logs), np.ones(len(targets))
+    used = rows.inputs.any(axis=0)  # the others, as of a holiday yet to come, have no gradient
+    inputs: np.ndarray = np.ascontiguousarray(rows.inputs[:, used], np.float32)
+    single, by_weight = KernelRows(inputs, rows.special.astype(np.float32)), np.zeros_like(own)
 
     for step in range(1, steps + 1):
         progress(step / steps)
         batch = _batch(rows.special, (steps - step) * GOLDEN % 1)
+        weights = np.exp((shared[:, group] + own)[:, used], dtype=np.float32, order="C")
+        gram = Covariance(weights, np.exp(sizes, dtype=np.float32)).over(single[batch])
         try:
-            by_weight, by_size, surprise = likelihood_gradient(
-                current(), single[batch], targets[batch], noises[batch]
+            by_weight[:, used], by_size, surprise = likelihood_gradient(
+                gram, targets[batch], noises[batch]
             )
         except np.linalg.LinAlgError:  # the fit is already closer than single precision resolves
             break
         if step > 2:
             noises[batch] = np.where(rows.special[batch] == 1, 1, (TAIL + surprise) / (TAIL + 1))
-        gradients = (
-            by_weight @ np.eye(len(names))[group] + GROUP_PULL * (logs[0] - start),
-            by_weight + INPUT_PULL * logs[1],
-            by_size,
-        )
+        by_shared = by_weight @ members + GROUP_PULL * (shared - start)
+        gradient = np.concatenate([by_shared, by_weight + INPUT_PULL * own, by_size], axis=None)
         rate = RATE * (1 - 0.7 * step / steps) / (1 - MOMENTUM**step)
-        for log, mean, square, gradient in zip(logs, means, squares, gradients, strict=True):
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - SMOOTHING) * (gradient**2 - square)
-            log -= rate * mean / (np.sqrt(square / (1 - SMOOTHING**step)) + 1e-3)
-    return current()
+        mean += (1 - MOMENTUM) * (gradient - mean)
+        square += (1 - SMOOTHING) * (gradient**2 - square)
+        logs -= rate * mean / (np.sqrt(square / (1 - SMOOTHING**step)) + 1e-3)
+    return Covariance(np.exp(shared[:, group] + own), np.exp(sizes))
 
 
 def _batch(special: Array, age: float) -> Indices:
@@ -74,43 +83,52 @@ def _batch(special: Array, age: float) -> Indices:
     return np.flatnonzero(chosen)
 
 
-def likelihood_gradient(
-    covariance: Covariance, rows: KernelRows, targets: Array, noises: Array
-) -> tuple[Array, Array, Array]:
+def likelihood_gradient(gram: Gram, targets: Array, noises: Array) -> tuple[Array, Array, Array]:
     """Gradients of (log|K| + n log tr(Y' K^-1 Y)) / 2 by the log weights and the log sizes.
 
     Also each row's squared leave-one-out error, over the median row's.
     """
-    from scipy.linalg import get_lapack_funcs
+    x, weights, sizes = gram.rows.inputs, gram.covariance.weights, gram.covariance.sizes
+    strips, holidays = list(gram.strips()), gram.holidays()
+    matrix = gram.lower(strips, holidays)
+    own_cells(matrix)[:] += sizes[-1] * noises + JITTER
+    by_matrix, surprise = _by_matrix(matrix, targets.astype(x.dtype))
+    by_weight, by_size, ones = np.zeros(weights.shape), np.zeros(4), np.ones(len(x), x.dtype)
+    # In the order of `EVERYDAY`; a distance's cells lack their factor of -1/2.
+    products, meetings = np.zeros((4, x.shape[1])), np.zeros((2, len(x)), x.dtype)
+    for rows, _, distance, decay, similarity, scale in strips:
+        cells = np.empty((4, *scale.shape), x.dtype)
+        cells[3] = by_matrix[rows, : rows.stop]
+        np.multiply(cells[3], decay, out=cells[:2])
+        np.multiply(cells[3], similarity, out=cells[2])
+        by_size[:2] += np.vdot(cells[3], similarity), np.vdot(cells[3], decay[RECENT])
+        cells[SIMILAR] *= scale
+        cells[RECENT] /= distance[RECENT]
+        own_cells(cells[:2])[...] = 0
+        products += np.einsum("uik,ik->uk", cells @ x[: rows.stop], x[rows])
+        meetings[:, rows] += cells[:2] @ ones[: rows.stop]
+        meetings[:, : rows.stop] += ones[rows] @ cells[:2]
+    by_weight[EVERYDAY] = products
+    by_weight[: RECENT + 1] -= meetings @ x**2 / 2
+    special, cells = x[holidays.rows], by_matrix[holidays.rows[:, None], holidays.columns]
+    by_size[2:] = np.vdot(cells, holidays.shape), by_matrix.diagonal() @ noises
+    cells *= holidays.decay
+    own_cells(cells)[:] = 0
+    cells = cells + cells.T
+    by_weight[HOLIDAY] = (special * (cells @ special) - cells @ special**2).sum(axis=0) / 2
+    by_weight[[RECENT, HOLIDAY]] *= sizes[[RECENT, HOLIDAY], None]
+    return by_weight * weights, by_size * sizes, surprise / median(surprise)
 
-    x, count = rows.inputs, len(targets)
-    terms = covariance.terms(rows, rows)
-    matrix, shapes = terms.total, terms.shapes
-    matrix[np.diag_indices(count)] += covariance.sizes[-1] * noises + JITTER
-    factorise, invert = get_lapack_funcs(("potrf", "potri"), (matrix,))
-    factor, failed = factorise(matrix.T, lower=True, overwrite_a=True)
-    if failed:
-        raise np.linalg.LinAlgError
-    lower, _ = invert(factor, lower=True, overwrite_c=True)
-    inverse = lower + lower.T
-    np.fill_diagonal(inverse, lower.diagonal())
-    solved = inverse @ targets.astype(x.dtype)
+
+def _by_matrix(matrix: Array, targets: Array) -> tuple[Array, Array]:
+    """The gradient by each cell of K's lower triangle, and the squared leave-one-out errors."""
+    from scipy.linalg import get_blas_funcs, get_lapack_funcs
+
+    multiply, add_squares = get_blas_funcs(("symm", "syrk"), (matrix,))
+    inverse, _ = get_lapack_funcs("potri", (matrix,))(factorised(matrix).T, overwrite_c=True)
+    solved = multiply(1, inverse, targets)
+    surprise = np.vecdot(solved, solved) / inverse.diagonal() + 1e-12
     fit = max(float(np.vdot(solved, targets)), 1e-9)
-    by_matrix = (inverse - solved @ (solved.T * (count / fit))) / 2
-
-    def by_slopes(weighted: Array) -> Array:
-        return (x * (weighted @ x)).sum(axis=0)
-
-    by_weight = []
-    for derivative in terms.derivatives():
-        derivative *= by_matrix
-        np.fill_diagonal(derivative, 0)
-        by_weight.append(2 * (derivative.sum(axis=1) @ (x * x) - by_slopes(derivative)))
-    by_weight += [by_slopes(by_matrix * shapes[SIMILAR]), by_slopes(by_matrix)]
-    by_size = [*(np.vdot(by_matrix, shape) for shape in shapes), by_matrix.diagonal() @ noises]
-    surprise = (solved**2).mean(axis=1) / inverse.diagonal() + 1e-12
-    return (
-        by_weight * covariance.weights,
-        by_size * covariance.sizes,
-        surprise / np.median(surprise),
-    )
+    gradient = add_squares(-len(targets) / fit, solved, 1, inverse, overwrite_c=True).T
+    own_cells(gradient)[:] /= 2  # any other cell stands for its mirror image too
+    return gradient, surprise
