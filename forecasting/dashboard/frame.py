@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError, explain
-from forecasting.dashboard import jobs, state, study_picker, widgets
+from forecasting.dashboard import jobs, state, study_picker
 from forecasting.dashboard.display import ASSETS, plain
 from forecasting.dashboard.server import warm_up
 from forecasting.dashboard.workspace import Workspace
@@ -24,7 +24,6 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     if "page" not in st.session_state:
         _resume(workspace, page.url_path)
     st.session_state["page"] = page.url_path
-    widgets.forget_controls()
     study_picker.refresh()
     _show_messages()
     jobs.shared_scheduler().greet(state.user(), state.session())

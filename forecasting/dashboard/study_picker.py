@@ -8,7 +8,7 @@ import streamlit as st
 from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
-from forecasting.dashboard.widgets import mirror, polling
+from forecasting.dashboard.widgets import mirror
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
 from forecasting.study.library import GUEST_LIFETIME, GUESTS
@@ -82,7 +82,7 @@ def _own_study() -> None:
     _watch(state.study().revision)
 
 
-@polling(WATCH_SECONDS)
+@st.fragment(run_every=WATCH_SECONDS)
 def _watch(shown: str) -> None:
     """Draw the page again when the shell, or another tab, has changed the study."""
     try:

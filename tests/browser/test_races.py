@@ -18,8 +18,9 @@ import time
 import streamlit as st
 
 from forecasting.dashboard import widgets
+from forecasting.dashboard.server import polls
 
-widgets.forget_controls()
+polls.drop_their_values()
 st.title("Races")
 runs = st.session_state.setdefault("runs", {"now": 0, "most": 0})
 runs["now"] += 1
@@ -32,10 +33,10 @@ finally:
 widgets.reset()
 
 
-@widgets.polling(0.5)
-def watch(polls):
-    polls.append(1)
-    if len(polls) > 1 and "work" not in st.query_params:
+@st.fragment(run_every=0.5)
+def watch(seen):
+    seen.append(1)
+    if len(seen) > 1 and "work" not in st.query_params:
         st.rerun()
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit import runtime
 
 from forecasting.core.pool import Pool
-from forecasting.dashboard import display, live_chart, state, widgets
+from forecasting.dashboard import display, live_chart, state
 from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.dashboard.jobs.scheduler import Holder, Scheduler, Work
 
@@ -92,7 +92,7 @@ def _connected(session: str) -> bool:
     return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
-@widgets.polling(POLL_SECONDS)
+@st.fragment(run_every=POLL_SECONDS)
 def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None) -> None:
     keys, cancelled = {work.key for work in unfinished.values()}, state.workspace().cancelled[slot]
     if keys & cancelled or any(work.done for work in unfinished.values()):

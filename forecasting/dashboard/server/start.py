@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from forecasting.core.errors import LoadscopeError
 from forecasting.core.files import APP_ROOT
-from forecasting.dashboard.server import first_page
+from forecasting.dashboard.server import first_page, polls
 from forecasting.dashboard.server.access import (
     GUEST_WEATHER_VARIABLE,
     OPEN_VARIABLE,
@@ -62,6 +62,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     """Say where the dashboard is and open it. At the end, leave no worker behind."""
     _use_one_numerical_thread()
     _stop_quietly()
+    polls.drop_their_values()
     first_page.prepare()
     host = st.get_option("server.address") or "0.0.0.0"
     everywhere = host in ("0.0.0.0", "::")

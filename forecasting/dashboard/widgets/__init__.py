@@ -4,7 +4,6 @@ from forecasting.dashboard.widgets.controls import (
     choice,
     choices,
     day,
-    forget_controls,
     number,
     reset,
     send_on_release,
@@ -17,11 +16,10 @@ from forecasting.dashboard.widgets.controls import (
 from forecasting.dashboard.widgets.days import window
 from forecasting.dashboard.widgets.forms import settings
 from forecasting.dashboard.widgets.mirror import mirror
-from forecasting.dashboard.widgets.polling import polling
 from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, use_in_forecast
 
 __all__ = [
-    "LONGEST_NAME", "choice", "choices", "day", "forget_controls", "mirror", "number", "polling",
-    "reset", "save_variant", "send_on_release", "settings", "slider", "steps", "tabs", "text",
-    "toggle", "use_in_forecast", "window",
+    "LONGEST_NAME", "choice", "choices", "day", "mirror", "number", "reset", "save_variant",
+    "send_on_release", "settings", "slider", "steps", "tabs", "text", "toggle", "use_in_forecast",
+    "window",
 ]  # fmt: skip

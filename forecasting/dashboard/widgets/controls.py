@@ -6,15 +6,12 @@ Labels are Markdown; pass users' words through `display.plain`.
 
 import math
 from collections.abc import Callable, Sequence
-from copy import copy
 from datetime import date
 from typing import Any
 
 import streamlit as st
 
 from forecasting.dashboard import state
-
-DRAWN = "controls as drawn"
 
 
 def slider[Option](
@@ -107,18 +104,6 @@ def reset() -> None:
     )
 
 
-def forget_controls() -> None:
-    """For the start of a whole run, whose request may hold the user's changes."""
-    st.session_state[DRAWN] = {}
-
-
-def hold_controls() -> None:
-    """Put back the values that the page was drawn with, whatever this request says."""
-    for key, value in st.session_state.get(DRAWN, {}).items():
-        if st.session_state.get(key, value) != value:
-            st.session_state[key] = value
-
-
 def _defaults() -> dict[str, Any]:
     return st.session_state.setdefault("defaults", {}).setdefault(state.page(), {})
 
@@ -129,7 +114,6 @@ def _kept(widget: Callable[..., Any], key: str, default: Any, /, *args: Any, **o
     if before != default and st.session_state.get(key) == before:
         st.session_state[key] = default  # an untouched control follows its default to new data
     value = widget(*args, key=key, bind="query-params", **options)
-    st.session_state.setdefault(DRAWN, {})[key] = copy(value)
     moved = state.workspace().controls.setdefault(state.page(), {})
     if value == default:
         moved.pop(key, None)

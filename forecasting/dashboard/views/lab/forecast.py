@@ -64,7 +64,7 @@ def show(problem: Problem, setup: Setup, bar: Any) -> None:
     left, right = charts.columns([2, 3])
     with left:
         every = WATCH_SECONDS if outcomes.unfinished else None
-        widgets.polling(every)(convergence)(outcomes.unfinished)
+        st.fragment(convergence, run_every=every)(outcomes.unfinished)
     with right:
         shown = report.forecast_chart(problem, outcomes.results)
         display.chart(*shown, key="forecast", title="Forecast of the held-out days")
