@@ -13,8 +13,8 @@ class Backend(ABC):
     ) -> Iterator[Result]:
         """Results in the order of the tasks. Function and tasks must be picklable."""
 
-    def prepare(self, function: Callable[..., object]) -> None:  # noqa: B027
-        """Start whatever will run this function, while the caller is still reading its input."""
+    def prepare(self, *modules: str) -> None:  # noqa: B027
+        """Start workers that import these, while the caller is still starting or reading."""
 
     def watch[Task, Result](
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress

@@ -10,6 +10,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -113,9 +114,9 @@ class Pool(Backend):
             for job in jobs:
                 job.cancel()
 
-    def prepare(self, function: Callable[..., object]) -> None:
+    def prepare(self, *modules: str) -> None:
         for _ in range(min(self.workers, MOST_PREPARED) if self.workers > 1 else 0):
-            _workers(self.workers).submit(callable, function)  # unpickling it imports its module
+            _workers(self.workers).submit(_import, modules)
 
     def submit[Result](self, function: Callable[..., Result], *args: Any) -> Job[Result]:
         """Start `function(*args, progress=...)`."""
@@ -130,6 +131,11 @@ class Pool(Backend):
         _workers.cache_clear()
         _mailbox().cleanup()
         _mailbox.cache_clear()
+
+
+def _import(modules: Iterable[str]) -> None:
+    for module in modules:
+        import_module(module)
 
 
 @cache

@@ -18,6 +18,8 @@ from forecasting.core.errors import Cancelled, LoadscopeError
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # loky would take the import of torch for a leak, and restart each worker that had just warmed up.
 ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"}
+# glibc would hand each freed matrix back to the system, and fault its pages in again for the next.
+KEPT_HEAP = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 IDLE_SECONDS = 3600
 ATTEMPTS = 2  # a process may be ended for another's fault, as when memory runs out
 
@@ -89,7 +91,7 @@ class Worker:
                 timeout=IDLE_SECONDS,
                 initializer=_settle_in,
                 initargs=[os.getpid()],
-                env=ONE_THREAD | ROOM_TO_GROW,
+                env=ONE_THREAD | ROOM_TO_GROW | KEPT_HEAP,
             )
             return self._executor.submit(task)
 

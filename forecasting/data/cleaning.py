@@ -62,7 +62,7 @@ def clean_load(load: Array, slots: int) -> Cleaned:
 def doubted_level(raw: Array, filled: Array, flags: Indices, slots: int) -> float:
     """The last readings over their filling, if they were set aside as a jump; otherwise 1."""
     steps = max(DOUBT_HOURS * slots // 24, 1)
-    if not np.isin(flags[-steps:], (Flag.DROPOUT, Flag.SPIKE)).all():
+    if not set(flags[-steps:].tolist()) <= {Flag.DROPOUT, Flag.SPIKE}:
         return 1.0
     usual = np.abs(filled[-steps:]).sum()
     return float(np.abs(raw[-steps:]).sum() / usual) if usual else 1.0

@@ -9,6 +9,7 @@ from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Note
 from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.file import StudyFile
+from forecasting.study.glance import holds_fleet
 from forecasting.study.opening import fleet_for_one_run
 from forecasting.study.study import Study
 
@@ -46,7 +47,7 @@ def open_fleet(path: str | Path | None, files: NewFiles) -> OpenFleet:
 
 def asks_for_all(path: str | Path | None, series: str | None, total: str | None) -> bool:
     """A study of many series is worked on whole, unless one of them is named."""
-    is_whole = series == ALL_SERIES or bool(path and not series and StudyFile(path).holds_fleet())
+    is_whole = series == ALL_SERIES or bool(path and not series and holds_fleet(path))
     if total is not None and not is_whole:
         raise SettingError("A total is that of many series. Give --series all with --total.")
     return is_whole

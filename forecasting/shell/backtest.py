@@ -8,7 +8,13 @@ from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_place_option, add_total_option
 from forecasting.shell.decision import add_decision_options, decision_options, say_decision
-from forecasting.shell.files import add_accept_option, add_file_options, asks_for_all, opened
+from forecasting.shell.files import (
+    add_accept_option,
+    add_file_options,
+    asks_for_all,
+    opened,
+    start_workers_for_all,
+)
 from forecasting.shell.options import add_run_options, typed_settings
 
 if TYPE_CHECKING:
@@ -54,6 +60,7 @@ def iso_date(text: str) -> date:
 
 
 def run(args: Namespace) -> None:
+    start_workers_for_all(args)
     from forecasting.api.backtests import backtest, check_outputs
     from forecasting.api.decisions import check_report
     from forecasting.data.feeds.open_meteo import ATTRIBUTION

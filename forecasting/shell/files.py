@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from forecasting.core.errors import SettingError
-from forecasting.data.read_options import FILE_OPTIONS, LISTS, ReadOptions
+from forecasting.data.read_options import ALL_SERIES, FILE_OPTIONS, LISTS, ReadOptions
 
 if TYPE_CHECKING:
     from forecasting.data.dataset import Dataset
@@ -62,6 +62,15 @@ def study_path(args: Namespace) -> str | None:
     from forecasting.study.file import is_study
 
     return args.files[0] if is_study(args.files[0]) else None
+
+
+def start_workers_for_all(args: Namespace) -> None:
+    """Before the slow imports, so that a fleet's workers make theirs meanwhile."""
+    from forecasting.core.backend_names import open_backend
+    from forecasting.study.glance import holds_fleet
+
+    if args.series == ALL_SERIES or (not args.series and holds_fleet(args.files[0])):
+        open_backend(args.backend).prepare("forecasting.fleet.runs", "scipy.linalg")
 
 
 def asks_for_all(args: Namespace) -> bool:

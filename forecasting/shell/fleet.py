@@ -7,7 +7,6 @@ from contextlib import suppress
 import pandas as pd
 
 from forecasting.core.backend_names import open_backend
-from forecasting.core.backends import Backend
 from forecasting.core.errors import SettingError
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.feeds.open_meteo import ATTRIBUTION
@@ -18,7 +17,7 @@ from forecasting.fleet.briefing import FAILED, FleetBriefing
 from forecasting.fleet.checkpoints import Checkpoints
 from forecasting.fleet.morning import forecast_fleet
 from forecasting.fleet.opening import OpenFleet, freshest, open_fleet
-from forecasting.fleet.runs import Runner, run_fleet
+from forecasting.fleet.runs import Runner
 from forecasting.methods.registry import DEFAULT
 from forecasting.outlook.outlook import days_ahead
 from forecasting.reports.export.fleet_files import FleetFiles
@@ -39,7 +38,7 @@ MOST_NOTICES = 20
 def run_backtest(args: Namespace, plan: Plan) -> None:
     outputs, variants = FleetFiles(args.out), chosen_variants(args, [DEFAULT])
     checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
-    opened = _opened(args, backend)
+    opened = _opened(args)
     study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study)[0])
     if args.place:
         study, notes = fetch_into(study, args.place)
@@ -61,7 +60,7 @@ def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequ
         raise SettingError("--edit is for one series. Name one with --series.")
     outputs, choices = FleetFiles(args.out, args.report, args.json), typed_choices(args)
     checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
-    opened = _opened(args, backend)
+    opened = _opened(args)
     file = None if args.dry_run else opened.file_to_issue_in(choices)
     wording.check_watch(watch, opened.study, choices)
     if may_ask := not (opened.file or args.place):  # a place tells the zone
@@ -85,8 +84,7 @@ def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequ
     return alerts
 
 
-def _opened(args: Namespace, backend: Backend) -> OpenFleet:
-    backend.prepare(run_fleet)
+def _opened(args: Namespace) -> OpenFleet:
     path = study_path(args)
     opened = open_fleet(path, new_files(args, args.files[bool(path) :]))
     tell(*opened.alerts)

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
 from forecasting.shell.choices import add_choices, typed_choices
-from forecasting.shell.files import add_accept_option, add_file_options, asks_for_all, opened
+from forecasting.shell.files import (
+    add_accept_option,
+    add_file_options,
+    asks_for_all,
+    opened,
+    start_workers_for_all,
+)
 
 if TYPE_CHECKING:
     from forecasting.reports.forecast.alerts import Alert
@@ -53,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    start_workers_for_all(args)
     from forecasting.api.forecasts import file_to_issue_in
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar

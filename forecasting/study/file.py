@@ -14,7 +14,6 @@ from filelock import FileLock
 
 from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.core.files import write_atomically
-from forecasting.data.read_options import ALL_SERIES
 from forecasting.study import parts, store, version_1
 from forecasting.study.folder import PRIVATE
 from forecasting.study.store import Listing, Revision, Store
@@ -68,13 +67,6 @@ class StudyFile:
             return self.path.stem, ""
         with store.on_disk(self.path) as opened, parts.untrusted(self.path.name):
             return _choices(opened)["name"], opened.maker
-
-    def holds_fleet(self) -> bool:
-        """Whether the study takes many series, without reading their data."""
-        if self._is_version_1():
-            return False
-        with store.on_disk(self.path) as opened, parts.untrusted(self.path.name):
-            return _choices(opened)["options"].get("series") == ALL_SERIES
 
     def history(self, most: int = store.KEPT_REVISIONS) -> list[Revision]:
         """The latest change first. All but the last in the list can be undone."""

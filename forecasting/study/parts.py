@@ -21,13 +21,12 @@ from forecasting.outlook.outlook import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import entries
 from forecasting.study.entries import Entry, Options
+from forecasting.study.glance import CHOICES, JSON
 from forecasting.study.series import Series, Total
 from forecasting.study.sources import GivenFiles
 from forecasting.study.store import Pieces, damaged
 from forecasting.study.study import Study
 
-JSON = "json"
-CHOICES = "choices"
 TOTAL = "total"
 SERIES = "series"  # what belongs to one series lies under its number
 PIECE_BYTES = 2**17  # a morning's rows then rewrite only the last piece of each column

@@ -1,11 +1,12 @@
 """How a horizon is cut into columns, and the scales on which load and weather are learnt."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Array, Indices, Mask, median, read_only
 from forecasting.data.view import View
 from forecasting.methods.auto.habits import Habit, habitual, with_new_habits
 
@@ -26,13 +27,14 @@ class Means:
 
     def __init__(self, values: Array | Mask, start: int = 0) -> None:
         self._start = start
-        self._sums = np.concatenate([[0.0], np.cumsum(values, dtype=float)])
+        self._sums = np.zeros(len(values) + 1)
+        np.add.accumulate(values, dtype=float, out=self._sums[1:])
 
     def __call__(self, starts: Indices, stops: Indices) -> Array:
         size = len(self._sums) - 1
         starts = np.minimum(np.maximum(starts - self._start, 0), size - 1)
         stops = np.minimum(np.maximum(stops - self._start, starts + 1), size)
-        return (self._sums[stops] - self._sums[starts]) / (stops - starts)
+        return (self._sums.take(stops) - self._sums.take(starts)) / (stops - starts)
 
 
 @dataclass(frozen=True)
@@ -94,15 +96,20 @@ def _smoothed(view: View, departure: Array) -> Array:
     """Quick swings away from the usual shape are partly noise, except just after the origin."""
     reach, steps = round(SMOOTH_HOURS * view.slots / 24), np.arange(len(departure))
     swings = departure - Means(departure)(steps - reach, steps + reach + 1)
-    noise = LARGEST_SWING * np.median(np.abs(swings))
+    noise = LARGEST_SWING * median(np.abs(swings))
     share = SMOOTH_SHARE * np.minimum(steps / (2 * reach + 1), 1)
     return departure - share * swings.clip(-noise, noise)
 
 
 def columns(view: View) -> tuple[Indices, Indices]:
     """Where each column starts and stops, in steps from the origin."""
-    starts = np.arange(0, view.horizon, -(-view.horizon // MOST_COLUMNS))
-    return starts, np.append(starts[1:], view.horizon)
+    return _columns(view.horizon)
+
+
+@cache
+def _columns(horizon: int) -> tuple[Indices, Indices]:
+    starts = np.arange(0, horizon, -(-horizon // MOST_COLUMNS))
+    return read_only(starts), read_only(np.append(starts[1:], horizon))
 
 
 def at_steps(view: View, values: Array) -> Array:
