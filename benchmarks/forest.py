@@ -13,13 +13,13 @@ from sklearn.ensemble import RandomForestRegressor
 from benchmarks.report import Measurement, show
 from forecasting.core.arrays import Array
 from forecasting.data.samples import load_sample
-from forecasting.learners.base import Examples, Holdout, Inputs
+from forecasting.learners.base import Examples, Holdout, Inputs, Learner, Resources
 from forecasting.learners.forest import Forest
 from forecasting.optimizers.bats import Bats
 from forecasting.optimizers.search import minimize
 from forecasting.optimizers.space import Space
 
-ROWS, CHECKED, LAGS, SAMPLED = 480, 96, 10, 20
+ROWS, CHECKED, LAGS, SAMPLED, SEEDS = 480, 96, 10, 20, 100
 
 
 class Watched(Space):
@@ -40,8 +40,8 @@ def paper_sized_rows() -> tuple[Examples, Examples]:
     return examples[:-CHECKED], examples[-CHECKED:]
 
 
-def scikit_learn_cost(train: Examples, check: Examples, point: Array) -> float:
-    forest = RandomForestRegressor(int(point[0]), max_features=int(point[1]), random_state=0)
+def scikit_learn_cost(train: Examples, check: Examples, point: Array, seed: int = 0) -> float:
+    forest = RandomForestRegressor(int(point[0]), max_features=int(point[1]), random_state=seed)
     forest.fit(train.inputs.table, train.targets[:, 0])
     return float(np.abs(forest.predict(check.inputs.table) - check.targets[:, 0]).mean())
 
@@ -58,13 +58,22 @@ def measure() -> Iterator[Measurement]:
     candidates = np.vstack(tried.points[:-1])
     sample = np.random.default_rng(0).permutation(candidates)[:SAMPLED]
     started = time.process_time()
-    costs = np.array([scikit_learn_cost(train, check, point) for point in sample])
+    for point in sample:
+        scikit_learn_cost(train, check, point)
     theirs = (time.process_time() - started) * len(candidates) / SAMPLED
     counts = f"{len(candidates)} candidates, {len(np.unique(candidates, axis=0))} of them distinct"
     detail = f"{ours:.1f} CPU s against {theirs:.0f}; {counts}"
     yield Measurement("Bat search over a forest", theirs / ours, "x", at_least=50, detail=detail)
-    gap = np.abs(objective(sample) / costs - 1).max()
-    yield Measurement("Largest relative difference in a candidate's MAE", gap, at_most=1e-9)
+    costs, alone = objective(sample), Learner.objective(Forest(), Holdout(train, check))(sample)
+    gap = np.abs(costs / alone - 1).max()
+    yield Measurement("Largest relative gap from a forest grown alone", gap, at_most=1e-9)
+
+    # The two draw other inputs from one seed, which moves an MAE by about 4%.
+    point, seeds = np.array([30, LAGS // 3]), range(SEEDS)
+    holdouts = [Holdout(train, check, resources=Resources(seed)) for seed in seeds]
+    own = sum(Forest().objective(holdout)(point[None])[0] for holdout in holdouts)
+    peer = sum(scikit_learn_cost(train, check, point, seed) for seed in seeds)
+    yield Measurement(f"MAE over scikit-learn's, {SEEDS} seeds", own / peer, at_most=1.02)
 
 
 if __name__ == "__main__":

@@ -60,14 +60,15 @@ def pca(table: Array, settings: PcaSettings) -> Components:
 
     `table` is (rows, factors). If no factor varies, the one component is the first factor.
     """
-    from sklearn.decomposition import PCA
-
     factors = table.shape[1]
     means, scales = table.mean(axis=0), spreads(table) if settings.standardise else np.ones(factors)
     if not varying(table).any():
         return Components(means, scales, np.eye(1, factors), np.ones(1), 1)
-    fitted = PCA(svd_solver="covariance_eigh").fit((table - means) / scales)
-    real = fitted.explained_variance_ratio_ > NO_VARIANCE
-    shares = fitted.explained_variance_ratio_[real]
+    scaled = (table - means) / scales
+    variances, vectors = np.linalg.eigh(scaled.T @ scaled)
+    shares, loadings = variances[::-1] / variances.sum(), vectors.T[::-1]
+    shares, loadings = shares[shares > NO_VARIANCE], loadings[shares > NO_VARIANCE]
+    # An eigenvector's sign is arbitrary, so its largest entry is made positive.
+    loadings *= np.sign(np.take_along_axis(loadings, np.abs(loadings).argmax(1)[:, None], 1))
     kept = int(np.searchsorted(shares.cumsum()[:-1], settings.share)) + 1
-    return Components(means, scales, fitted.components_[real], shares, kept)
+    return Components(means, scales, loadings, shares, kept)

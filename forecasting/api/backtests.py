@@ -16,12 +16,12 @@ from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.clock import to_zone
 from forecasting.evaluation.ablation import including
-from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.backtest import Backtest, backtest_method
 from forecasting.evaluation.decision import Decision, Prices, incumbent_named
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.seeds import SeededBacktest, run_seeds
 from forecasting.fleet.backtest import FleetBacktest
-from forecasting.methods.registry import BASELINE, DEFAULT, Methods, choose
+from forecasting.methods.registry import BASELINE, DEFAULT, NAIVE, Methods, choose
 from forecasting.reports.export.output_files import check_output, table_file, write_table
 
 COMPARED = (DEFAULT, BASELINE)
@@ -153,6 +153,8 @@ def backtest(
         methods = COMPARED if incumbent is None else DEFAULT
     variants = choose(methods, settings if incumbent is None else None)
     runner = open_backend(backend)
+    if sum(variant.base not in NAIVE for variant in variants) > 1:
+        runner.prepare(backtest_method)
     data = read_one(source, place=place, accept=accept, **options)
     if incumbent is not None:
         variants = choose(with_incumbent(variants, incumbent, data), settings)

@@ -26,7 +26,7 @@ from forecasting.evaluation.scored_steps import ScoredSteps
 from forecasting.evaluation.scores import Grouping, daily_losses, errors_by, peak_scores, scores
 from forecasting.evaluation.weather_notes import weather_notes
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.registry import BASELINE, NAIVE, Variant
+from forecasting.methods.registry import BASELINE, NAIVE, Variant, slow_first
 from forecasting.methods.run import Run, run_method
 
 LAST_WEEK = Variant(BASELINE, BASELINE)
@@ -249,7 +249,7 @@ def run_backtest(
     check_testable(data, plan)
     rivals = rival_results(data, plan, variants) if score_rivals else []
     task = partial(backtest_method, data, plan)
-    fitted = [variant for variant in variants if variant.base not in NAIVE]
+    fitted = slow_first(variant for variant in variants if variant.base not in NAIVE)
     results = {result.name: result for result in backend.watch(task, fitted, progress)}
     results |= {v.name: task(v) for v in variants if v.base in NAIVE}
     baseline = results[BASELINE] if LAST_WEEK in variants else None

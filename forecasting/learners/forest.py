@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from forecasting.learners.base import (
 )
 from forecasting.optimizers.space import Dimension, Space
 
+if TYPE_CHECKING:
+    from forecasting.learners.cart import Tree
+
 TREES_PER_TASK = 100  # enough work to be worth sending to another process
 
 
@@ -36,7 +39,7 @@ class Planting:
 class Forest(Learner):
     """The mean of CART trees, each grown on a bootstrap sample (Breiman 2001).
 
-    With the same seed it is scikit-learn's `RandomForestRegressor`, tree for tree.
+    It is scikit-learn's `RandomForestRegressor`, but for which inputs each split happens to draw.
     """
 
     kind: Literal["forest"] = "forest"
@@ -64,7 +67,7 @@ class Forest(Learner):
     def fit(self, examples: Examples, resources: Resources = PLAIN) -> Fitted:
         mtry = self._mtry(examples)
         plantings = list(self._plantings(mtry, 0, self.trees, resources.seed))
-        trees: list[Any] = []
+        trees: list[Tree] = []
         for grown in resources.backend.map(partial(_grow, *_arrays(examples)), plantings):
             trees += grown
             resources.progress(len(trees) / self.trees, "Growing trees")
@@ -120,7 +123,7 @@ class Forest(Learner):
 
 @dataclass(frozen=True, eq=False)
 class Trees(Fitted):
-    trees: tuple[Any, ...]
+    trees: tuple[Tree, ...]
     mtry: int
 
     def predict(self, inputs: Inputs) -> Array:
@@ -139,28 +142,27 @@ def _arrays(examples: Examples) -> tuple[Array, Array]:
     return _table(examples.inputs), np.ascontiguousarray(examples.targets, dtype=float)
 
 
-def _grow(table: Array, targets: Array, planting: Planting) -> list[Any]:
-    from sklearn import config_context
-    from sklearn.tree import DecisionTreeRegressor
+def _grow(table: Array, targets: Array, planting: Planting) -> list[Tree]:
+    from forecasting.learners.cart import Tree, grow
 
-    rows, trees = len(table), []
+    rows, columns, trees = len(table), np.ascontiguousarray(table.T), []
+    order = columns.argsort(kind="stable").astype(np.uint32)  # unsigned, they index faster
     # Seeding one generator again costs a twentieth of making a new one.
     random = np.random.RandomState(0)
-    cart = DecisionTreeRegressor(
-        max_features=planting.mtry, min_samples_leaf=planting.leaf_rows, random_state=random
-    )
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        for seed in planting.seeds:
-            random.seed(seed)
-            draws = np.bincount(random.randint(0, rows, rows), minlength=rows).astype(float)
-            random.seed(seed)
-            trees.append(cart.fit(table, targets, draws, check_input=False).tree_)
+    for seed in planting.seeds:
+        random.seed(seed)
+        draws = np.bincount(random.randint(0, rows, rows), minlength=rows).astype(float)
+        drawn = order.compress((draws > 0)[order].ravel()).reshape(len(columns), -1)
+        grown = grow(columns, drawn, targets, draws, planting.mtry, planting.leaf_rows, seed)
+        trees.append(Tree(*grown))
     return trees
 
 
-def _ask(trees: Sequence[Any], table: Array) -> Array:
+def _ask(trees: Sequence[Tree], table: Array) -> Array:
     """(trees, rows, outputs)"""
-    return np.stack([tree.predict(table).reshape(len(table), -1) for tree in trees])
+    from forecasting.learners.cart import leaves
+
+    return np.stack([t.mean[leaves(t.column, t.threshold, t.left, table)] for t in trees])
 
 
 def _votes(table: Array, targets: Array, unseen: Array, planting: Planting) -> Array:

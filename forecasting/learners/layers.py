@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from forecasting.learners.lstm import last_state
+
 EMBEDDING = 4  # numbers that tell a shared LSTM which factor it is reading
 SMALL_WEIGHT = 0.1
 
@@ -115,8 +117,8 @@ class FactorAttention(Attention):
         rows, factors, steps = series.shape
         embedding = self.embedding.weight.expand(rows, -1, -1)
         fixed = torch.cat([embedding, plain[:, None].expand(-1, factors, -1)], 2).flatten(0, 1)
-        states, _ = self.lstm(_by_step(series.reshape(-1, 1, steps), fixed))
-        keys = states[:, -1].unflatten(0, (rows, factors))
+        states = last_state(self.lstm, series.reshape(-1, 1, steps), fixed)
+        keys = states.contiguous().unflatten(0, (rows, factors))
         return cosine_attention(self.query(keys[:, 0]), keys), keys, keys[:, 0]
 
     def findings(self, series: Tensor, plain: Tensor, names: Sequence[str]) -> dict[str, Any]:

@@ -87,6 +87,10 @@ class Method(Settings):
         """The most recent days it learns from; None for all of them."""
         return None
 
+    def slow(self) -> bool:
+        """Whether to start it before others, so that it does not finish long after them."""
+        return False
+
     def missing_extra(self) -> str | None:
         """The install line, if the method needs a package that is absent."""
         return None

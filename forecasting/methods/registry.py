@@ -120,6 +120,11 @@ class OwnVariant(Variant):
         return Entry(self.base, "Yours", "Given from Python.", self.given)
 
 
+def slow_first(variants: Iterable[Variant]) -> list[Variant]:
+    """The order in which to start them, so that the workers finish together."""
+    return sorted(variants, key=lambda variant: bool(variant.missing) or not variant.method.slow())
+
+
 def named(methods: Methods) -> list[str | Variant]:
     """Methods in any of the forms that Python takes, as a list of names and variants."""
     if isinstance(methods, Mapping):

@@ -119,16 +119,56 @@ def test_kernel_elm_solves_unscaled_inputs():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("outputs", [1, 2])
-def test_the_forest_is_scikit_learns(outputs):
+def test_the_forest_is_scikit_learns_where_no_input_is_drawn(outputs):
+    """Leaves are large, since several inputs may cut a few rows alike and chance then picks one."""
     from sklearn.ensemble import RandomForestRegressor
 
-    train, check = lessons(outputs=outputs)[:100], lessons()[100:]
-    theirs = RandomForestRegressor(15, max_features=2, min_samples_leaf=2, random_state=7)
+    train, check = lessons(600, outputs=outputs)[:500], lessons(600)[500:]
+    theirs = RandomForestRegressor(15, max_features=6, min_samples_leaf=12, random_state=7)
     theirs.fit(train.inputs.table, train.targets.squeeze())
-    ours = Forest(trees=15, leaf_rows=2).fit(train, Resources(seed=7))
+    ours = Forest(trees=15, mtry=6, leaf_rows=12).fit(train, Resources(seed=7))
     np.testing.assert_allclose(
         ours.predict(check.inputs).squeeze(), theirs.predict(check.inputs.table)
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("leaf_rows", [1, 3])
+def test_large_forests_agree_with_scikit_learns_despite_repeated_and_constant_values(leaf_rows):
+    from sklearn.ensemble import RandomForestRegressor
+
+    rows = lessons()
+    table = np.column_stack([rows.inputs.table.round(1), np.ones((len(rows), 3))])
+    train, unseen = Examples(Inputs.of(table), rows.targets)[:100], table[100:]
+    theirs = RandomForestRegressor(1000, max_features=2, min_samples_leaf=leaf_rows, random_state=7)
+    expected = theirs.fit(table[:100], train.targets).predict(unseen)
+
+    def gap(mtry):
+        ours = Forest(trees=1000, mtry=mtry, leaf_rows=leaf_rows).fit(train, Resources(seed=7))
+        return np.abs(ours.predict(Inputs.of(unseen)) - expected).mean()
+
+    assert gap(2) < 0.02 < min(gap(1), gap(3))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", [(9, 1, 8), (1, 3, 1), (40, 2, 5)])
+@pytest.mark.parametrize("size", [1, 100], ids=["small", "saturating"])
+def test_the_written_out_lstm_has_torchs_states_and_gradients(shape, size):
+    import torch
+
+    from forecasting.learners.lstm import last_state
+
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        lstm = torch.nn.LSTM(shape[1] + 4, 7, batch_first=True)
+        series, fixed = size * torch.randn(shape), torch.randn(shape[0], 4, requires_grad=True)
+        pull = torch.randn(shape[0], 7)
+    steps = torch.cat([series.transpose(1, 2), fixed[:, None].expand(-1, shape[2], -1)], 2)
+    ours, theirs = (
+        (state, *torch.autograd.grad(state, [fixed, *lstm.parameters()], pull))
+        for state in (last_state(lstm, series, fixed), lstm(steps)[0][:, -1])
+    )
+    torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=1e-5 * size)
 
 
 class Posted:

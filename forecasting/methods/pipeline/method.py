@@ -87,6 +87,9 @@ class Pipeline(Method):
     def window_days(self) -> int:
         return self.window
 
+    def slow(self) -> bool:
+        return isinstance(self.learner, Network)
+
     def missing_extra(self) -> str | None:
         return missing_torch() if isinstance(self.learner, Network) else None
 

@@ -19,7 +19,7 @@ from forecasting.evaluation.backtest import (
     rival_result,
 )
 from forecasting.evaluation.plan import Plan
-from forecasting.methods.registry import BASELINE, NAIVE, Variant
+from forecasting.methods.registry import BASELINE, NAIVE, Variant, slow_first
 
 QUICK_ORIGINS = 100
 
@@ -52,7 +52,7 @@ def backtests(
     runs = {
         (variant.name, seeded): _run(data, plan if variant.base in NAIVE else seeded, variant)
         for seeded in plans
-        for variant in (*variants, LAST_WEEK)
+        for variant in (*slow_first(variants), LAST_WEEK)
     }
     kept = state.study().comparison
     done = {
