@@ -20,6 +20,7 @@ from forecasting.evaluation.significance import LEVEL, all_pairs, margin
 RUNS = 2000
 PEER_RUNS = 200
 SETTLING_DAYS = 60
+MEAN_ERROR = 10  # standard deviations, so that no error is below zero
 SIZES = [(methods, days) for methods in (2, 7) for days in (14, 28, 91, 364)]
 
 
@@ -40,8 +41,8 @@ class Errors:
         errors = lfilter(*response, shocks)[:, SETTLING_DAYS:] / spread
         errors[0] -= self.lead * np.sqrt(2)
         if self.skewed:  # and some days are hard for every method
-            errors = np.exp((errors + rng.normal(size=days)) / 2)
-        return errors
+            return np.exp((errors + rng.normal(size=days)) / 2)
+        return MEAN_ERROR + errors
 
 
 EQUAL = {
@@ -53,13 +54,20 @@ EQUAL = {
     "Seven-day horizon, 0.5": Errors(0.5, 7),
 }
 UNEQUAL = {f"Lead of {lead}": Errors(0.2, lead=lead) for lead in (0.5, 1, 2, 3)}
+UNEQUAL["Lead of 2, skewed"] = Errors(0.2, skewed=True, lead=2)
 
 Test = Callable[[Array, int], bool]
 
 
 def loadscope(losses: Array, horizon_days: int) -> bool:
+    """The first two methods are the planned pair."""
     leader = losses.mean(axis=1).argmin()
-    return bool((all_pairs(losses, horizon_days=horizon_days)[leader] < LEVEL).any())
+    return bool((all_pairs(losses, (0, 1), horizon_days=horizon_days)[leader] < LEVEL).any())
+
+
+def unplanned(losses: Array, horizon_days: int) -> bool:
+    """The first method, which may lead, is not of the planned pair."""
+    return loadscope(losses[::-1], horizon_days)
 
 
 def interval_misses(losses: Array, horizon_days: int) -> bool:
@@ -97,6 +105,7 @@ def rates(title: str, cases: dict[str, Errors], runs: int, test: Test = loadscop
 if __name__ == "__main__":
     print_table(rates("False alarms, %", EQUAL, RUNS), 1)
     print_table(rates("Power, %", UNEQUAL, RUNS // 4), 0)
+    print_table(rates("Power outside the planned pair, %", UNEQUAL, RUNS // 4, unplanned), 0)
     print_table(rates("A decision's interval misses, %", EQUAL, RUNS, interval_misses), 1)
     if find_spec("arch"):
         for name in ("Independent days", "Autocorrelation 0.5"):

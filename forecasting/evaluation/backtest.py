@@ -26,7 +26,7 @@ from forecasting.evaluation.scored_steps import ScoredSteps
 from forecasting.evaluation.scores import Grouping, daily_losses, errors_by, peak_scores, scores
 from forecasting.evaluation.weather_notes import weather_notes
 from forecasting.methods.contract import Context, Plain
-from forecasting.methods.registry import BASELINE, NAIVE, Variant, slow_first
+from forecasting.methods.registry import BASELINE, DEFAULT, NAIVE, Variant, slow_first
 from forecasting.methods.run import Run, run_method
 
 LAST_WEEK = Variant(BASELINE, BASELINE)
@@ -157,7 +157,9 @@ class Backtest(Displayable):
         """Whether the best method is significantly better than each of the others."""
         ranked = self.leaderboard.index
         losses = daily_losses(self.table)[ranked]
-        return significance.leads(losses, ranked[0], horizon_days=self.horizon_days)
+        return significance.leads(
+            losses, ranked[0], horizon_days=self.horizon_days, planned=(DEFAULT, BASELINE)
+        )
 
     @property
     def verdict(self) -> str:

@@ -97,8 +97,8 @@ class SeededBacktest(Backtest):
         One seed's luck lasts through all the days, so the days alone would take it for skill.
         """
         days = pd.concat(daily_losses(run.table) for run in self.runs).groupby(level=0).mean()
-        gaps = days[others].sub(days[self.reference], axis=0).to_numpy().T
-        by_day = significance.equal_accuracy(gaps, horizon_days=self.horizon_days)
+        theirs, own = (days[names].to_numpy().T for names in (others, [self.reference]))
+        by_day = significance.equal_ratio(theirs, own, horizon_days=self.horizon_days)
         maes = self.scores.MAE.unstack("method")
         by_seed = [_welch(maes[self.reference], maes[name]) for name in others]
         p_values = np.maximum(by_day, by_seed)

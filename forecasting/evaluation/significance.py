@@ -1,43 +1,62 @@
-"""Whether the leader's MAE is significantly lower than each other method's.
+"""Whether the leader's daily errors are significantly lower than each other method's.
 
 `benchmarks/significance.py` measures the false alarms and the power.
 """
 
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from forecasting.core.arrays import Array
 
 LEVEL = 0.05
 FEWEST_DAYS = 7
 SLOW_WAVES = 24  # faster ones say little about how far a mean can wander
-MOST_AUTOCORRELATION = 0.8  # of daily differences in MAE
+MOST_AUTOCORRELATION = 0.8  # of the daily gaps between two methods
+FLOOR = 0.05  # of the mean loss, added to each day's so that a faultless day has a logarithm
 
 
-def leads(daily_losses: pd.DataFrame, leader: str, *, horizon_days: int = 1) -> pd.DataFrame:
+def leads(
+    daily_losses: pd.DataFrame, leader: str, *, horizon_days: int = 1, planned: Collection[str] = ()
+) -> pd.DataFrame:
     """The leader against each other column: the gap, its corrected p-value, and the verdict."""
-    losses = daily_losses.dropna().to_numpy().T
-    p_values = all_pairs(losses, horizon_days=horizon_days)
-    place, means = daily_losses.columns.get_loc(leader), losses.mean(axis=1)
-    table = pd.DataFrame(
-        {"MAE behind": means - means[place], "p": p_values[place]}, daily_losses.columns
-    )
+    losses, names = daily_losses.dropna().to_numpy().T, daily_losses.columns
+    p_values = all_pairs(losses, np.flatnonzero(names.isin(planned)), horizon_days=horizon_days)
+    place, means = names.get_loc(leader), losses.mean(axis=1)
+    table = pd.DataFrame({"MAE behind": means - means[place], "p": p_values[place]}, names)
     return table.assign(real=table.p < LEVEL).drop(index=leader).rename_axis("method")
 
 
-def all_pairs(losses: Array, *, horizon_days: int = 1) -> Array:
+def all_pairs(losses: Array, planned: ArrayLike = (), *, horizon_days: int = 1) -> Array:
     """A square of corrected p-values, given a row of daily losses for each method.
 
     The leader is picked from these same days, so the correction is for every pair of methods.
+    A pair of rows that was `planned` before any data were seen weighs as much as all the others.
     """
     first, second = np.triu_indices(len(losses), 1)
+    is_planned = np.isin(first, planned) & np.isin(second, planned)
     p_values = np.ones((len(losses), len(losses)))
     p_values[first, second] = p_values[second, first] = holm(
-        equal_accuracy(losses[first] - losses[second], horizon_days=horizon_days)
+        equal_ratio(losses[first], losses[second], horizon_days=horizon_days),
+        np.where(is_planned, max(len(first) - 1, 1), 1),
     )
     return p_values
+
+
+def equal_ratio(first: Array, second: Array, *, horizon_days: int = 1) -> Array:
+    """For each pair of rows of daily losses, the p-value that their log ratio has a mean of zero.
+
+    In differences, a few hard days swamp the rest. A lead counts only if the means agree with it.
+    """
+    if first.shape[1] < days_needed(horizon_days):
+        return np.full(len(first), np.nan)
+    floor = FLOOR * (first + second).mean(axis=1, keepdims=True) / 2 + np.finfo(float).tiny
+    ratios = np.log((first + floor) / (second + floor))
+    agree = np.sign(ratios.mean(axis=1)) == np.sign((first - second).mean(axis=1))
+    return np.where(agree, equal_accuracy(ratios, horizon_days=horizon_days), 1)
 
 
 def days_needed(horizon_days: int) -> int:
@@ -89,11 +108,13 @@ def independent_margin(values: Array, tried: int = 1) -> float:
     return float(stdtrit(len(values) - 1, 1 - LEVEL / tried / 2) * error)
 
 
-def holm(p_values: Array) -> Array:
-    """Holm's step-down correction for testing several hypotheses at once."""
-    order = np.argsort(p_values)
+def holm(p_values: Array, weights: Array | None = None) -> Array:
+    """Holm's step-down correction, in which the hypotheses share the level by their weights."""
+    weights = np.ones(len(p_values)) if weights is None else weights
+    order = np.argsort(p_values / weights)
+    remaining = weights[order][::-1].cumsum()[::-1]
     adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    adjusted[order] = np.maximum.accumulate((p_values / weights)[order] * remaining)
     return np.minimum(adjusted, 1)
 
 

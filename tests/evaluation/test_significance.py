@@ -12,6 +12,24 @@ def test_holm_known_answer():
     np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.5])), [0.09, 0.04, 0.09, 0.5])
 
 
+def test_weighted_holm_hands_a_rejected_hypothesis_share_to_the_others():
+    adjusted = holm(np.array([0.02, 0.024, 0.5]), np.array([2, 1, 1]))
+    np.testing.assert_allclose(adjusted, [0.04, 0.048, 0.5])
+
+
+def test_a_lead_on_most_days_is_no_lead_if_the_mean_is_higher():
+    steady = np.random.default_rng(0).uniform(9, 11, 200)
+    risky = np.where(np.arange(200) % 20, steady / 2, 200)
+    assert leads(pd.DataFrame({"steady": steady, "risky": risky}), "steady").p.item() == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_faultless_days_and_methods_have_a_p_value():
+    poor = np.random.default_rng(0).uniform(1, 2, 28) * (np.arange(28) % 7 > 0)
+    found = leads(pd.DataFrame({"exact": 0.0, "twin": 0.0, "poor": poor}), "exact")
+    assert found.real.to_dict() == {"twin": False, "poor": True}
+
+
 def test_with_days_known_to_be_independent_it_is_students_test(monkeypatch):
     monkeypatch.setattr(significance, "_autocorrelations", lambda _: np.zeros(1))
     monkeypatch.setattr(significance, "_cosine_waves", significance._cosine_waves.__wrapped__)
@@ -41,6 +59,7 @@ def test_the_leader_among_equal_methods_is_seldom_called_better(errors, methods,
 
 def test_a_true_lead_is_mostly_found():
     assert alarms(Errors(0.2, lead=1), 2, 28, runs=100) > 80
+    assert alarms(Errors(0.2, skewed=True, lead=2), 7, 14, runs=100) > 80
     assert alarms(Errors(0.2, lead=1), 7, 91, runs=100) > 80
 
 
