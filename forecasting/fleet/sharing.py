@@ -1,6 +1,7 @@
-"""A series with a few weeks of history starts its tuning from what older series have learnt."""
+"""Tuning that starts from what a few series have learnt: for a young series, or a large fleet."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -19,33 +20,33 @@ from forecasting.methods.contract import Plain, Teachable
 YOUNG_DAYS = 84  # of observed load
 TEACHER_DAYS = 182
 MOST_TEACHERS = 6
+MANY = 24  # series to tune; from so many on, the steps that they save pay for the teachers
 
 
 def with_lessons(jobs: Mapping[str, Job], task: SeriesTask, backend: Backend) -> dict[str, Job]:
     """The teachers see nothing from the first origin of any pupil on."""
-    starts = {name: start for name, job in jobs.items() if (start := _start(task, job))}
-    pupils = [
-        name
-        for name, start in starts.items()
-        if not jobs[name].warm_starts and _days_before(jobs[name].data, start) < YOUNG_DAYS
-    ]
+    new = {name: job.data for name, job in jobs.items() if not job.warm_starts}
+    starts = {name: start for name, data in new.items() if (start := _start(task, data))}
+    is_many = len(starts) >= MANY
+    pupils = [n for n, start in starts.items() if is_many or _days_before(new[n], start) < YOUNG_DAYS]
     if not pupils:
         return dict(jobs)
     cut = min(starts[name] for name in pupils)
-    older = [job.data for job in jobs.values() if _days_before(job.data, cut) >= TEACHER_DAYS]
+    days = [(_days_before(job.data, cut), job.data) for job in jobs.values()]
+    older = [data for count, data in days if count >= TEACHER_DAYS]
+    older = older or [data for count, data in days if is_many and count >= YOUNG_DAYS]
     teachers = older[:: -(-len(older) // MOST_TEACHERS) or 1]
     lessons = {}
     for variant in task.variants:
         if teachers and not variant.missing and isinstance(method := variant.method, Teachable):
-            lessons[variant.name] = method.lesson(
-                list(backend.map(partial(_tuned, method, cut), teachers))
-            )
+            learnt = list(filter(None, backend.map(partial(_tuned, method, cut), teachers)))
+            lessons |= {variant.name: method.lesson(learnt)} if learnt else {}
     return {**jobs, **{name: replace(jobs[name], tuned=lessons) for name in pupils}}
 
 
-def _start(task: SeriesTask, job: Job) -> datetime | None:
+def _start(task: SeriesTask, data: Dataset) -> datetime | None:
     try:
-        return task.earliest_origin(job.data)
+        return task.earliest_origin(data)
     except LoadscopeError:  # its own run will say why
         return None
 
@@ -56,5 +57,6 @@ def _days_before(data: Dataset, time: datetime) -> float:
 
 def _tuned(method: Teachable, cut: datetime, data: Dataset) -> Plain:
     origin = min(data.position(cut), data.end) // data.slots * data.slots
-    with threadpool_limits(1):
+    with threadpool_limits(1), suppress(Exception):  # its own run will say why
         return method.learnt(view_at(weighted(data, origin), origin, data.slots))
+    return {}

@@ -31,6 +31,7 @@ from forecasting.methods.contract import Context, Model, Plain, Teachable
 
 RETUNE_DAYS = 91
 PLENTY_ROWS = 365
+TAUGHT_SAVING = 3  # times fewer steps, from where the other series of a fleet ended
 FADE_HOURS = 4  # neighbouring parts are blended this far either side of their border
 NEAR_HOURS = 2
 DOUBT = 4.0  # the variance added to a row that was wholly filled in
@@ -62,6 +63,7 @@ class DayKernel(Teachable):
         load, doubts, parts = layout.targets(view, origins), cuts.doubts(view, origins), []
         # More steps would overfit few rows.
         steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
+        steps = ceil(steps / TAUGHT_SAVING) if prior.groups else steps
         for k, inside in enumerate(cuts.shares > 0):
             progress = context.during(k / len(cuts.shares), (k + 1) / len(cuts.shares)).progress
             progress(0, "Fitting the day kernel")
