@@ -87,7 +87,7 @@ if study.is_fleet:
             choices.request(study)
     feed.lead(study)
     with st.container():
-        ready = runs.outlook(study, controls.answered(study))
+        ready = runs.outlook(study)
     with st.container():
         if ready:
             show_fleet(ready)

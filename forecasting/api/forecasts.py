@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from forecasting.core.errors import AlertError, SettingError
 from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.reading.doubts import doubt_notes
+from forecasting.fleet.one_series import outlooks_in_fleet
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Choice, Methods
 from forecasting.outlook.outlook import checked_levels, days_ahead
@@ -174,7 +176,14 @@ def forecast(
     watch.check(choices.applied_to(study).bounds)
     with progress_bar("Forecasting", progress) as bar:
         made = morning.forecast(
-            study, choices, runner, files, edit=edit, levels=levels, progress=bar
+            study,
+            choices,
+            runner,
+            files,
+            edit=edit,
+            levels=levels,
+            progress=bar,
+            make=partial(outlooks_in_fleet, levels=levels),
         )
     seen = made.briefing.study
     warn(doubt_notes(seen.data, days_ahead(seen.data, seen.request)))

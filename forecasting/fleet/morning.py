@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from forecasting.core.errors import DataError
 from forecasting.fleet.briefing import FleetBriefing
-from forecasting.fleet.outlook import Fleet, FleetOutlook
+from forecasting.fleet.fleet import Fleet
+from forecasting.fleet.outlook import FleetOutlook
 from forecasting.fleet.runs import Runner
 from forecasting.methods.bands import LEVELS
 from forecasting.study.changes import Choices, NewFiles
@@ -48,11 +49,6 @@ class FleetMorning:
         return bool(steps) and file.update(change, "; ".join(steps)).changed
 
 
-def fleet_of(study: Study) -> Fleet:
-    starts = {name: series.warm_starts for name, series in study.series.items()}
-    return Fleet(study.datasets(), study.total.name if study.total else None, starts)
-
-
 def forecast_fleet(
     study: Study,
     choices: Choices,
@@ -68,7 +64,7 @@ def forecast_fleet(
     study = choices.applied_to(seen)
     fetched = fetch_for_morning(study, choices.places, runner.progress)
     study = fetched.added_to(study)
-    outlooks = fleet_of(study).outlooks(
+    outlooks = Fleet.of(study).outlooks(
         choices.variants(study),
         study.request,
         runner,

@@ -1,4 +1,4 @@
-"""Tuning that starts from what a few series have learnt: for a young series, or a large fleet."""
+"""A series with a short history starts its tuning from what a few others have learnt."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,25 +18,26 @@ from forecasting.fleet.tasks import Job, SeriesTask
 from forecasting.methods.contract import Plain, Teachable
 
 YOUNG_DAYS = 84  # of observed load
-TEACHER_DAYS = 182
+OLD_DAYS = 182  # a series with more is best tuned by itself
 MOST_TEACHERS = 6
-MANY = 24  # series to tune; from so many on, the steps that they save pay for the teachers
+MANY = 24  # series that are not old; the steps that they save then pay for the teachers
 
 
 def with_lessons(jobs: Mapping[str, Job], task: SeriesTask, backend: Backend) -> dict[str, Job]:
     """The teachers see nothing from the first origin of any pupil on."""
     new = {name: job.data for name, job in jobs.items() if not job.warm_starts}
     starts = {name: start for name, data in new.items() if (start := _start(task, data))}
-    is_many = len(starts) >= MANY
-    pupils = [n for n, start in starts.items() if is_many or _days_before(new[n], start) < YOUNG_DAYS]
+    ages = {name: _days_before(new[name], start) for name, start in starts.items()}
+    is_many = sum(age < OLD_DAYS for age in ages.values()) >= MANY
+    pupils = [name for name, age in ages.items() if age < (OLD_DAYS if is_many else YOUNG_DAYS)]
     if not pupils:
         return dict(jobs)
     cut = min(starts[name] for name in pupils)
     days = [(_days_before(job.data, cut), job.data) for job in jobs.values()]
-    older = [data for count, data in days if count >= TEACHER_DAYS]
+    older = [data for count, data in days if count >= OLD_DAYS]
     older = older or [data for count, data in days if is_many and count >= YOUNG_DAYS]
     teachers = older[:: -(-len(older) // MOST_TEACHERS) or 1]
-    lessons = {}
+    lessons: dict[str, Plain] = {}
     for variant in task.variants:
         if teachers and not variant.missing and isinstance(method := variant.method, Teachable):
             learnt = list(filter(None, backend.map(partial(_tuned, method, cut), teachers)))

@@ -16,7 +16,7 @@ from forecasting.fleet.backtest import FleetBacktest
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Outlook
 from forecasting.reports.analysis import data as data_charts
-from forecasting.reports.forecast import comparison, fleet_wording, seeds, wording
+from forecasting.reports.forecast import comparison, fleet_backtest, fleet_wording, seeds, wording
 from forecasting.reports.forecast import decision as decision_parts
 from forecasting.reports.forecast import outlook as outlook_charts
 from forecasting.study.briefing import Briefing
@@ -128,4 +128,10 @@ def _fleet_backtest(result: FleetBacktest) -> Display:
     lines = fleet_wording.backtest_sentences(result)
     lines += fleet_wording.failure_lines(result.failures, with_method=True)[:MOST_ROWS]
     ranked = result.summary[result.summary.error.isna()].drop(columns=["note", "error"])
-    return Display(f"Backtest: {len(result.series):,} series", lines, ranked, lambda: result.table)
+    charts: dict[str, Chart] = {
+        "errors": partial(fleet_backtest.errors_chart, result),
+        "hardest": partial(fleet_backtest.hardest_chart, result),
+    }
+    charts |= {"total": partial(fleet_backtest.total_chart, result)} if result.total else {}
+    title = f"Backtest: {len(result.series):,} series"
+    return Display(title, lines, ranked, lambda: result.table, charts)

@@ -33,13 +33,14 @@ class SimilarDay:
 
 @dataclass(frozen=True)
 class Waterfall:
-    """At the time of the day's peak. The four figures add up to the forecast."""
+    """At the time of the day's peak. The figures add up to the forecast."""
 
     time: pd.Timestamp
     normal: float  # the mean of all days at this time of year
     calendar: float  # how this kind of day differs from that mean
     weather: float  # the model's response to this weather, as against the season's
     recent_level: float  # the rest: what the latest days suggest
+    reconciling: float  # with a fleet's total
 
 
 def similar_days(outlook: Outlook, day: Day, count: int = 5) -> list[SimilarDay]:
@@ -87,7 +88,9 @@ def waterfall(outlook: Outlook, day: Day) -> Waterfall:
     # The few days of this kind may have had unusual weather, which is no effect of the calendar.
     calendar = typical - normal - (in_alike - in_season)
     weather, recent_level = run.forecast[step] - in_season, in_alike - typical
-    return Waterfall(outlook.times[step], normal, calendar, weather, recent_level)
+    return Waterfall(
+        outlook.times[step], normal, calendar, weather, recent_level, outlook.reconciling[step]
+    )
 
 
 def _sun_and_wind_gap(view: View, past: Indices, number: int) -> Array | float:

@@ -178,6 +178,7 @@ class Outlook(Forecast, Displayable):
     edit: Array | float = 0.0  # load that the operator adds to the model's forecast
     late: int = 0  # steps from the origin to the time of issue
     fetch_failed: bool = False  # so any weather forecast is an earlier one
+    reconciled: Forecast | None = None  # with a fleet's total; it gives the curve, paths and band
 
     @property
     def origin(self) -> int:
@@ -189,6 +190,15 @@ class Outlook(Forecast, Displayable):
 
     @cached_property
     def model(self) -> Array:
+        return self.reconciled.model if self.reconciled else self._own
+
+    @cached_property
+    def reconciling(self) -> Array:
+        """What a fleet's total adds to the forecast of the series' own models."""
+        return np.nan_to_num(self.model - self._own)
+
+    @cached_property
+    def _own(self) -> Array:
         return self.joined(part.run.forecast for part in self.parts)
 
     def edited(self, edit: Mapping[str, float]) -> Self:
@@ -197,6 +207,8 @@ class Outlook(Forecast, Displayable):
 
     @cached_property
     def errors(self) -> Array:
+        if self.reconciled:
+            return self.reconciled.errors
         return self.joined(part.errors for part in self.parts)
 
     @cached_property
@@ -208,6 +220,8 @@ class Outlook(Forecast, Displayable):
         return [part.warm_start for part in self.parts]
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
+        if self.reconciled:
+            return self.reconciled.quantiles(levels) + self.edit
         bands = (widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
         return self.joined(bands) + self.edit
 

@@ -79,10 +79,11 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     spread: Array = np.ones(base.horizon)
     if causes := dict(_causes(scenario)):
         pairs = list(zip(runs, views, strict=True))
-        model = base.joined(run.predict(view) for run, view in pairs)
+        own = base.joined(run.predict(view) for run, view in pairs)
+        model = np.maximum(own + base.reconciling, lowest(runs[0].view))
         spread = base.joined(run.error_ratio(view) for run, view in pairs)
         notices = [text for view in views for text in range_notices(view)]
-        notices += _unanswered(base, causes, model)
+        notices += _unanswered(base, causes, own)
     edit = base.edit + in_hours(scenario.edit, base.times, step)
     added = scenario.added(model, base.times, step)
     fresh = tuple(text for text in dict.fromkeys(notices) if text not in base.notices)
@@ -97,10 +98,8 @@ def response(base: Outlook) -> Response | None:
     if view.temperature is None:
         return None
     steps = slice(day.start - base.origin, day.start - base.origin + len(day.forecast))
-    peaks = [
-        run.predict(_changed_view(base, view, Scenario(temperature=shift)))[steps].max()
-        for shift in RESPONSE_SHIFTS
-    ]
+    views = (_changed_view(base, view, Scenario(temperature=shift)) for shift in RESPONSE_SHIFTS)
+    peaks = [(run.predict(each)[steps] + base.reconciling[steps]).max() for each in views]
     # With a column of daily maxima beside others, the hottest column is the one people know.
     columns = [factor for factor in view.known.values() if factor.kind == "temperature"]
     hottest = max(columns, key=lambda factor: factor.celsius.mean())

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
@@ -63,6 +64,7 @@ def run(args: Namespace) -> int:
     from forecasting.api.forecasts import file_to_issue_in
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
+    from forecasting.fleet.one_series import outlooks_in_fleet
     from forecasting.outlook.outlook import days_ahead
     from forecasting.reports.export.forecast_files import ForecastFiles
     from forecasting.reports.forecast.alerts import Watch
@@ -88,7 +90,14 @@ def run(args: Namespace) -> int:
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
         morning = forecast(
-            study, choices, backend, files, edit=edit, levels=levels, progress=progress
+            study,
+            choices,
+            backend,
+            files,
+            edit=edit,
+            levels=levels,
+            progress=progress,
+            make=partial(outlooks_in_fleet, levels=levels),
         )
     if not may_ask:
         seen = morning.briefing.study

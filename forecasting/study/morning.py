@@ -1,6 +1,6 @@
 """The morning's run: add files and weather, forecast, and issue, as one change to the study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,6 +10,7 @@ from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 from forecasting.data.feeds.server import FeedError
 from forecasting.methods.bands import LEVELS
+from forecasting.methods.contract import Plain
 from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import Forecast, Outlook, Request, outlook
 from forecasting.outlook.warm_start import WarmStart
@@ -18,6 +19,9 @@ from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.feed import Fetch, fetch
 from forecasting.study.file import StudyFile
 from forecasting.study.study import Study
+
+# An outlook by each method that gives one, and why each of the others did not.
+type Outlooks = tuple[list[Outlook], dict[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +67,18 @@ def forecast(
     edit: Mapping[str, float] | None = None,
     levels: tuple[float, ...] = LEVELS,
     progress: Progress = silent,
+    make: Callable[[Study, Sequence[Variant], Backend, Progress], Outlooks] | None = None,
 ) -> Morning:
-    """Add the files and forecast. The choices and the file options hold for this run alone."""
+    """Add the files and forecast. The choices and the file options hold for this run alone.
+
+    `make` takes the place of `own_outlooks`.
+    """
     files = files or NewFiles()
     study, notes = files.seen_with(study)
     study = choices.applied_to(study)
     fetched = fetch_for_morning(study, choices.places, progress)
     study, notes = fetched.added_to(study), (*notes, *fetched.notes)
-    outlooks, failures = _outlooks(study, choices.variants(study), backend, progress)
+    outlooks, failures = (make or own_outlooks)(study, choices.variants(study), backend, progress)
     outlooks = [made.edited(edit) if edit else made for made in outlooks]
     if why := fetched.failure:
         outlooks = [replace(o, notices=(why, *o.notices), fetch_failed=True) for o in outlooks]
@@ -92,13 +100,18 @@ def fetch_for_morning(study: Study, places: Sequence[str], progress: Progress) -
         return Fetch(study.places, failure=f"The place could not be looked up. {error}")
 
 
-def _outlooks(
-    study: Study, variants: Sequence[Variant], backend: Backend, progress: Progress
-) -> tuple[list[Outlook], dict[str, str]]:
-    """An outlook by each method that gives one, and why each of the others did not."""
-    if len(variants) == 1:  # not worth starting a worker
+def own_outlooks(
+    study: Study,
+    variants: Sequence[Variant],
+    backend: Backend,
+    progress: Progress,
+    tuned: Mapping[str, Plain] | None = None,
+) -> Outlooks:
+    """`tuned` says where each method's tuning starts."""
+    tuned = tuned or {}
+    if len(variants) == 1 and not any(tuned.values()):  # not worth starting a worker
         return [study.outlook(variants[0], progress=progress)], {}
-    attempt = partial(_attempt, study.data, study.request, study.starts_for(study.request))
+    attempt = partial(_attempt, study.data, study.request, study.starts_for(study.request), tuned)
     results = list(backend.watch(attempt, variants, progress))
     failures = {v.name: r for v, r in zip(variants, results, strict=True) if isinstance(r, str)}
     if len(failures) == len(variants):
@@ -110,10 +123,13 @@ def _attempt(
     data: Dataset,
     request: Request,
     starts: Sequence[WarmStart],
+    tuned: Mapping[str, Plain],
     variant: Variant,
     progress: Progress = silent,
 ) -> Outlook | str:
     try:
-        return outlook(data, variant, request, starts, progress=progress)
+        return outlook(
+            data, variant, request, starts, tuned=tuned.get(variant.name), progress=progress
+        )
     except Exception as error:
         return explain(error)

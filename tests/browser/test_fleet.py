@@ -93,6 +93,12 @@ def test_a_total_is_offered_reconciled_changed_by_a_what_if_and_issued(app, tmp_
     app.click("Make them add up")
     assert "reconciled" in app.control("reconciling").inner_text()
     before = csv(app).set_index("series").peak
+    every = csv(app, "Forecast CSV", None)
+    open_row(app, list(before.index).index("South"))
+    assert "It is reconciled" in app.text
+    alone, curves = csv(app, "Forecast CSV", None), ["forecast", "q10", "q90"]
+    np.testing.assert_allclose(alone[curves], every[every.series == "South"][curves])
+    app.go("Fleet")
 
     app.slide("fleet.temperature", 4)
     assert (csv(app).set_index("series").peak - before > 0).all()

@@ -7,7 +7,7 @@ from forecasting.core.backends import Serial
 from forecasting.data.dataset import Factor
 from forecasting.evaluation.plan import Plan
 from forecasting.fleet.runs import Runner, run_each, run_fleet
-from forecasting.fleet.sharing import with_lessons
+from forecasting.fleet.sharing import MANY, with_lessons
 from forecasting.fleet.tasks import Backtesting, Job
 from forecasting.methods.registry import choose
 from tests.made_up import scrambled, town
@@ -56,3 +56,12 @@ def test_a_lesson_holds_nothing_from_the_first_origin_on():
 def test_with_no_older_series_there_is_no_lesson():
     young = {name: job for name, job in fleet().items() if "new" in name}
     assert not any(job.tuned for job in with_lessons(young, TASK, Serial()).values())
+
+
+@pytest.mark.parametrize(
+    ("count", "days", "is_taught"), [(MANY, 120, True), (MANY - 1, 120, False), (MANY, 200, False)]
+)
+def test_many_series_of_a_few_months_share_one_tuning(count, days, is_taught):
+    jobs = dict.fromkeys(map(str, range(count)), Job(town(days)))
+    taught = with_lessons(jobs, TASK, Serial()).values()
+    assert {bool(job.tuned) for job in taught} == {is_taught}

@@ -32,6 +32,12 @@ MAKERS = {
     "inspection": lambda: forecasting.inspect(TOWN.to_frame()),
     "backtest": lambda: forecasting.backtest(TOWN, {MARKUP: "knn", "y": "yesterday"}, **QUICK),
     "seeds": lambda: forecasting.backtest(TOWN, ["knn", "yesterday"], seeds=2, **QUICK),
+    "fleet": lambda: forecasting.backtest(
+        {MARKUP: TOWN, "b": replace(TOWN, load=TOWN.load + 900)},
+        {MARKUP: "last-week", "y": "yesterday"},
+        total="All",
+        **QUICK,
+    ),
     "study": issued,
     "outlook": lambda: forecasting.fit(TOWN.between(0, 69), "knn").outlook(),
     "vmd": lambda: forecasting.vmd(TOWN),
@@ -139,3 +145,14 @@ def test_a_papers_result_shows_its_verdicts_and_draws_its_charts():
     assert repr(result).startswith("Paper B: ")
     assert all(claim in repr(result) for claim in result.to_frame().Claim)
     assert result.plot().data
+
+
+def test_a_fleets_figures_hold_its_tables_values():
+    result = made("fleet")
+    best = result.leaderboard.index[0]
+    shares = result.summary[result.summary.method == best]["MAE % of load"]
+    assert list(result.plot().data[0].x) == sorted(shares, reverse=True)
+    total = result.table.query("series == 'All' and method == 'y'")
+    curves = {trace.name: trace.y for trace in result.plot("total").data}
+    np.testing.assert_array_equal(curves["y"], total.forecast)
+    np.testing.assert_array_equal(curves["Actual"], total.actual)

@@ -9,7 +9,8 @@ import pandas as pd
 from forecasting.data.reading.journal import listed
 from forecasting.fleet.backtest import FleetBacktest
 from forecasting.fleet.briefing import FAILED, RISKS, STALE, FleetBriefing, chance_beyond
-from forecasting.fleet.outlook import SeriesForecast, lookalike_notice
+from forecasting.fleet.fleet import lookalike_notice
+from forecasting.fleet.outlook import SeriesForecast
 from forecasting.fleet.reconciliation import REST, Gain
 from forecasting.reports.forecast.alerts import Alert, Watch
 from forecasting.reports.forecast.wording import chance, crossing, spread, study_facts

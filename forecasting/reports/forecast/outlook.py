@@ -224,13 +224,13 @@ def waterfall_chart(outlook: Outlook, day: Day) -> Shown:
         "Calendar": steps.calendar,
         "Weather": steps.weather,
         "Recent level": steps.recent_level,
-    }
+    } | ({"Reconciling": steps.reconciling} if outlook.reconciled else {})
     levels = np.cumsum([steps.normal, *causes.values()])
     figure = style.figure(y=with_unit(f"Load at {steps.time:%H:%M}", unit), height=300)
     style.name_columns(figure, x="Step").add_waterfall(
         x=["Normal day", *causes, "Forecast"],
         y=[steps.normal, *causes.values(), levels[-1]],
-        measure=["absolute", "relative", "relative", "relative", "total"],
+        measure=["absolute", *["relative"] * len(causes), "total"],
         text=[quantity(steps.normal), *map(signed, causes.values()), quantity(levels[-1])],
         textposition="outside",
         increasing_marker_color=style.ORANGE,

@@ -1,6 +1,7 @@
 """The fleet's forecast, made by the pages' workers and kept for every user."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -9,11 +10,13 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.core.progress import Progress, silent
 from forecasting.dashboard import jobs
 from forecasting.dashboard.cache import RESULTS, fingerprint
-from forecasting.fleet.morning import fleet_of
+from forecasting.dashboard.views.fleet.controls import answered
+from forecasting.fleet.fleet import Fleet
+from forecasting.fleet.one_series import FromFleet, from_fleet
 from forecasting.fleet.outlook import FleetOutlook
 from forecasting.fleet.runs import Runner
 from forecasting.fleet.tasks import model_inputs_key
-from forecasting.outlook.scenario import Scenario
+from forecasting.methods.registry import Variant
 from forecasting.study.study import Study
 
 
@@ -24,8 +27,8 @@ class _Unfinished(Exception):
 class _PageJobs(Backend):
     """Tasks become the scheduler's jobs, which take turns between users and can be stopped."""
 
-    def __init__(self) -> None:
-        self._rounds = count()
+    def __init__(self, slot: str) -> None:
+        self._slot, self._rounds = slot, count()
 
     def map[Task, Result](
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
@@ -36,7 +39,7 @@ class _PageJobs(Backend):
         self, function: Callable[..., Result], tasks: Sequence[Task], progress: Progress
     ) -> Iterator[Result]:
         calls = {f"Batch {n}": partial(function, task) for n, task in enumerate(tasks, 1)}
-        outcomes = jobs.run_all(f"fleet-{next(self._rounds)}", calls)
+        outcomes = jobs.run_all(f"{self._slot}-{next(self._rounds)}", calls)
         if outcomes.errors:
             raise LoadscopeError(next(iter(outcomes.errors.values())))
         if outcomes.pending:
@@ -44,20 +47,30 @@ class _PageJobs(Backend):
         return iter(outcomes.results.values())
 
 
-def outlook(study: Study, scenarios: Sequence[Scenario]) -> FleetOutlook | None:
-    """None until it is ready. The models answer the `scenarios` too, so a what-if needs no run."""
-    fleet, variant, request = fleet_of(study), study.variant, study.request
-    asked = [*{model_inputs_key(scenario): scenario for scenario in scenarios}.values()]
+def outlook(study: Study) -> FleetOutlook | None:
+    """None until it is ready."""
+    with suppress(_Unfinished):
+        return _whole(study, study.variant, _PageJobs("fleet-0"))
+    return None
+
+
+def for_one_series(study: Study, variant: Variant, place: int) -> FromFleet | None:
+    """None until it is ready. Each method on a page has a `place` of its own."""
+    whole = partial(_whole, study, variant, _PageJobs(f"fleet-{place}"))
+    with suppress(_Unfinished):
+        return from_fleet(study, variant, _PageJobs(f"lessons-{place}"), whole)
+    return None
+
+
+def _whole(study: Study, variant: Variant, backend: Backend) -> FleetOutlook:
+    """The models answer the Fleet page's scenarios too, so that a what-if needs no run."""
+    fleet, request = Fleet.of(study), study.request
+    asked = [*{model_inputs_key(scenario): scenario for scenario in answered(study)}.values()]
     starts = [job.start_keys for job in fleet.jobs(request).values()]
     key = fingerprint((outlook, fleet.series, fleet.total, starts, variant, request, asked))
-
-    def run() -> FleetOutlook:
-        return fleet.outlooks([variant], request, Runner(_PageJobs()), scenarios=asked)[0]
-
-    try:
-        return RESULTS.compute(key, run)
-    except _Unfinished:
-        return None
+    return RESULTS.compute(
+        key, lambda: fleet.outlooks([variant], request, Runner(backend), scenarios=asked)[0]
+    )
 
 
 def _unwatched[Task, Result](

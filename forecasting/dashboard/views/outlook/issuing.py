@@ -45,8 +45,8 @@ def show(study: Study, outlook: Outlook) -> None:
         st.number_input(label, value=0.0, format="%g", key="edit.load", help="Negative takes away.")
         st.text_input("Reason", key="edit.reason", max_chars=200)
         st.form_submit_button("Issue with this edit", on_click=_issue, args=[outlook, True])
-    apart = " This is the series' own forecast; Fleet reconciles it." * bool(study.total)
-    st.caption(plain(issue_sentence(issued, outlook) + apart))
+    reconciled = " It is reconciled with the other series." * bool(outlook.reconciled)
+    st.caption(plain(issue_sentence(issued, outlook) + reconciled))
 
 
 def _issue(outlook: Outlook, is_edited: bool) -> None:

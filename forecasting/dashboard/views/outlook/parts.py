@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
@@ -17,6 +17,9 @@ from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 
+if TYPE_CHECKING:
+    from forecasting.fleet.one_series import FromFleet
+
 type Files = Mapping[str, Callable[[], str | bytes]]  # what makes each, by its suffix
 NEW_DATA = "Weather and new load"  # a view of Outlook
 LABELS = {"html": "Report", "xlsx": "Excel workbook", "csv": "Forecast CSV"}
@@ -27,12 +30,25 @@ def outlooks(slot: str, study: Study, chosen: Sequence[Variant]) -> list[Outlook
     request, starts = study.request, study.starts_for(study.request)
     missing = {v.name: why for v in chosen if (why := v.missing)}
     able = [v for v in chosen if v.name not in missing]
-    calls = {v.name: partial(outlook, study.data, v, request, starts) for v in able}
+    added = _from_fleet(study, able) if study.is_fleet else {}
+    calls = {
+        v.name: partial(outlook, study.data, v, request, starts)
+        for v in able
+        if v.name in added or not study.is_fleet
+    }
+    calls |= {n: partial(calls[n], tuned=each.tuned) for n, each in added.items() if each.tuned}
     outcomes = jobs.run_all(slot, calls)
     with st.container():
         for name, error in (missing | outcomes.errors).items():
             st.warning(display.plain(f"{name}: {error}"), icon=":material/info:")
-    return list(outcomes.results.values())
+    return [added[n].applied_to(made) if added else made for n, made in outcomes.results.items()]
+
+
+def _from_fleet(study: Study, variants: Sequence[Variant]) -> dict[str, FromFleet]:
+    from forecasting.dashboard.views.fleet import runs  # which one series' first page need not load
+
+    found = {v.name: runs.for_one_series(study, v, place) for place, v in enumerate(variants)}
+    return {name: each for name, each in found.items() if each}
 
 
 def alerts(result: Forecast) -> None:

@@ -1,0 +1,189 @@
+"""Every series of a fleet forecast from one origin, and their total made from the results."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from forecasting.core.arrays import Mask
+from forecasting.data.dataset import DAY, Dataset
+from forecasting.data.reading.journal import listed
+from forecasting.data.totals import likely_total, summed, why_no_sum
+from forecasting.fleet.outlook import UNCHANGED_INPUTS, FleetOutlook, SeriesForecast
+from forecasting.fleet.reconciliation import REST, Reconciliation
+from forecasting.fleet.runs import Runner, run_fleet
+from forecasting.fleet.tasks import (
+    Forecasting,
+    Job,
+    Past,
+    Predicted,
+    model_inputs_key,
+    trusted_load,
+)
+from forecasting.methods.bands import LEVELS
+from forecasting.methods.limits import lowest
+from forecasting.methods.registry import Variant
+from forecasting.methods.schedule import Schedule
+from forecasting.outlook.outlook import (
+    PATHS,
+    Request,
+    error_paths,
+    origin_and_schedule,
+    widened,
+)
+from forecasting.outlook.quality import NOT_METERED
+from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.warm_start import WarmStart, latest_before
+from forecasting.study.study import Study
+
+SUM = "Sum of the series"
+PATH_VALUES = 12_000_000  # kept over all series; a large fleet keeps fewer paths of each
+FEWEST_PATHS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Fleet:
+    """What a fleet's forecast is made from."""
+
+    series: Mapping[str, Dataset]
+    total: str | None = None
+    warm_starts: Mapping[str, Sequence[WarmStart]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        starts = {name: series.warm_starts for name, series in study.series.items()}
+        return cls(study.datasets(), study.total.name if study.total else None, starts)
+
+    @cached_property
+    def until(self) -> datetime:
+        """Where the load ends: for the middle one of the series that came in the last day."""
+        ends = sorted(data.time(data.end) for data in self.series.values())
+        fresh = [end for end in ends if end > ends[-1] - DAY]
+        return fresh[len(fresh) // 2].to_pydatetime()
+
+    def outlooks(
+        self,
+        variants: Sequence[Variant],
+        request: Request,
+        runner: Runner,
+        *,
+        levels: Iterable[float] = LEVELS,
+        scenarios: Iterable[Scenario] = (),
+        fetch_failure: str = "",
+    ) -> list[FleetOutlook]:
+        """One for each method. It can then be put `under` any of these scenarios."""
+        days = self.schedule(self._eldest, request)[1].horizon / self._eldest.slots
+        steps = days * sum(data.slots for data in self.series.values())
+        paths = int(PATH_VALUES / steps) // FEWEST_PATHS * FEWEST_PATHS
+        task = Forecasting(
+            variants,
+            request,
+            self.until,
+            tuple(sorted({*LEVELS, *levels})),
+            [each for each in scenarios if model_inputs_key(each) != UNCHANGED_INPUTS],
+            min(max(paths, FEWEST_PATHS), PATHS),
+            bool(fetch_failure),
+        )
+        results = run_fleet(self.jobs(request), task, runner)
+        outlooks = []
+        for variant in variants:
+            made = {name: each[variant.name] for name, each in results.items()}
+            own = {
+                name: self._forecast(self.series[name], variant, request, each)
+                for name, each in made.items()
+                if not isinstance(each, str)
+            }
+            failures = {name: why for name, why in made.items() if isinstance(why, str)}
+            notices = (fetch_failure,) * bool(fetch_failure)
+            outlooks.append(
+                self._with_total(FleetOutlook(variant, own, failures, notices=notices), task)
+            )
+        return outlooks
+
+    def jobs(self, request: Request) -> dict[str, Job]:
+        origin = self._eldest.time(self.schedule(self._eldest, request)[0])
+        return {
+            name: Job(data, latest_before(data.position(origin), self.warm_starts.get(name, ())))
+            for name, data in self.series.items()
+        }
+
+    @cached_property
+    def lookalike(self) -> str | None:
+        """The series that is the sum of the others, though it was not named as the total."""
+        return None if self.total else likely_total(self.series)
+
+    @cached_property
+    def _eldest(self) -> Dataset:
+        return min(self.series.values(), key=lambda data: data.first_day)
+
+    def schedule(self, data: Dataset, request: Request) -> tuple[int, Schedule]:
+        return origin_and_schedule(data, request, data.position(self.until))
+
+    def _forecast(
+        self, data: Dataset, variant: Variant, request: Request, made: Predicted
+    ) -> SeriesForecast:
+        lead_in, behind = self.schedule(data, request)[1].lead_in, max(made.origin - data.end, 0)
+        curve = made.past.forecasts[-1]
+        return SeriesForecast(data, variant, request, made, curve, lead_in, behind, made.notices)
+
+    def _with_total(self, alone: FleetOutlook, task: Forecasting) -> FleetOutlook:
+        """A plain sum leaves out a series that looks like the total, or all would count twice."""
+        apart = self.total or self.lookalike
+        parts = {name: data for name, data in self.series.items() if name != apart}
+        results = {name: each.made for name, each in alone.own.items() if name != apart}
+        if len(parts) < 2 or not results:
+            return alone
+        if reason := why_no_sum(parts.values()):
+            return replace(alone, notices=(*alone.notices, reason))
+        data = self.series[self.total] if self.total else summed(parts.values(), SUM)
+        own = alone.own[self.total].made if self.total and self.total in alone.own else None
+        origin, schedule = self.schedule(data, task.request)
+        system = Reconciliation(data, own, parts, results, origin, schedule)
+        total = self._forecast(data, alone.variant, task.request, _predicted(system, own, task))
+        notices = [*alone.notices]
+        if system.before[-1, -1].any():
+            failed = listed(name for name in parts if name not in results)
+            notices.append(f"In the total, the latest load of {failed} stands in, as {REST}.")
+        if self.lookalike:
+            notices.append(lookalike_notice(self.lookalike))
+        if self.total and not own:
+            notices.append(f"'{self.total}' failed, so it is the plain sum of the others.")
+        return replace(
+            alone,
+            system=system,
+            own_total=total,
+            is_reconciled=bool(self.total),
+            notices=tuple(notices),
+        )
+
+
+def lookalike_notice(name: str) -> str:
+    return (
+        f"'{name}' is the sum of the other series. Take it as the total, and forecasts add up too."
+    )
+
+
+def _predicted(system: Reconciliation, own: Predicted | None, task: Forecasting) -> Predicted:
+    """The total's own forecast, or the plain sum, with the error paths of the reconciled one."""
+    parts = [each for each in system.results.values() if isinstance(each, Predicted)]
+    weather = sum(np.nan_to_num(each.weather_errors) for each in parts) + np.zeros((1, 1))
+    if own:
+        weather += system.shares[-1].sum() * np.nan_to_num(own.weather_errors - weather)
+    run = system.run_at(-1)
+    errors, own_errors = error_paths(run, task.request, weather)
+    bands = widened(run, errors, own_errors, task.levels) - run.forecast
+    offsets = dict(zip(task.levels, bands, strict=True))
+    if own:
+        return replace(own, errors=errors, offsets=offsets, weather_errors=weather)
+    lacks: dict[str, Mask] = {}
+    for name, steps in (lack for each in parts for lack in each.lacks.items()):
+        lacks[name] = lacks.get(name, False) | steps
+    lacks.pop(NOT_METERED, None)
+    past = Past.of(run.record.issued, trusted_load(run.view))
+    origin, stride = run.view.origin, run.view.stride
+    return Predicted(
+        past, lowest(run.view), {}, origin, stride, errors, offsets, weather, lacks, (), (), {}
+    )
