@@ -21,7 +21,8 @@ from forecasting.methods.bands import LEVELS, Issued, Record
 from forecasting.methods.contract import Context
 from forecasting.methods.registry import DEFAULT, METHODS
 from forecasting.methods.run import Run, run_method
-from forecasting.outlook.outlook import Request, error_paths, widened
+from forecasting.outlook.outlook import error_paths, widened
+from forecasting.outlook.request import Request
 from forecasting.outlook.risk import Day
 from forecasting.outlook.weather_error import TYPICAL_ERROR, in_other_weather, unit_noise
 

@@ -29,7 +29,7 @@ from forecasting.fleet.morning import forecast_fleet
 from forecasting.fleet.opening import OpenFleet, asks_for_all, freshest, open_fleet
 from forecasting.fleet.runs import Runner
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import days_ahead
+from forecasting.outlook.request import days_ahead
 from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.forecast import fleet_wording as wording
 from forecasting.reports.forecast.alerts import Watch

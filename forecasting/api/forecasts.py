@@ -29,7 +29,8 @@ from forecasting.data.reading.doubts import doubt_notes
 from forecasting.fleet.one_series import outlooks_in_fleet
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Choice, Methods
-from forecasting.outlook.outlook import checked_levels, days_ahead
+from forecasting.outlook.forecast import checked_levels
+from forecasting.outlook.request import days_ahead
 from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.export.forecast_files import ForecastFiles

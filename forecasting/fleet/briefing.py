@@ -17,8 +17,8 @@ from forecasting.fleet.outlook import FleetOutlook, SeriesForecast
 from forecasting.fleet.ranking import errors_of, ranked
 from forecasting.fleet.reconciliation import REST
 from forecasting.methods.bands import LEVELS
+from forecasting.outlook.forecast import quantile_name
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import quantile_name
 from forecasting.outlook.quality import OK, quality
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import BASE, Scenario

@@ -27,14 +27,9 @@ from forecasting.methods.bands import LEVELS
 from forecasting.methods.limits import lowest
 from forecasting.methods.registry import Variant
 from forecasting.methods.schedule import Schedule
-from forecasting.outlook.outlook import (
-    PATHS,
-    Request,
-    error_paths,
-    origin_and_schedule,
-    widened,
-)
+from forecasting.outlook.outlook import PATHS, error_paths, widened
 from forecasting.outlook.quality import NOT_METERED
+from forecasting.outlook.request import Request, origin_and_schedule
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart, latest_before
 from forecasting.study.study import Study

@@ -13,7 +13,9 @@ from forecasting.fleet.sharing import with_lessons
 from forecasting.fleet.tasks import Forecasting
 from forecasting.methods.contract import Plain
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Forecast, Outlook, origin_and_schedule
+from forecasting.outlook.forecast import Forecast
+from forecasting.outlook.outlook import Outlook
+from forecasting.outlook.request import origin_and_schedule
 from forecasting.study.morning import Outlooks, own_outlooks
 from forecasting.study.study import Study
 

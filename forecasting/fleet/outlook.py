@@ -17,12 +17,10 @@ from forecasting.fleet.tasks import (
 )
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Variant
+from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR, in_hours
-from forecasting.outlook.outlook import (
-    Forecast,
-    Request,
-)
 from forecasting.outlook.quality import OLD_LOAD
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart
 

@@ -22,7 +22,8 @@ from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest
 from forecasting.methods.registry import Variant
 from forecasting.methods.run import run_method
-from forecasting.outlook.outlook import PATHS, Outlook, Request, outlook
+from forecasting.outlook.outlook import PATHS, Outlook, outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.outlook.weather_error import PAIRS

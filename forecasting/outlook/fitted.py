@@ -24,7 +24,8 @@ from forecasting.outlook.coverage import (
     known,
     range_notices,
 )
-from forecasting.outlook.outlook import DayGroup, Outlook, Request, error_paths, outlook
+from forecasting.outlook.outlook import DayGroup, Outlook, error_paths, outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.sensitivity import Sensitivity
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.outlook.weather_error import weather_uncertainty

@@ -1,9 +1,7 @@
 """The forecast that an operator acts on: from the last observed load to the coming days."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 from functools import cached_property
 from typing import Self
 
@@ -12,11 +10,10 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.core.displayable import Displayable
-from forecasting.core.errors import HistoryError, SettingError
+from forecasting.core.errors import HistoryError
 from forecasting.core.progress import Progress, portion, silent
-from forecasting.core.settings import Settings, setting
-from forecasting.data.clock import to_zone, zone_named
-from forecasting.data.dataset import DAY, Dataset
+from forecasting.data.clock import to_zone
+from forecasting.data.dataset import Dataset
 from forecasting.data.foresight import as_known, with_todays_files
 from forecasting.data.stations import weighted
 from forecasting.methods.bands import LEVELS
@@ -24,43 +21,25 @@ from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest, plausible_errors
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
-from forecasting.methods.schedule import Schedule, horizon_steps, issue_slot, schedule_for
 from forecasting.outlook.archive_notices import archive_notices
 from forecasting.outlook.coverage import (
     cover,
     cover_notices,
-    day_spans,
     knowing_only,
     range_notices,
 )
+from forecasting.outlook.forecast import Forecast, forecast_table
 from forecasting.outlook.hours import in_hours
 from forecasting.outlook.quality import lacks, quality
-from forecasting.outlook.risk import Day
+from forecasting.outlook.request import Request, origin_and_schedule
 from forecasting.outlook.warm_start import WarmStart, run_to
 from forecasting.outlook.weather_error import (
-    TYPICAL_ERROR,
     WeatherUncertainty,
     load_errors,
     weather_uncertainty,
 )
 
 PATHS = 1000
-
-
-class Request(Settings):
-    """Which forecast to make."""
-
-    horizon: str = setting("1d", "How far past the rest of today: 1d to 7d, or under a day, as 2h.")
-    issue_time: str | None = setting(None, "The time of day at which the data end, as 10:00.")
-    day: date | None = setting(None, "A past day to forecast, from the data before it.")
-    weather_error: float = setting(
-        TYPICAL_ERROR,
-        "The temperature forecast's typical error at the origin; 0 takes the weather as certain.",
-        low=0,
-        high=5,
-        unit="°C",
-    )
-    seed: int = setting(0, "Seeds the method and the weather errors.", low=0, high=2**32 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,95 +53,6 @@ class DayGroup:
     errors: Array  # PATHS rows: the model's own errors plus those that the weather causes
     own_errors: Array
     weather_errors: Array  # the same seed gives every series the same weather in each row
-
-
-class Forecast(ABC):
-    """A curve with its error paths, and what can be read off them without the fitted models."""
-
-    data: Dataset
-    variant: Variant
-    request: Request
-    notices: tuple[str, ...]
-    lead_in: int
-    edit: Array | float
-
-    @property
-    @abstractmethod
-    def origin(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def horizon(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def model(self) -> Array: ...
-
-    @property
-    @abstractmethod
-    def errors(self) -> Array:
-        """Equally likely values of actual minus forecast, one path a row."""
-
-    @property
-    @abstractmethod
-    def lacks(self) -> Mapping[str, Mask]:
-        """The steps that had to do without something, by the name of the lack."""
-
-    @property
-    @abstractmethod
-    def warm_starts(self) -> Sequence[WarmStart]: ...
-
-    @abstractmethod
-    def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array: ...
-
-    @cached_property
-    def times(self) -> pd.DatetimeIndex:
-        return self.data.times(self.origin, self.origin + self.horizon)
-
-    @cached_property
-    def metered(self) -> Mask:
-        """The steps that get a forecast: those whose time of day has ever had readings."""
-        return self.data.metered[(self.origin + np.arange(self.horizon)) % self.data.slots]
-
-    @cached_property
-    def forecast(self) -> Array:
-        return self.model + self.edit
-
-    @cached_property
-    def actual(self) -> Array:
-        """What happened, for a past day; NaN where that is not known."""
-        seen = self.data.actual[self.origin : self.origin + self.horizon]
-        return np.pad(seen, (0, self.horizon - len(seen)), constant_values=np.nan)
-
-    @cached_property
-    def days(self) -> tuple[Day, ...]:
-        """Peak, minimum, ramp, energy and risks of each day."""
-        return self.days_of(self.forecast, self.errors)
-
-    @property
-    def first_whole(self) -> int:
-        """The place in `days` of tomorrow: the first whole day after the day of issue."""
-        tomorrow = self.origin + self.lead_in
-        return next(
-            (n for n, day in enumerate(self.days) if day.whole and day.start >= tomorrow), 0
-        )
-
-    def age(self, now: pd.Timestamp | None = None) -> timedelta:
-        """How long ago the last observed load ended, on the data's own clock."""
-        zone = zone_named(self.data.timezone) if self.data.timezone else None
-        now = now or pd.Timestamp.now(zone).tz_localize(None)
-        return now - self.data.time(self.data.end)
-
-    def days_of(self, forecast: Array, errors: Array) -> tuple[Day, ...]:
-        """Each from its first metered step to its last. In any break, the load before it holds."""
-        days = []
-        for span in day_spans(self.origin, self.horizon, self.data.slots):
-            if (seen := span.start + np.flatnonzero(self.metered[span])).size:
-                steps = seen[np.searchsorted(seen, np.arange(seen[0], seen[-1] + 1), "right") - 1]
-                days.append(
-                    Day(self.data, self.origin + int(seen[0]), forecast[steps], errors[:, steps])
-                )
-        return tuple(days)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -294,42 +184,6 @@ def outlook(
     )
 
 
-def origin_and_schedule(
-    data: Dataset, request: Request, end: int | None = None
-) -> tuple[int, Schedule]:
-    end = data.end if end is None else end
-    slot = issue_slot(request.issue_time, data.step)
-    under_a_day = horizon_steps(request.horizon, data.step) < data.slots
-    if request.day:
-        origin = data.position(request.day) + (slot or 0)
-        if slot and not under_a_day:
-            origin -= data.slots  # issued the day before
-        if not 0 < origin <= end:
-            raise SettingError(
-                f"{request.day:%d %b %Y} cannot be forecast: the load runs from "
-                f"{data.first_day:%d %b %Y} to {data.time(end):%d %b %Y %H:%M}."
-            )
-    elif slot is None:
-        origin = end
-    else:
-        # The day of issue is the one on which that time of day is nearest to the end of the load.
-        late = (slot - end) % data.slots
-        if 0 < 2 * late < data.slots:
-            usual = schedule_for(data.step, request.horizon, slot)
-            lead_in = 0 if under_a_day else usual.lead_in + late
-            return end, Schedule(usual.horizon + late, usual.stride, lead_in, late)
-        origin = end - (end - slot) % data.slots
-    if not under_a_day:
-        slot = origin % data.slots
-    return origin, schedule_for(data.step, request.horizon, slot)
-
-
-def days_ahead(data: Dataset, request: Request) -> float:
-    """How far past the last load the forecast reaches."""
-    origin, schedule = origin_and_schedule(data, request)
-    return max(origin + schedule.horizon - data.end, 0) / data.slots
-
-
 def error_paths(run: Run, request: Request, weather: Array | None = None) -> tuple[Array, Array]:
     """The method's own error paths with errors that the weather causes added, and without."""
     if weather is None:
@@ -346,32 +200,3 @@ def widened(run: Run, errors: Array, own_errors: Array, levels: tuple[float, ...
     """The method's own quantiles, moved out by as much as the weather widens the paths."""
     widening = np.quantile(errors, levels, axis=0) - np.quantile(own_errors, levels, axis=0)
     return np.sort(np.maximum(run.quantiles(levels) + widening, lowest(run.view)), axis=0)
-
-
-def forecast_table(
-    base: Outlook,
-    forecast: Array,
-    quantiles: Callable[[tuple[float, ...]], Array],
-    levels: Iterable[float],
-) -> pd.DataFrame:
-    """On the wall-clock grid, with q10 and q90 before any other quantiles."""
-    ordered = tuple(sorted({*LEVELS, *levels}))
-    rows = dict(zip(ordered, quantiles(ordered), strict=True))
-    columns = {"timestamp": base.times, "method": base.variant.name, "forecast": forecast}
-    return pd.DataFrame(columns | {quantile_name(n): rows[n] for n in (*LEVELS, *ordered)})
-
-
-def quantile_name(level: float) -> str:
-    return f"q{100 * level:02g}"
-
-
-def checked_levels(quantiles: Iterable[float]) -> tuple[float, ...]:
-    levels = tuple(quantiles)
-    if not all(0.01 <= level <= 0.99 for level in levels):
-        raise SettingError(f"Quantiles lie between 0.01 and 0.99, unlike {levels}.")
-    return levels
-
-
-def last_whole_day(data: Dataset) -> date:
-    """The latest day whose outlook can be set against what happened."""
-    return data.first_day + (data.end // data.slots - 1) * DAY

@@ -10,7 +10,8 @@ from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.outlook.coverage import has_history, known
 
 if TYPE_CHECKING:
-    from forecasting.outlook.outlook import Forecast, Outlook
+    from forecasting.outlook.forecast import Forecast
+    from forecasting.outlook.outlook import Outlook
 
 OK = "ok"
 NO_WEATHER, PART_WEATHER, OLD_WEATHER = "no-weather", "part-weather", "old-weather"

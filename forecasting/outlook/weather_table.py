@@ -12,7 +12,7 @@ from forecasting.data.cleaning import POSSIBLE
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.outlook.coverage import BRIDGED_GAP, LOOSE_END
-from forecasting.outlook.outlook import Request, origin_and_schedule
+from forecasting.outlook.request import Request, origin_and_schedule
 from forecasting.outlook.weather_error import is_daily
 from forecasting.outlook.what_if import adjustable
 

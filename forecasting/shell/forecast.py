@@ -65,7 +65,7 @@ def run(args: Namespace) -> int:
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
     from forecasting.fleet.one_series import outlooks_in_fleet
-    from forecasting.outlook.outlook import days_ahead
+    from forecasting.outlook.request import days_ahead
     from forecasting.reports.export.forecast_files import ForecastFiles
     from forecasting.reports.forecast.alerts import Watch
     from forecasting.shell.alerts import check

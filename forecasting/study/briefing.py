@@ -11,7 +11,8 @@ from forecasting.data.energy import energy_unit
 from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Forecast, Outlook, forecast_table
+from forecasting.outlook.forecast import Forecast, forecast_table
+from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import spans_label
 from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.scenario_file import scenario_lines

@@ -17,9 +17,10 @@ from forecasting.data.feeds.open_meteo import Answer
 from forecasting.data.feeds.server import FeedError, Server
 from forecasting.data.reading.vocabulary import find_name
 from forecasting.data.sharing import columns_key, once_for_all
+from forecasting.study.choosing import unused_name
 from forecasting.study.relabelling import without_columns
 from forecasting.study.sources import with_fetched
-from forecasting.study.study import Study, unused_name
+from forecasting.study.study import Study
 
 NOWHERE = "none"  # typed in place of a place, to stop the feed
 MOST_PLACES = 10

@@ -13,10 +13,11 @@ from itertools import count
 from pathlib import Path
 
 from forecasting.core.errors import LoadscopeError
+from forecasting.study.choosing import LONGEST_NAME, unused_name
 from forecasting.study.file import SUFFIX, StudyFile
 from forecasting.study.folder import Visitor, make_private
 from forecasting.study.store import NoRoom
-from forecasting.study.study import LONGEST_NAME, Study, unused_name
+from forecasting.study.study import Study
 
 GUESTS = "guests"
 GUEST_STUDIES, GUEST_BYTES, ALL_GUESTS_BYTES = 20, 250 * 2**20, 10 * 2**30

@@ -12,7 +12,9 @@ from forecasting.data.feeds.server import FeedError
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Plain
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Forecast, Outlook, Request, outlook
+from forecasting.outlook.forecast import Forecast
+from forecasting.outlook.outlook import Outlook, outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.briefing import Briefing
 from forecasting.study.changes import Choices, NewFiles

@@ -17,7 +17,7 @@ from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.sharing import columns_key, with_columns_of
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import entries
 from forecasting.study.entries import Entry, Options

@@ -12,7 +12,8 @@ from forecasting.core import metrics
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import Dataset
 from forecasting.outlook.coverage import day_spans
-from forecasting.outlook.outlook import Forecast, Outlook
+from forecasting.outlook.forecast import Forecast
+from forecasting.outlook.outlook import Outlook
 from forecasting.study.relabelling import regridded
 
 MODEL_SCORES = [

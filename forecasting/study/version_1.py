@@ -16,7 +16,7 @@ from forecasting.data.clock import is_fixed
 from forecasting.data.read_options import ReadOptions
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import basis_of
 from forecasting.study.comparison import Comparison

@@ -15,7 +15,8 @@ from forecasting.evaluation.backtest import backtest_method, run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import METHODS
 from forecasting.outlook.miss import explain_miss
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.reports.forecast.miss import miss_chart
 from forecasting.study.study import Study
 from tests.data.test_stations import COLUMNS, region

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from forecasting.data.samples import load_sample
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.what_if import what_if
 

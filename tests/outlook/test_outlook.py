@@ -11,7 +11,8 @@ from forecasting.data.dataset import Factor
 from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
 from forecasting.outlook.explanation import similar_days, waterfall
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.weather_error import (
     DAILY_GROWTH,
     TYPICAL_ERROR,

@@ -7,7 +7,8 @@ import pytest
 
 from forecasting.core.errors import HistoryError
 from forecasting.data.view import view_at
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.weather_error import is_weather
 from forecasting.reports.export.html import html_report

@@ -5,7 +5,8 @@ import pytest
 
 from forecasting.core.errors import SettingError
 from forecasting.data.merge import merge
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.weather_table import daily_table, from_daily, from_hourly, hourly_table
 from tests.made_up import town
 from tests.mornings import LAST_WEEK, morning

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Factor
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import DemandResponse, Scenario
 from forecasting.outlook.what_if import response, what_if
 from tests.made_up import town

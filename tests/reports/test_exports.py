@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook

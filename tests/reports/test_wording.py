@@ -1,5 +1,6 @@
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.reports.forecast.wording import origin_sentence
 from tests.forecast_weather import with_forecasts
 from tests.made_up import town

@@ -10,7 +10,8 @@ import pytest
 from forecasting.data.archive import Issue
 from forecasting.data.dataset import Factor
 from forecasting.data.merge import with_archives
-from forecasting.outlook.outlook import Request, outlook
+from forecasting.outlook.outlook import outlook
+from forecasting.outlook.request import Request
 from forecasting.reports.forecast.outlook import outlook_figure
 from forecasting.study.study import Study
 from tests.made_up import town

@@ -24,7 +24,7 @@ from forecasting.core.errors import DataError, LoadscopeError
 from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.study import parts, store, version_1
 from forecasting.study.file import StudyFile, from_bytes, is_study, to_bytes

@@ -9,7 +9,7 @@ import pytest
 
 from forecasting.core.errors import SettingError
 from forecasting.data.reading import Question, ReadOptions, read
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.weather_table import daily_table, from_daily
 from forecasting.study.study import Study
 from tests.data.reading.look_alikes import air, series

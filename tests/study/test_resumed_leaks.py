@@ -9,7 +9,7 @@ import pytest
 import forecasting
 from forecasting.data.reading import tidy
 from forecasting.methods.bands import Record
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.plugins.leaks import scrambled_table
 from forecasting.study.misfits import Kind
 from forecasting.study.study import Study

@@ -14,9 +14,10 @@ from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.methods.registry import Variant
 from forecasting.outlook import warm_start
-from forecasting.outlook.outlook import Request
+from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
-from forecasting.study.study import Study, unused_name
+from forecasting.study.choosing import unused_name
+from forecasting.study.study import Study
 from forecasting.study.track_record import previous
 from tests.mornings import EXACT, LAST_WEEK, morning, rows
 from tests.mornings import exact_method as exact_method

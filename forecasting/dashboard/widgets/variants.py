@@ -9,7 +9,7 @@ from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.dashboard import state
 from forecasting.dashboard.display import plain
 from forecasting.methods.registry import METHODS, Variant
-from forecasting.study.study import unused_name
+from forecasting.study.choosing import unused_name
 
 LONGEST_NAME = 40
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from forecasting.data.clock import to_zone
 from forecasting.data.energy import energy_unit
+from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Forecast
 from forecasting.outlook.quality import OK
 from forecasting.outlook.risk import Bound, Day, Estimate
 from forecasting.reports.forecast.alerts import Alert

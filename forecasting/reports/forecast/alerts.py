@@ -6,8 +6,8 @@ from itertools import product
 from typing import Literal, Self
 
 from forecasting.core.errors import SettingError
+from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Forecast
 from forecasting.outlook.quality import NO_WEATHER, OLD_WEATHER, PART_WEATHER
 from forecasting.outlook.risk import Bound
 from forecasting.reports.forecast.wording import chance, crossing, duration

@@ -11,7 +11,8 @@ from forecasting.core import metrics
 from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.explanation import similar_days, waterfall
-from forecasting.outlook.outlook import Forecast, Outlook
+from forecasting.outlook.forecast import Forecast
+from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.quality import NO_WEATHER
 from forecasting.outlook.risk import Bound, Day, spans_label
 from forecasting.reports import style

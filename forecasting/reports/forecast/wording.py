@@ -8,8 +8,9 @@ import pandas as pd
 from forecasting.data.clock import zone_named
 from forecasting.data.energy import energy_unit
 from forecasting.data.foresight import forecast_share
+from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR
-from forecasting.outlook.outlook import Forecast, Outlook
+from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Bound, Estimate
 from forecasting.reports.style import quantity
 from forecasting.study.study import Study

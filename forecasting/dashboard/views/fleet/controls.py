@@ -14,8 +14,9 @@ from forecasting.fleet.morning import with_issued
 from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook, SeriesForecast
 from forecasting.outlook.coverage import known
 from forecasting.outlook.scenario import Scenario
+from forecasting.study.choosing import unused_name
 from forecasting.study.morning import issuing
-from forecasting.study.study import Study, unused_name
+from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast
 
 SHIFTS = (-8, -5, -3, -2, -1, 0, 1, 2, 3, 5, 8)  # °C

@@ -16,7 +16,7 @@ from forecasting.data.dataset import DAY
 from forecasting.methods.registry import METHODS, Variant
 from forecasting.methods.schedule import horizon_steps
 from forecasting.outlook.coverage import cover, known
-from forecasting.outlook.outlook import last_whole_day
+from forecasting.outlook.request import last_whole_day
 from forecasting.outlook.risk import recent_peak
 from forecasting.outlook.weather_error import TYPICAL_ERROR
 from forecasting.study.study import Study

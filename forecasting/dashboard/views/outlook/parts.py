@@ -10,7 +10,8 @@ import streamlit as st
 from forecasting.core.text import csv_download, decimals
 from forecasting.dashboard import display, jobs, state
 from forecasting.methods.registry import Variant
-from forecasting.outlook.outlook import Forecast, Outlook, outlook
+from forecasting.outlook.forecast import Forecast
+from forecasting.outlook.outlook import Outlook, outlook
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
 from forecasting.reports.forecast.alerts import STALE_HOURS, Watch

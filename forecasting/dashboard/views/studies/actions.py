@@ -8,10 +8,10 @@ import streamlit as st
 
 from forecasting.dashboard import state, study_picker
 from forecasting.dashboard.display import grid_height, plain
+from forecasting.study.choosing import LONGEST_NAME
 from forecasting.study.file import SUFFIX, to_bytes
 from forecasting.study.library import GUEST_BYTES, GUEST_LIFETIME, GUEST_STUDIES
 from forecasting.study.samples import copy_of_sample
-from forecasting.study.study import LONGEST_NAME
 
 
 def buttons() -> None:

@@ -13,13 +13,14 @@ from forecasting.dashboard.views.data import upload
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Upload
 from forecasting.outlook.hours import ALL_DAY, span
-from forecasting.outlook.outlook import last_whole_day
+from forecasting.outlook.request import last_whole_day
 from forecasting.outlook.risk import recent_peak
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import parse_scenarios, scenario_text
 from forecasting.outlook.what_if import adjustable
 from forecasting.reports.forecast.what_if import title_of
-from forecasting.study.study import Study, unused_name
+from forecasting.study.choosing import unused_name
+from forecasting.study.study import Study
 
 KINDS_OF_DAY = {"As it is": "unchanged", "Holiday": "holiday", "Workday": "workday"}
 NO_FACTOR = "(none)"
