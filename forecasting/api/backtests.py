@@ -154,7 +154,7 @@ def backtest(
     variants = choose(methods, settings if incumbent is None else None)
     runner = open_backend(backend)
     if sum(variant.base not in NAIVE for variant in variants) > 1:
-        runner.prepare(backtest_method)
+        runner.prepare(backtest_method.__module__)
     data = read_one(source, place=place, accept=accept, **options)
     if incumbent is not None:
         variants = choose(with_incumbent(variants, incumbent, data), settings)
