@@ -1,13 +1,9 @@
 """Figures and sentences about a decomposition."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
-from numpy.typing import ArrayLike
 
 from forecasting.analysis.modes import SWEPT_COUNTS, Edge, Race, Sweep, amplitudes, period_hours
 from forecasting.analysis.vmd import Decomposition
@@ -16,10 +12,9 @@ from forecasting.core.text import decimals, with_unit
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import PLANTED
 from forecasting.reports import style
+from forecasting.reports.analysis.lanes import PANEL_POINTS, Lane, add_to_lane, stack
 from forecasting.reports.style import Shown, quantity
 
-PANEL_POINTS = 900
-LANE_FOOT, LANE_TOP = 0.04, 0.67  # of a lane's height; its heading takes the rest
 PLANTED_WITHIN = 0.03  # of its period, for a mode to count as a planted wave
 
 
@@ -49,7 +44,7 @@ def modes_chart(data: Dataset, days: range, found: Decomposition, membership: In
         sentence += f" Found {(gaps < PLANTED_WITHIN).sum()} of the planted periods ({planted} h)."
     if not found.converged:
         sentence += f" The modes were still moving when stopped, after {found.iterations} passes."
-    return _stack(data, days, panels), sentence
+    return stack(_times(data, days), data.unit, panels), sentence
 
 
 def modes_table(data: Dataset, found: Decomposition, membership: Indices) -> pd.DataFrame:
@@ -76,7 +71,7 @@ def groups_chart(data: Dataset, days: range, found: Decomposition, membership: I
         )
     swings = ", ".join(quantity(values.std(), data.unit) for values in groups)
     sentence = f"The groups sum to the load, and are forecast apart. Standard deviations: {swings}."
-    return _stack(data, days, panels), sentence
+    return stack(_times(data, days), data.unit, panels), sentence
 
 
 def spectrum_chart(data: Dataset, signal: Array, found: Decomposition) -> Shown:
@@ -214,10 +209,13 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
 
 def race_chart(data: Dataset, days: range, race: Race) -> Shown:
     panels = [(f"Mode {k + 1}", mode, style.BLUE) for k, mode in enumerate(race.ours)]
-    figure, times = _stack(data, days, panels), _times(data, days)[-race.ours.shape[1] :]
+    figure, times = (
+        stack(_times(data, days), data.unit, panels),
+        _times(data, days)[-race.ours.shape[1] :],
+    )
     dotted = {"color": style.ORANGE, "dash": style.DASHES[2], "width": 1.5}
     for k, (ours, theirs) in enumerate(zip(race.ours, race.theirs, strict=True)):
-        _add_to_lane(figure, Lane(k, ours), times, theirs, f"Mode {k + 1}, vmdpy", dotted)
+        add_to_lane(figure, Lane(k, ours), times, theirs, f"Mode {k + 1}, vmdpy", dotted)
     sentence = (
         f"On the window's last {len(times):,} values, {race.passes} passes took vmdpy (dotted) "
         f"{quantity(1000 * race.their_seconds, 'ms')} and Loadscope "
@@ -237,67 +235,3 @@ def _share(share: float) -> str:
 
 def _period_axis(*hours: float) -> dict[str, Any]:
     return {"type": "log", "tickvals": hours, "tickformat": "~g", "tickangle": 0}
-
-
-def _two_ticks(values: Array) -> list[float]:
-    """Round values near the bottom and the top of a low panel, where Plotly would show only 0."""
-    low, high = values.min(), values.max()
-    step = 10 ** np.floor(np.log10((high - low) / 3 or 1))
-    inset = (high - low) / 12
-    return [np.ceil((low + inset) / step) * step, np.floor((high - inset) / step) * step]
-
-
-@dataclass(frozen=True, eq=False)
-class Lane:
-    """One of the rows that share a vertical axis, scaled so that these values fill it."""
-
-    row: int  # from the top
-    values: Array
-
-    def place(self, values: ArrayLike) -> Array:
-        shares = (np.asarray(values) - self.values.min()) / (np.ptp(self.values) or 1)
-        return LANE_FOOT + (LANE_TOP - LANE_FOOT) * shares - self.row - 1
-
-
-def _stack(data: Dataset, days: range, panels: Sequence[tuple[str, Array, str]]) -> go.Figure:
-    """Curves one above another on one time axis, each with a scale of its own.
-
-    They are lanes of one plot: a subplot for each would take Plotly far longer to draw.
-    """
-    times, lanes = _times(data, days), [Lane(row, panel[1]) for row, panel in enumerate(panels)]
-    ticks = [(lane, tick) for lane in lanes for tick in _two_ticks(lane.values)]
-    heading = {"x": 0, "xanchor": "left", "yanchor": "bottom", "borderpad": 0}
-    notes = [
-        heading | {"text": name, "y": 1 - (row + 1 - LANE_TOP) / len(panels), "yshift": 2}
-        for row, (name, _, _) in enumerate(panels)
-    ]
-    title = style.label(with_unit("Load", data.unit))
-    notes += [{"text": title, "x": 0, "y": 0.5, "xshift": -70, "textangle": -90, "font_size": 14}]
-    figure = style.figure(
-        height=max(66 * len(panels), 330) + 30,
-        showlegend=False,
-        margin={"t": 4, "l": 72},
-        annotations=[{"xref": "paper", "yref": "paper", "showarrow": False} | n for n in notes],
-        xaxis=style.TIME_AXIS,
-        yaxis={
-            "range": [-len(panels), 0],
-            "fixedrange": True,
-            "zeroline": False,
-            "tickvals": [float(lane.place(tick)) for lane, tick in ticks],
-            "ticktext": [f"{tick:z,.10g}".replace("-", "−") for _, tick in ticks],
-        },
-    )
-    for lane, (name, values, colour) in zip(lanes, panels, strict=True):
-        line = {"color": colour, "width": 1}
-        _add_to_lane(figure, lane, times[-len(values) :], values, name, line)
-    return figure
-
-
-def _add_to_lane(
-    figure: go.Figure, lane: Lane, times: Any, values: Array, name: str, line: dict[str, Any]
-) -> None:
-    """The hover label and the CSV give the values themselves, not their places."""
-    kept, hover = style.thin(values, PANEL_POINTS), "%{x}<br>%{customdata:,.4~r}"
-    shown: dict[str, Any] = {"customdata": values[kept], "hovertemplate": hover, "line": line}
-    style.add_curve(figure, times[kept], lane.place(values[kept]), name, **shown)
-    style.whole_curves(figure)[len(figure.data) - 1] = (np.asarray(times), values)

@@ -1,16 +1,12 @@
 """Which columns give the time, and the moment that each row stands for."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.core.errors import DataError
 from forecasting.data.archive import LONGEST_LEAD
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
 from forecasting.data.reading.files.cells import (
@@ -28,8 +24,6 @@ from forecasting.data.reading.journal import (
     Question,
     ReadError,
     counted,
-    listed,
-    moment,
     quoted,
 )
 from forecasting.data.reading.tables.numbers import ColumnReader
@@ -37,16 +31,16 @@ from forecasting.data.reading.tables.time_columns import TimeColumns, column_sha
 from forecasting.data.reading.times import periods
 from forecasting.data.reading.times.dates import (
     Moments,
-    read_clocks,
     read_counts,
     read_dates,
     read_offsets,
 )
+from forecasting.data.reading.times.time_of_day import times_of_day
+from forecasting.data.reading.times.unreadable import check_times
 from forecasting.data.reading.times.zone_names import LOCAL_STANDARD, clock_in, offset_written
 from forecasting.data.reading.vocabulary import END, START, says
 
 DAYS_TO_1904 = 1462
-EARLIEST, LATEST = (np.datetime64(year, "s").astype(np.int64) for year in ("1900", "2200"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +81,7 @@ def read_stamps(
     if found.clock or found.hour or found.period:
         days = _filled_down(days, table, found)
     if found.clock:
-        clocks = _clocks(table, found.clock, journal)
+        clocks = times_of_day(table, found.clock, journal)
         clock, dates = clocks.clock, replace(dates, is_interval=clocks.is_interval)
         stamps = replace(stamps, offsets=clocks.offsets)
     elif found.hour or found.period:
@@ -97,7 +91,7 @@ def read_stamps(
     clock = _closing_midnights(days, clock)
     wall = days + clock
     valid = ~np.isnan(wall)
-    _check(table, found, wall, valid, journal)
+    check_times(table, found, wall, valid, journal)
     if stamps.marks is None:
         stamps = replace(stamps, marks=_marks(found, clock[valid]) or table.stated.marks)
     stamps = replace(stamps, wall=np.nan_to_num(wall).astype(np.int64), stated=table.stated)
@@ -162,30 +156,6 @@ def _filled_down(days: Array, table: Table, found: TimeColumns) -> Array:
         return days
     written = filled(table.columns[found.date])
     return days[np.maximum.accumulate(np.where(written, np.arange(len(days)), 0))]
-
-
-def _clocks(table: Table, name: str, journal: Journal) -> Moments:
-    cells = table.columns[name]
-    if pa.types.is_timestamp(cells.type):
-        return read_dates(cells, journal, np.zeros(0))
-    if not all(re.fullmatch(r"[\d.,e-]+", cell) for cell in sample(cells)):
-        return read_clocks(cells)
-    numbers = (
-        ColumnReader(replace(table, stated=Stated()), Journal(journal.options)).read(name).values
-    )
-    if np.isnan(numbers).all() or any(re.search(r"\d-", cell) for cell in sample(cells)):
-        return read_clocks(cells)
-    highest = np.nanmax(numbers)
-    if highest <= 1:  # a spreadsheet's fraction of a day
-        seconds = numbers * DAY_SECONDS
-    elif highest > 25:  # 930 is 09:30
-        numbers = numbers / 100 if highest > 2500 else numbers
-        seconds = numbers // 100 * HOUR + numbers % 100 * 60
-    elif np.nanmax(numbers % 1) > 0.59 or np.allclose(numbers[numbers >= 0] * 2 % 1, 0):
-        seconds = numbers * HOUR  # 9.5
-    else:
-        seconds = numbers // 1 * HOUR + numbers % 1 * 6000  # 9.30
-    return Moments(np.zeros(len(numbers)), np.round(seconds))
 
 
 def _numbered(
@@ -269,42 +239,3 @@ def _with_zone(stamps: Stamps, table: Table, found: TimeColumns) -> Stamps:
     if clock and clock.startswith("UTC"):
         return replace(stamps, offsets=np.full(len(stamps.wall), offset_named(clock), float))
     return replace(stamps, zone=clock)
-
-
-def _check(table: Table, found: TimeColumns, wall: Array, valid: Mask, journal: Journal) -> None:
-    """A few rows without a time are footers. Many mean that the time was misread."""
-    if not valid.all():
-        cells = pd.DataFrame(
-            {n: as_text(table.columns[n].filter(~valid)).to_pandas() for n in found.used}
-        )
-        written = cells.dropna(how="all").fillna("")
-        garbled = written[written.iloc[:, 0].str.contains(r"\d")]
-        if found.clock or found.hour or found.period:
-            garbled = garbled[garbled.iloc[:, -1].str.contains(r"\d") | (garbled.iloc[:, -1] == "")]
-        examples = [
-            " ".join(row).strip() for row in (garbled if len(garbled) else written)[:3].to_numpy()
-        ]
-        if not valid.any() or len(garbled) > max(5, 0.05 * len(valid)):
-            raise ReadError(
-                f"In {table.origin}, the time cannot be read in {counted(len(written), 'row')}, "
-                f"such as {listed(examples)}.",
-                "dates" if journal.options.dates else "time",
-            )
-        if len(written):
-            journal.alert(
-                f"Skipped {counted(len(written), 'row')} with no time: {listed(examples)}."
-            )
-        _note_blank(table, found, ~valid & ~filled(table.columns[found.used[0]]), journal)
-    stray = (wall < EARLIEST) | (wall > LATEST)
-    if stray.any():
-        raise DataError(
-            f"{table.origin} has a stray date, {moment(wall[stray][0])}. "
-            "Correct or delete that row."
-        )
-
-
-def _note_blank(table: Table, found: TimeColumns, blank: Mask, journal: Journal) -> None:
-    others = (cells for name, cells in table.columns.items() if name not in found.used)
-    count = max((len(cells.filter(blank).drop_null()) for cells in others), default=0)
-    if count:
-        journal.alert(f"Skipped {counted(count, 'row')} with values and a blank time.")
