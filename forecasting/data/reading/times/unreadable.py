@@ -1,6 +1,5 @@
 """Rows whose time cannot be read or cannot be true: skipped if few, and refused otherwise."""
 
-
 import numpy as np
 import pandas as pd
 
