@@ -1,9 +1,9 @@
 """A study of many series: a morning's update, and the step from 200 series to 2,000.
 
-python -m benchmarks.fleet_study DATA_FOLDER [METHOD]
+python -m benchmarks.fleet_study DATA_FOLDER
 
-The update is by `auto`, and so is the step to 2,000 series unless a quicker METHOD is named.
-The series are those of `benchmarks.fleet`. Each figure is of whole commands, start-up included.
+The series are those of `benchmarks.fleet`, and the method is `auto`. Each figure is of whole
+commands, start-up included.
 """
 
 import subprocess
@@ -21,7 +21,6 @@ import psutil
 
 from benchmarks.fleet import feeders
 from benchmarks.report import Measurement, show
-from forecasting.methods.registry import DEFAULT
 
 COPIES, MORNINGS = 10, 3
 FIRST, UPDATE = "the first forecast", "a morning's update"
@@ -57,17 +56,16 @@ def copied(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([each.add_suffix(f"-{n}") for n, each in enumerate(copies)], axis=1).round(3)
 
 
-def mornings(table: pd.DataFrame, scratch: Path, method: str) -> dict[str, Cost]:
-    study, rows, out = (
-        scratch / f"{method}-{table.shape[1]}.{end}" for end in ("study", "csv", "out.csv")
-    )
+def mornings(table: pd.DataFrame, scratch: Path, count: int) -> dict[str, Cost]:
+    """The update is the median of `count` mornings."""
+    study, rows, out = (scratch / f"{table.shape[1]}.{end}" for end in ("study", "csv", "out.csv"))
     table[: -MORNINGS * 24].to_csv(rows)
-    made = cost("study", study, rows, "--series=all", "--total=Total", f"--method={method}")
+    made = cost("study", study, rows, "--series=all", "--total=Total")
     first, later = cost("forecast", study, f"--out={out}"), []
-    for day in range(-MORNINGS, 0):
+    for day in range(-MORNINGS, count - MORNINGS):
         table[day * 24 :][:24].to_csv(rows)
         later.append(cost("forecast", study, rows, f"--out={out}"))
-    return {"making the study": made, FIRST: first, UPDATE: sorted(later)[MORNINGS // 2]}
+    return {"making the study": made, FIRST: first, UPDATE: sorted(later)[count // 2]}
 
 
 def ratio(work: str, one: Cost, other: Cost, at_most: float) -> Measurement:
@@ -77,21 +75,19 @@ def ratio(work: str, one: Cost, other: Cost, at_most: float) -> Measurement:
     return Measurement(work, one.seconds / other.seconds, "x", at_most, detail=detail)
 
 
-def measure(folder: Path, method: str) -> Iterator[Measurement]:
+def measure(folder: Path) -> Iterator[Measurement]:
     table = feeders(folder).pivot(index="timestamp", columns="series", values="load")
     with tempfile.TemporaryDirectory() as scratch:
-        few = mornings(table, Path(scratch), DEFAULT)
-        yield ratio(
-            f"200 series by `{DEFAULT}`: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2
-        )
-        few = few if method == DEFAULT else mornings(table, Path(scratch), method)
-        many = mornings(copied(table), Path(scratch), method)
+        few = mornings(table, Path(scratch), MORNINGS)
+        yield ratio(f"200 series: {UPDATE} over {FIRST}", few[UPDATE], few[FIRST], 0.2)
+        many = mornings(copied(table), Path(scratch), 1)  # so long a run varies little
+    yield ratio(f"2,000 series: {UPDATE} over {FIRST}", many[UPDATE], many[FIRST], 0.2)
     for work in few:
-        yield ratio(f"2,000 series over 200, by `{method}`: {work}", many[work], few[work], COPIES)
+        yield ratio(f"2,000 series over 200: {work}", many[work], few[work], COPIES)
     small, large = (max(each.gigabytes for each in costs.values()) for costs in (few, many))
     yield Measurement("Memory, 2,000 series over 200", large / small, "x", COPIES)
     yield Measurement("Memory with 2,000 series, workers included", large, "GB", at_most=4)
 
 
 if __name__ == "__main__":
-    show(measure(Path(sys.argv[1]), sys.argv[2] if sys.argv[2:] else DEFAULT))
+    show(measure(Path(sys.argv[1])))

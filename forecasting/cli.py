@@ -1,6 +1,8 @@
 """The `loadscope` command. Each subcommand is a module of `forecasting.shell`."""
 
 import argparse
+import atexit
+import gc
 import glob
 import io
 import os
@@ -51,6 +53,7 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     # Work is spread over processes; idle BLAS threads would only spin beside them.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or the exit spends a fifth of a second on freeing the libraries
     _allow_any_text()
     try:
         args = build_parser(words).parse_args(words)

@@ -1,6 +1,7 @@
 """Worker processes that fail alone, give way to the pages, and end with their parent."""
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -100,6 +101,7 @@ def _settle_in(parent: int) -> None:
     import psutil
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    atexit.register(gc.freeze)  # the parent waits for the exit, which need free nothing
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)

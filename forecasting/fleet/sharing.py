@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from forecasting.core.backends import Backend
 from forecasting.core.errors import LoadscopeError
+from forecasting.core.threads import one_thread
 from forecasting.data.dataset import Dataset
 from forecasting.data.stations import weighted
 from forecasting.data.view import view_at
@@ -58,6 +58,6 @@ def _days_before(data: Dataset, time: datetime) -> float:
 
 def _tuned(method: Teachable, cut: datetime, data: Dataset) -> Plain:
     origin = min(data.position(cut), data.end) // data.slots * data.slots
-    with threadpool_limits(1), suppress(Exception):  # its own run will say why
+    with one_thread(), suppress(Exception):  # its own run will say why
         return method.learnt(view_at(weighted(data, origin), origin, data.slots))
     return {}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from forecasting.core.arrays import Array
 from forecasting.core.errors import HistoryError, LoadscopeError, MissingExtraError
+from forecasting.core.threads import one_thread
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.view import View, view_at
 from forecasting.methods import bands
@@ -74,7 +74,7 @@ def run_method(
     data = data.between(0, days) if days > data.days else data
     origins = range(start, last + 1, schedule.stride)
     model = None
-    with threadpool_limits(1):  # results then repeat on any machine and any back end
+    with one_thread():
         for done, origin in enumerate(origins):
             view = view_at(data, origin, schedule.horizon, schedule.stride, schedule.late)
             if model is None:

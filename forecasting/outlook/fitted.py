@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import ThreadpoolController
 
 from forecasting.core.arrays import Mask
 from forecasting.core.progress import Progress, silent
+from forecasting.core.threads import one_thread
 from forecasting.data.dataset import Dataset
 from forecasting.data.foresight import as_known, with_todays_files
 from forecasting.data.merge import Rows, merge, with_mornings_forecast
@@ -47,7 +46,6 @@ class FittedOutlook:
         self._groups: dict[DayGroup, Sensitivity | None] = {}
         days = -(-(made.origin + made.horizon) // data.slots)
         self._whole = made.data.between(0, max(days, data.days))  # with the horizon's days
-        _threads.cache_clear()  # the method may have loaded more libraries
         for group in made.parts:
             self._keep(group, made.data)
         # The data may lack the weather ahead, which is the very thing that will be given later.
@@ -62,7 +60,7 @@ class FittedOutlook:
         data = weighted(with_todays_files(data, origin), origin).cleaned_as(self._whole)
         seen = as_known(data, origin, stop, base.late)
         groups = cover(seen, origin, base.horizon)
-        with _threads().limit(limits=1):  # as in the fit, so that the figures agree
+        with one_thread():  # as in the fit, so that the figures agree
             parts = tuple(self._asked(data, names, steps) for names, steps in groups.items())
         notices = cover_notices(seen, parts[0].run.view, groups)
         notices += [text for part in parts for text in range_notices(part.run.view)]
@@ -89,7 +87,7 @@ class FittedOutlook:
         uncertainty = weather_uncertainty(
             data, group.run, self.outlook.request.weather_error, self.outlook.late
         )
-        with _threads().limit(limits=1):
+        with one_thread():
             self._groups[group] = Sensitivity.of(group.run, uncertainty)
 
     def _group(self, names: tuple[str, ...], reach: int, progress: Progress = silent) -> DayGroup:
@@ -102,12 +100,6 @@ class FittedOutlook:
         (group,) = outlook(data, base.variant, base.request, self._starts, progress=progress).parts
         self._keep(group, data)
         return group
-
-
-@cache
-def _threads() -> ThreadpoolController:
-    """Kept, as finding the numerical libraries takes longer than a prediction."""
-    return ThreadpoolController()
 
 
 def _carried_on(data: Dataset, base: Outlook, names: tuple[str, ...]) -> Dataset:

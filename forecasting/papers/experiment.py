@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress, portion, silent
+from forecasting.core.threads import one_thread
 from forecasting.data.dataset import Dataset
 from forecasting.papers.claims import Claim, Judgement, Measure, judge
 from forecasting.papers.exhibits import Chart, Diagram, PaperTable, over_seeds
@@ -214,5 +213,5 @@ def summarise(
 def _run(run: Callable[[Dataset, Trial], Results], data: Dataset, trial: Trial) -> Results:
     import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which is limited only once loaded)
 
-    with threadpool_limits(1):  # results then repeat on any machine and any back end
+    with one_thread():
         return run(data, trial)

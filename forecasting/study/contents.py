@@ -21,9 +21,7 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.comparison import Comparison
 from forecasting.study.series import Series, Total
-from forecasting.study.sources import (
-    Source,
-)
+from forecasting.study.sources import Source
 from forecasting.study.track_record import IssuedForecast
 
 AS_READ: Any = None
