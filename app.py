@@ -7,6 +7,7 @@ from forecasting.dashboard import scripts
 from forecasting.dashboard.server import first_page
 from forecasting.dashboard.server.access import configured_access
 from forecasting.dashboard.server.gate import Gate
+from forecasting.dashboard.server.index_page import IndexPage
 from forecasting.dashboard.server.start import lifespan
 
 PAGES = {  # in the order of the work
@@ -37,7 +38,6 @@ def main() -> None:
         ]
         for group, pages in PAGES.items()
     }
-    scripts.load()
     first_page.wait()
     from forecasting.dashboard import frame
 
@@ -53,7 +53,7 @@ def show_error(error: Exception) -> bool:
 app = st.App(
     main,
     routes=[scripts.route()],
-    middleware=[Middleware(Gate, configured_access())],
+    middleware=[Middleware(Gate, configured_access()), Middleware(IndexPage)],
     on_script_error=show_error,
     lifespan=lifespan,
 )

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from forecasting.core.text import csv_download
-from forecasting.dashboard import scripts, state
+from forecasting.dashboard import state
 from forecasting.reports.export.latex import Cells, latex
 from forecasting.reports.export.tables import figure_table
 from forecasting.reports.style import PRINT_MILLIMETRES, PRINT_PIXELS
@@ -40,7 +40,6 @@ def for_chart(figure: go.Figure, data: Numbers | None, *, key: str, title: str =
         "heading": title,
         "note": SYNTHETIC * state.dataset().synthetic,
         "widths": _WIDTHS,
-        "script": f"./{scripts.FOLDER}/print-dialog.js",
     }
     attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in about.items())
     st.html(f'<div class="exports"{attributes}>{_BUTTONS}</div>', width="content")

@@ -28,7 +28,6 @@ def show(groups: Mapping[str, Sequence[Any]]) -> None:
     _show_messages()
     jobs.shared_scheduler().greet(state.user(), state.session())
     st.logo(_asset("logo.svg"), size="large")
-    st.html(f"<style>{_asset('frame.css')}</style>")
     with st.sidebar:
         study_picker.show()
     shown = state.study_id(), state.study().revision

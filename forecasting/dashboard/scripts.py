@@ -1,4 +1,4 @@
-"""The scripts behind live charts and sliders. This server holds them, and browsers keep them."""
+"""The pages' scripts and styles. This server holds them, and browsers keep them."""
 
 import gzip
 import hashlib
@@ -17,25 +17,13 @@ FILES = {
     path.name: path
     for path in (
         Path(plotly.__file__).parent / "package_data" / PLOTLY,
-        ASSETS / "chart.js",
-        ASSETS / "chart-theme.js",
-        ASSETS / "sliders.js",
-        *sorted(ASSETS.glob("print*")),
+        *sorted(ASSETS.glob("*.js")),
+        *sorted(ASSETS.glob("*.css")),
     )
 }
 # Named after the scripts' contents, so that a browser never has to ask whether they have changed.
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in FILES.values())).hexdigest()
 FOLDER = f"scripts/{_DIGEST[:12]}"
-# A header for pages: the browser then reads Plotly while it waits for the first chart.
-PRELOAD = f"<{FOLDER}/{PLOTLY}>; rel=modulepreload"
-
-
-def load() -> None:
-    """The first thing on every page: the browser starts Plotly while the server is still busy."""
-    start = f'import(new URL("{FOLDER}/{PLOTLY}", document.baseURI));'
-    script = (ASSETS / "export.js").read_text(encoding="utf-8") + start
-    with st.sidebar.container(key="frame-script"):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def route() -> Route:

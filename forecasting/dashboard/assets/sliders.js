@@ -4,13 +4,14 @@
 // lets go of the thumb and takes hold of it again. The slider stays Streamlit's own, with its
 // keyboard, its labels and its place in the URL, and the real release sends the last position.
 
-const SLIDER = '[data-testid="stSlider"]';
+import { SLIDER } from "./runs.js";
+
 const RUNNING_JOB = '[class*="st-key-running-"]';
 const PATIENCE_MS = 500; // for a rerun that was never seen to start
 const BUSY_MOVE_MS = 60; // moving the thumb at every frame would take the time that charts need
 
 const app = document.querySelector('[data-testid="stApp"]');
-const running = () => app.dataset.testScriptState !== "notRunning";
+const running = () => app.dataset.testScriptState !== "notRunning" || document.body.dataset.run;
 const middle = (element) => {
   const { left, width } = element.getBoundingClientRect();
   return left + width / 2;
@@ -94,4 +95,5 @@ for (const type of ["pointerup", "pointercancel"]) {
   });
 }
 
-new MutationObserver(answered).observe(app, { attributeFilter: ["data-test-script-state"] });
+new MutationObserver(answered)
+  .observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state", "data-run"] });

@@ -15,7 +15,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit import config
 
-from forecasting.dashboard.scripts import PRELOAD
 from forecasting.dashboard.server.access import Access, Pass
 
 HEALTH_PATH = "_stcore/health"
@@ -91,7 +90,7 @@ class Gate:
     async def _admit(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy must not store the reply, and hand the same cookie to another.
         cookie = self._cookie(HTTPConnection(scope), shown)
-        headers = {"set-cookie": cookie, "cache-control": "no-store", "link": PRELOAD}
+        headers = {"set-cookie": cookie, "cache-control": "no-store"}
         await self.app(scope, receive, _with_headers(send, headers))
 
     async def _ask(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
