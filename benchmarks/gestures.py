@@ -17,7 +17,7 @@ STOPWATCH = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
   const watch = window.stopwatch = { released: performance.now(), drawn: null, redraws: new Map() };
   window.onpointerup = (event) => { if (event.isTrusted) watch.released = event.timeStamp; };
-  const ready = () => app.dataset.testScriptState === "notRunning"
+  const ready = () => app.dataset.testScriptState === "notRunning" && !document.body.dataset.run
     && !document.querySelector('[data-testid="stSkeleton"], .live-chart[aria-busy="true"]')
     && !document.querySelector('[data-testid="stPlotlyChart"]:not(:has(.main-svg))');
   const frame = () => {
@@ -38,7 +38,15 @@ STOPWATCH = """() => {
     subtree: true, childList: true, attributeOldValue: true,
     attributeFilter: ["data-test-script-state", "aria-busy"],
   });
-  watch.settled = () => watch.drawn && performance.now() - watch.drawn > 150 && ready()
+  // A run may change no chart, and end before the page shows that it began.
+  window.hear ??= () => { stopwatch.heard = performance.now(); };
+  window.plainSend ??= WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    this.addEventListener("message", hear);
+    plainSend.call(this, message);
+  };
+  watch.ended = () => watch.drawn ?? watch.heard;
+  watch.settled = () => performance.now() - Math.max(watch.ended(), watch.released) > 150 && ready()
     && !document.querySelector('[class*="st-key-running-"]');
 }"""
 
@@ -50,7 +58,7 @@ def start_stopwatch(app: Dashboard) -> None:
 def read_stopwatch(app: Dashboard) -> float:
     """Seconds from the last release until the script had ended and every chart was drawn."""
     app.page.wait_for_function("stopwatch.settled()", polling=60)
-    return float(app.page.evaluate("(stopwatch.drawn - stopwatch.released) / 1000"))
+    return float(app.page.evaluate("(stopwatch.ended() - stopwatch.released) / 1000"))
 
 
 def read_first_content(app: Dashboard) -> float:

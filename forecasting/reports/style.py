@@ -20,7 +20,7 @@ from forecasting.methods.registry import BASELINE, METHODS, Variant
 BLUE, ORANGE, GREEN, RED = "#1f7fd1", "#e69f00", "#009e73", "#d55e00"
 PINK, SKY, GREY, VIOLET = "#cc79a7", "#56b4e9", "#8b919c", "#8f6bd6"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY, "#b5a800", VIOLET, "#a9744f")
-INK = "#1b1f27"  # observed load; the dashboard's style sheet turns it into the text colour
+INK = "#1b1f27"  # observed load; the dashboard turns it into the text colour
 SEQUENTIAL = "Viridis"
 DIVERGING = ((0, BLUE), (0.5, "#e9e9e9"), (1, RED))
 DASHES = (

@@ -16,7 +16,7 @@ DRAG_STEPS = 12
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {
   const busy = !document.querySelector('[data-test-script-state="notRunning"] h1')
-    || document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    || document.querySelector('[data-run], [data-stale="true"], [data-testid="stSkeleton"]')
     || [...document.querySelectorAll(".stBidiComponent")]
       .some((chart) => chart.offsetParent && !chart.querySelector('[aria-busy="false"]'))
     || (jobs && document.querySelector('[class*="st-key-running-"]'));

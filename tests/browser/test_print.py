@@ -18,8 +18,8 @@ QUICK = "compare?compare.methods=last-week&compare.methods=yesterday&sample=synt
 DIAGRAMS = [*FLOWS.values(), *(each for paper in PAPERS.values() for each in paper.diagrams)]
 # A figure through the scripts behind the buttons, without a visit to the page that shows it.
 EXPORT = """async ([figure, options]) => {
-  const dialog = new URL(document.querySelector(".exports").dataset.script, document.baseURI);
-  const { svgFile } = await import(new URL("print-file.js", dialog));
+  const scripts = document.querySelector('script[src$="/page.js"]').src;
+  const { svgFile } = await import(new URL("print-file.js", scripts));
   const plot = await Plotly.newPlot(document.createElement("div"), JSON.parse(figure));
   return (await svgFile(plot, { ...options, title: "" })).text();
 }"""

@@ -1,5 +1,17 @@
 // The page's theme as a Plotly template, so that a figure needs to say nothing about light or dark.
 
+export const INK = "#1b1f27"; // as in `reports/style.py`
+
+// Changes one colour to another, in place, anywhere in a figure.
+export function recolour(part, from, to, isColour = false) {
+  if (from === to || part === null || typeof part !== "object" || ArrayBuffer.isView(part)) return;
+  for (const [name, value] of Object.entries(part)) {
+    const holdsColour = isColour || name.endsWith("color");
+    if (holdsColour && value === from) part[name] = to;
+    else recolour(value, from, to, holdsColour);
+  }
+}
+
 export function readTheme(element) {
   const style = getComputedStyle(element);
   const read = (name) => style.getPropertyValue(`--st-${name}`).trim();

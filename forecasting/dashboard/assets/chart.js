@@ -1,6 +1,6 @@
 // Draws a figure into the plot that is already there, which keeps its zoom and its hidden traces.
 import "./plotly.min.js";
-import { readTheme, template } from "./chart-theme.js";
+import { INK, readTheme, recolour, template } from "./chart-theme.js";
 import { beforeRedraw } from "./sliders.js";
 
 const { Plotly } = window;
@@ -40,6 +40,8 @@ class Chart {
       if (width) this.want({ width: Math.floor(width), screenHeight });
     });
     this.resizing.observe(plot);
+    this.watching = new IntersectionObserver((seen) => { this.isOnScreen = seen.at(-1).isIntersecting; });
+    this.watching.observe(plot);
   }
 
   // Only the newest wish is drawn, and one that changes nothing costs nothing.
@@ -51,16 +53,13 @@ class Chart {
     if (this.drawing || !this.wanted.width) return;
     this.drawing = true;
     this.plot.ariaBusy = "true";
-    try {
-      await beforeRedraw();
-      for (let drawn; drawn !== this.wanted && this.plot.isConnected;) {
-        drawn = this.wanted;
-        await this.draw(drawn);
-      }
-    } finally {
-      this.drawing = false;
-      this.plot.ariaBusy = "false";
+    await beforeRedraw(this);
+    for (let drawn; drawn !== this.wanted && this.plot.isConnected;) {
+      drawn = this.wanted;
+      await this.draw(drawn).catch(reportError); // a figure that fails must not hold up the next
     }
+    this.drawing = false;
+    this.plot.ariaBusy = "false";
   }
 
   async draw({ json, theme, width, screenHeight }) {
@@ -69,6 +68,8 @@ class Chart {
     const first = !plot.data;
     const height = screenHeight ?? layout.height ?? plot.clientHeight;
     const uirevision = [subject, layout.uirevision, layout.xaxis?.title?.text, layout.yaxis?.title?.text].join();
+    recolour([data, layout, frames], INK, theme.text);
+    plot.ink = theme.text;
     Object.assign(layout, { width, height, uirevision, template: template(theme, layout.template) });
     if (layout.showlegend !== false) identify(data);
     if (frames && !first) await Plotly.deleteFrames(plot);
@@ -86,6 +87,7 @@ class Chart {
   close() {
     if (this.plot.isConnected) return; // Streamlit also closes a call that a newer one overtook
     this.resizing.disconnect();
+    this.watching.disconnect();
     Plotly.purge(this.plot);
   }
 }

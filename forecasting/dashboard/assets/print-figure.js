@@ -1,4 +1,5 @@
 // A chart laid out again for paper: black on white, at a column's width, with room for every word.
+import { INK, recolour } from "./chart-theme.js";
 import { forGrey } from "./print-grey.js";
 import { FONT, LINE, markup, measure, plain, wrapped } from "./print-words.js";
 
@@ -46,7 +47,9 @@ function colourBars(data) {
 function copyOf(plot) {
   const data = forGrey(plot);
   for (const trace of data) if (trace.visible === "legendonly") trace.visible = false;
-  return { data, layout: structuredClone(plot.layout) };
+  const figure = { data, layout: structuredClone(plot.layout) };
+  recolour(figure, plot.ink, INK);
+  return figure;
 }
 
 export function axisLabels(plot) {
@@ -55,8 +58,9 @@ export function axisLabels(plot) {
 
 // The figure as SVG text, with its height.
 export async function printFigure(plot, { columns, width, labels }) {
-  const diagram = plot.layout.meta?.printed?.[columns];
-  const figure = diagram ? fittedDiagram(structuredClone(diagram)) : copyOf(plot);
+  const copy = copyOf(plot);
+  const diagram = copy.layout.meta?.printed?.[columns];
+  const figure = diagram ? fittedDiagram(diagram) : copy;
   const template = { layout: { colorway: plot._fullLayout.colorway, font: FONT, xaxis: AXIS,
     yaxis: { ...AXIS, separatethousands: true } } };
   Object.assign(figure.layout, { template, width, updatemenus: [], sliders: [], autosize: false,

@@ -57,17 +57,15 @@ function follow(held) {
   requestAnimationFrame(() => follow(held));
 }
 
-// A busy browser may never show a quick rerun as running, so a new figure counts as an answer too.
 function answered() {
   askedAt = -Infinity;
   send();
 }
 
 // In a drag, a chart waits for the next request to leave, so that the server works as it draws.
-export async function beforeRedraw() {
-  if (!drag) return;
-  answered();
-  await new Promise((resolve) => { setTimeout(resolve, 10); });
+// One that cannot be seen waits for the release.
+export async function beforeRedraw({ isOnScreen = true }) {
+  if (drag) await (isOnScreen ? new Promise((resolve) => { setTimeout(resolve, 10); }) : drag.end.promise);
 }
 
 function listen(type, handle) {
@@ -80,7 +78,8 @@ listen("pointerdown", (pointer) => {
   const thumb = pointer.target.closest(":has(> * > input)");
   const offset = thumb ? pointer.clientX - middle(thumb) : 0;
   const sent = Array.from(slider.querySelectorAll("input"), (input) => input.value);
-  drag = { slider, pointer, offset, sent, shown: pointer, movedAt: 0 };
+  drag?.end.resolve(); // of another finger
+  drag = { slider, pointer, offset, sent, shown: pointer, movedAt: 0, end: Promise.withResolvers() };
   follow(drag);
 });
 listen("pointermove", (pointer) => {
@@ -91,6 +90,7 @@ listen("pointermove", (pointer) => {
 for (const type of ["pointerup", "pointercancel"]) {
   listen(type, () => {
     if (drag) moveThumb();
+    drag?.end.resolve();
     drag = null;
   });
 }
