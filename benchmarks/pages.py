@@ -8,6 +8,7 @@ checkout beside this one, and gives each slider the same moves there.
 """
 
 import argparse
+import compileall
 import os
 import sys
 import tempfile
@@ -23,6 +24,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import gestures
 from benchmarks.report import Measurement, show
+from forecasting.core.files import APP_ROOT
 from forecasting.data.reading import tidy
 from forecasting.data.samples import load_sample
 from forecasting.papers.problems import TUNING
@@ -57,6 +59,7 @@ def measure(
     data: Sequence[str] = tuple(SLIDER_BUDGETS),
     against: Path | None = None,
 ) -> Iterator[Measurement]:
+    compileall.compile_dir(APP_ROOT / "forecasting", quiet=1)  # as pip does when it installs
     with sync_playwright() as playwright, ExitStack() as stack:
         browser, started = launch_chromium(playwright), time.perf_counter()
         app, other = Dashboard(browser, stack.enter_context(serving(LOADSCOPE)).url), None

@@ -2,13 +2,14 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
 import plotly
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 ASSETS = Path(__file__).parent / "assets"
@@ -24,6 +25,8 @@ FILES = {
 # Named after the scripts' contents, so that a browser never has to ask whether they have changed.
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in FILES.values())).hexdigest()
 FOLDER = f"scripts/{_DIGEST[:12]}"
+# The end of Plotly's bundle: `Plotly.register([bar(), box(), heatmap(), ...])`, with short names.
+_REGISTERING = re.compile(rb"\.register\(\[((?:[\w$]+\(\),?){30,})\]\)")
 
 
 def route() -> Route:
@@ -32,17 +35,29 @@ def route() -> Route:
 
 
 @cache
-def packed(name: str) -> bytes:
+def source(name: str) -> bytes:
+    """Plotly would take a second to start all its kinds of trace, so `chart.js` picks its own."""
+    text = FILES[name].read_bytes()
+    if name != PLOTLY:
+        return text
+    return _REGISTERING.sub(lambda found: b".unstarted=[%s]" % found[1].replace(b"()", b""), text)
+
+
+@cache
+def _packed(name: str) -> bytes:
     """Streamlit would compress Plotly again for each visitor, while all the others waited."""
-    return gzip.compress(FILES[name].read_bytes(), compresslevel=3)
+    return gzip.compress(source(name), compresslevel=3)
 
 
 def _serve(request: Request) -> Response:
-    if not (path := FILES.get(request.path_params["name"])):
+    if (name := request.path_params["name"]) not in FILES:
         return Response(status_code=404)
-    kept = {"cache-control": "private, max-age=31536000, immutable"}
-    kind = "text/css" if path.suffix == ".css" else "text/javascript"
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return FileResponse(path, headers=kept, media_type=kind)
-    kept |= {"content-encoding": "gzip", "vary": "accept-encoding"}
-    return Response(packed(path.name), headers=kept, media_type=kind)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    is_far = request.url.hostname != "localhost"  # on one machine, compressing only takes time
+    packs = is_far and "gzip" in request.headers.get("accept-encoding", "")
+    headers = {
+        "cache-control": "private, max-age=31536000, immutable",
+        "content-encoding": "gzip" if packs else "identity",  # Streamlit leaves either alone
+        "vary": "accept-encoding",
+    }
+    return Response(_packed(name) if packs else source(name), headers=headers, media_type=kind)

@@ -18,6 +18,7 @@ const CONFIG = {
 };
 
 const charts = new WeakMap();
+const registered = new Set(["scatter"]);
 
 // Streamlit calls this at every rerun and change of theme, and calls its result at the end.
 export function show({ parentElement, data, setTriggerValue }) {
@@ -68,6 +69,7 @@ class Chart {
     const first = !plot.data;
     const height = screenHeight ?? layout.height ?? plot.clientHeight;
     const uirevision = [subject, layout.uirevision, layout.xaxis?.title?.text, layout.yaxis?.title?.text].join();
+    register(data);
     recolour([data, layout, frames], INK, theme.text);
     plot.ink = theme.text;
     Object.assign(layout, { width, height, uirevision, template: template(theme, layout.template) });
@@ -89,6 +91,16 @@ class Chart {
     this.resizing.disconnect();
     this.watching.disconnect();
     Plotly.purge(this.plot);
+  }
+}
+
+// Starts Plotly's kinds of trace in their order, as far as these need. The slow ones come last.
+function register(traces) {
+  const { unstarted = [] } = Plotly;
+  while (unstarted.length && traces.some(({ type = "scatter" }) => !registered.has(type))) {
+    const kind = unstarted.shift()();
+    Plotly.register(kind);
+    registered.add(kind.name);
   }
 }
 

@@ -2,5 +2,11 @@
 import "./export.js";
 import "./runs.js";
 
-// Plotly takes long to start, so it does that while the server makes the first page.
-addEventListener("connected", () => setTimeout(() => import("./chart.js"), 30), { once: true });
+// Once Streamlit has asked for the first page, the browser would only wait. So it starts these.
+function prepare() {
+  const { early } = document.querySelector("script[data-early]").dataset;
+  for (const path of early.match(/\S+/g) ?? []) import(new URL(path, document.baseURI));
+  import("./chart.js");
+}
+
+addEventListener("connected", () => setTimeout(prepare, 30), { once: true });

@@ -4,18 +4,16 @@ Nothing that `app.py` imports may import pandas. Whatever needs the package call
 """
 
 import gc
+import sys
 import threading
 from functools import cache
 from importlib import import_module
-
-from forecasting.dashboard import scripts
 
 PARTS = ("frame", "views.home", "views.compare.runs", "views.data.upload", "views.outlook.parts")
 
 
 @cache
 def prepare() -> threading.Thread:
-    threading.Thread(target=scripts.packed, args=[scripts.PLOTLY], daemon=True).start()
     loading = threading.Thread(target=_load, name="first-page")
     loading.start()
     return loading
@@ -27,6 +25,8 @@ def wait() -> None:
 
 def _load() -> None:
     gc.disable()  # imports leave little garbage, and looking for it takes an eighth of their time
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 10)  # or each piece of the browser's files waits for this thread
     try:
         for name in PARTS:
             import_module(f"forecasting.dashboard.{name}")
@@ -34,5 +34,6 @@ def _load() -> None:
 
         _ = load_sample(next(iter(SAMPLES))).cleaned
     finally:
+        sys.setswitchinterval(usual)
         gc.freeze()
         gc.enable()

@@ -3,13 +3,27 @@
 What a run sends comes too late to see Streamlit open its socket, and is sent again at every move.
 """
 
+from pathlib import Path
+
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.file_util import get_static_dir
 
 from forecasting.dashboard.scripts import FOLDER, PLOTLY
 
+# Streamlit fetches an element's script when it first meets one. These are Home's.
+ELEMENTS = (
+    "BidiComponent", "Button", "DownloadButton", "FileUploader", "Html", "ImageList", "PageLink",
+    "Progress", "Selectbox",
+)  # fmt: skip
+_EARLY = " ".join(
+    f"static/js/{path.name}"
+    for path in Path(get_static_dir(), "static", "js").glob("*.js")
+    if path.name.partition(".")[0] in ELEMENTS
+)
 ADDITIONS = {
-    "</title>": f'</title><script type="module" src="./{FOLDER}/page.js"></script>'
+    "</title>": "</title>"
+    f'<script type="module" src="./{FOLDER}/page.js" data-early="{_EARLY}"></script>'
     f'<link rel="modulepreload" href="./{FOLDER}/{PLOTLY}">',
     # After Streamlit's styles, which go into the head, so that these win a tie.
     "</body>": f'<link rel="stylesheet" href="./{FOLDER}/frame.css"></body>',
