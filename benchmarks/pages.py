@@ -49,6 +49,7 @@ TITLES = {
 WITH_SLIDERS = ("vmd", "clusters", "pca", "ranking", "phase_space", "optimizer_lab", "what_if")
 FOLLOWING = ("vmd", "clusters", "pca", "optimizer_lab", "what_if")  # must keep up with a drag
 TEST_FUNCTION = "lab.problem=Rastrigin function"
+FIRST_CHART = "document.querySelector('.live-chart[aria-busy=false] .main-svg') !== null"
 TENFOLD = "tenfold"
 SLIDER_BUDGETS = {"victoria": 0.15, "synthetic": 0.15, TENFOLD: 1.0}
 WARM_UP_SECONDS = 25  # until both servers have warmed their workers
@@ -64,7 +65,8 @@ def measure(
         browser, started = launch_chromium(playwright), time.perf_counter()
         app, other = Dashboard(browser, stack.enter_context(serving(LOADSCOPE)).url), None
         app.page.goto(app.url)
-        app.page.locator(".main-svg").first.wait_for()
+        # A locator would look only twice a second.
+        app.page.wait_for_function(FIRST_CHART, polling=20)
         seconds = time.perf_counter() - started
         yield Measurement("From start to the first chart", seconds, "s", at_most=3)
         if against:

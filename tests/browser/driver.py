@@ -15,10 +15,12 @@ DRAG_STEPS = 12
 
 # True once the script has ended and every chart is drawn, and has been so for a moment.
 IDLE = """(jobs) => {
+  const isDragging = document.querySelector("[data-dragging]"); // charts out of sight then wait
   const busy = !document.querySelector('[data-test-script-state="notRunning"] h1')
     || document.querySelector('[data-run], [data-stale="true"], [data-testid="stSkeleton"]')
     || [...document.querySelectorAll(".stBidiComponent")]
-      .some((chart) => chart.offsetParent && !chart.querySelector('[aria-busy="false"]'))
+      .some((chart) => chart.offsetParent && !chart.querySelector('[aria-busy="false"]')
+        && !(isDragging && chart.getBoundingClientRect().top > innerHeight))
     || (jobs && document.querySelector('[class*="st-key-running-"]'));
   if (busy || !window.idleSince) window.idleSince = performance.now();
   return performance.now() - window.idleSince > (jobs ? 500 : 200);

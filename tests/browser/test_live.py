@@ -4,6 +4,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from benchmarks import gestures
+from tests.browser.printing import print_chart
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -102,6 +106,60 @@ def test_a_busy_server_misses_the_steps_between_but_not_the_last_position(app):
     assert "vmd.modes=3" in app.page.url
 
 
+def test_a_slow_run_is_not_held_back_until_it_ends(app):
+    stalled = [False]
+
+    def relay(browser):
+        def answer(message):
+            if not (stalled[0] and ForwardMsg.FromString(message).HasField("script_finished")):
+                browser.send(message)
+
+        browser.connect_to_server().on_message(answer)
+
+    app.page.route_web_socket("**/stream", relay)
+    app.open("vmd")
+    stalled[0] = True
+    app.control("vmd.modes").get_by_role("slider").press("End")
+    plot(app, "modes").get_by_text("Mode 12 ·").wait_for()
+
+
+def test_a_quick_run_is_rendered_once_and_timed_even_if_it_changes_no_chart(app):
+    app.open("clusters?sample=synthetic&clusters.count=3")  # as many as it finds by itself
+    app.page.evaluate("""() => {
+      window.states = [];
+      new MutationObserver((changes) => states.push(...changes.map((c) => c.attributeName)))
+        .observe(document.body, { subtree: true, attributeFilter: ["data-stale", "aria-busy"] });
+      const wait = setTimeout;  // a busy machine must not make the run a slow one
+      window.setTimeout = (call, ms, ...more) => wait(call, ms === 400 ? 60000 : ms, ...more);
+    }""")
+    gestures.start_stopwatch(app)
+    app.control("clusters.count").get_by_role("slider").press("Home")
+    assert gestures.read_stopwatch(app) > 0
+    assert "clusters.count" not in app.page.url
+    assert app.page.evaluate("states") == []
+
+
+def test_a_chart_below_the_window_is_drawn_at_the_release(app):
+    app.open("what_if")
+    before = app.traces("differences")
+    app.drag("what_if.temperature", 1, release=False)
+    plot(app, "scenarios").get_by_text("+10 °C").wait_for()
+    assert app.traces("differences") == before
+    app.page.mouse.up()
+    app.idle()
+    assert app.traces("differences") != before
+
+
+def test_the_load_is_light_on_a_dark_page_and_dark_on_paper(new_user):
+    app = new_user(dark=True)
+    app.open("vmd")
+    light, dark = "rgb(230, 233, 239)", "rgb(27, 31, 39)"
+    assert plot(app, "modes").locator(".js-line").first.evaluate("(l) => l.style.stroke") == light
+    printed = print_chart(app, "modes")[1].decode()
+    assert f"stroke: {dark}" in printed
+    assert light not in printed
+
+
 def test_a_drag_that_ends_where_it_began_leaves_the_chart_as_it_was(app):
     app.open("vmd")
     app.drag("vmd.modes", 1, 0, 4 / 11)
@@ -146,6 +204,7 @@ def test_a_chart_has_a_name_follows_the_theme_and_fetches_plotly_once(app):
     fetched = """performance.getEntriesByType("resource")
       .filter(({ name }) => /plotly/i.test(name)).map(({ transferSize }) => transferSize)"""
     assert app.page.evaluate(fetched) == [0]
+    assert app.page.evaluate("Plotly.unstarted.length") > 30  # no maps, and nothing in 3D
 
 
 def test_a_chart_that_changes_while_plotly_loads_is_still_drawn(app):
