@@ -16,9 +16,11 @@ STUCK_DAYS = 14  # a reading that stays flat this long is taken as real
 SHUTDOWN_DAYS = 3  # and one that stays at zero
 SHIFT_AFTER_DAYS = 2  # a jump that has not come back by then is a new level
 SAME_SHAPE = 0.6  # correlation with the usual day, at which a second day is a new level
-SAME_TIMES = 0.5  # of a weekly habit, which was also there a week before
+SAME_TIMES = 0.5  # of a weekly habit, which was also there a week before, beyond chance
+WHOLE_DAY = 0.8
 STUCK_HOURS = 3
 NEAR_ZERO = 0.02  # of the usual size
+GLIDE = 0.2  # of the usual load at that time; from there it may reach zero by itself
 SHORT = 0.7  # of the usual load at that time
 JUMP = 4  # times the largest step of an eventful day
 BLIP_STEPS = 4
@@ -33,8 +35,13 @@ def dropouts(load: Array, slots: int) -> Mask:
     floor = _usual(np.fmin.reduce(running.reshape(-1, slots), axis=1), 0.1).repeat(slots)
     # A net load passes close to zero as a matter of course; there, only zero itself counts.
     low = (load == 0) | ((np.abs(load) <= NEAR_ZERO * size) & (floor > 5 * NEAR_ZERO * size))
-    before = np.abs(np.concatenate([[np.nan], load[:-1]]))[_run_starts(low)]
-    abrupt = ~(before <= 10 * NEAR_ZERO * size)  # true after a gap as well
+    if not low.any():
+        return low
+    starts = _run_starts(low)
+    before = np.abs(np.concatenate([[np.nan], load[:-1]]))[starts]
+    usual = np.where(floor < 0, size, _usual(days, 0.5, PROFILE_DAYS).ravel())[starts]
+    crosses = (floor < 0) & _is_alone(low, slots) & (before <= size / 2)
+    abrupt = ~(before <= GLIDE * usual) & ~crosses  # true after a gap as well
     lost = abrupt & _out_of_character(low, slots, SHUTDOWN_DAYS)
     return lost | _partly_counted(days, lost.reshape(-1, slots)).ravel()
 
@@ -172,16 +179,26 @@ def _out_of_character(state: Mask, slots: int, most_days: int) -> Mask:
     since = np.maximum(day - MEMORY_DAYS, 0)
     week = min(7 * slots, len(state))
     week_before = np.concatenate([np.ones(week, bool), state[:-week]])
-    spent, entered, again = (
-        np.concatenate([[0], mask.reshape(-1, slots).sum(axis=1).cumsum()])
-        for mask in (state, state & (age == 0), state & week_before)
-    )
-    runs, window = entered[day] - entered[since], day - since
-    lately = spent[day] - spent[since]
-    weekly = (runs >= np.minimum(day // 7, 3)) & (lately >= 0.1 * window * slots)
-    weekly &= again[day] - again[since] >= SAME_TIMES * lately  # a failing meter keeps no timetable
-    habit = weekly | (runs >= 0.4 * window) | (spent[day] >= 0.5 * day * slots) | (day <= 3)
-    return state & ~habit.repeat(slots) & (age < most_days * slots)
+    entry = state & (age == 0)
+    # A machine rests and runs within the day, where a failing meter loses whole days.
+    is_whole = (state.reshape(-1, slots).mean(axis=1) >= WHOLE_DAY) & (slots >= 24)
+    counts = (state, entry, entry & ~is_whole.repeat(slots), state & week_before)
+    totals = np.pad(np.reshape(counts, (4, -1, slots)).sum(axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
+    (lately, runs, pauses, again), window = totals[:, day] - totals[:, since], day - since
+    share = lately / np.maximum(window * slots, 1)
+    weekly = (runs >= np.minimum(day // 7, 3)) & (share >= 0.1)
+    weekly &= again >= (share + SAME_TIMES * (1 - share)) * lately  # nor does it keep a timetable
+    ever = totals[0, day] / np.maximum(day * slots, 1)
+    # A long-standing timetable also has its holidays. A new one speaks for its own hours alone.
+    at_any_time = (weekly & (ever >= 0.1)) | (pauses >= 0.4 * window) | (ever >= 0.5) | (day <= 3)
+    habit = at_any_time.repeat(slots) | (weekly.repeat(slots) & week_before)
+    return state & ~habit & (age < most_days * slots)
+
+
+def _is_alone(state: Mask, slots: int) -> Mask:
+    """Whether neither neighbour on the same day shares the state."""
+    days = np.pad(state.reshape(-1, slots), ((0, 0), (1, 1)))
+    return ~(days[:, :-2] | days[:, 2:]).ravel()
 
 
 def _run_starts(state: Mask) -> Indices:

@@ -221,3 +221,31 @@ def test_a_meter_that_fails_often_but_to_no_timetable_has_no_habit_of_zeros():
 def test_zeros_at_the_same_time_each_week_become_a_habit():
     _, metered = office_with([(day, 2) for day in range(12, 41, 7)])
     assert clean_load(metered, 24).trusted[40 * 24 :].all()
+
+
+def test_a_new_timetable_of_zeros_speaks_for_its_own_hours_alone():
+    _, lately = office_with([(36, 1), *((day, 2) for day in range(5, 41, 7))])
+    usual, _ = office_with([])
+    trusted = clean_load(np.concatenate([usual, usual, usual, lately]), 24).trusted[-len(lately) :]
+    assert trusted.reshape(-1, 24)[[36, 40], 2:].mean(axis=1).tolist() == [0, 1]
+
+
+def test_whole_days_lost_every_other_day_are_no_habit():
+    load, metered = office_with([(day, 1) for day in range(16, 41, 2)])
+    assert not clean_load(metered, 24).trusted[metered != load].any()
+
+
+def test_a_dropout_is_found_however_low_the_base_load():
+    hours = np.arange(42 * 24)
+    load = np.where(abs(hours % 24 - 13) < 5, 40, 5) + np.random.default_rng(0).random(len(hours))
+    load[40 * 24 + 2 : 41 * 24] = 0
+    assert not clean_load(load, 24).trusted[load == 0].any()
+
+
+@pytest.mark.parametrize("zeros", [1, 4])
+def test_a_net_load_may_cross_zero_on_a_reading_and_may_not_stay_there(zeros):
+    hours = np.arange(42 * 24)
+    load = 1 + 5 * np.cos(hours * np.pi / 12) + np.random.default_rng(0).normal(0, 0.3, len(hours))
+    crossing = 40 * 24 + 7
+    load[crossing - 1 : crossing + zeros] = [2] + [0] * zeros
+    assert clean_load(load, 24).trusted[crossing] == (zeros == 1)
