@@ -9,6 +9,8 @@ LEARNT_DAYS, FEWEST_DAYS = 730, 14
 ROWS_A_DAY, DAY_PARTS = 12, 4
 LEVEL_DAYS = 120  # between the knots of the load's slow level
 ROUNDS = 6
+DAILY_MEMORY = 0.8  # of an error, left a day later; with it taken out, seasons cannot mislead
+HUBER = 1.5  # median errors beyond which a row counts for less, as in a blackout
 EVIDENCE_DAYS = 5  # the belief in equal weights is worth so many days
 LEAST_PRESENT = 0.5
 NEGLIGIBLE = 1e-5  # of the load
@@ -17,8 +19,8 @@ NEGLIGIBLE = 1e-5  # of the load
 def learnt_weights(data: Dataset, stations: Array) -> Array:
     """Weights that are never negative and add up to 1. `stations` has a row of history for each.
 
-    The load is fitted as a curve of the mixed weather, and the weights by the slope of that
-    curve, in turn (Gauss-Newton). With too little history they are equal.
+    The load's changes from day to day are fitted by a curve of the mixed weather, and the weights
+    by the slope of that curve, in turn (Gauss-Newton). With too little history they are equal.
     """
     from scipy.optimize import nnls
 
@@ -40,13 +42,18 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
     calendar = _calendar_columns(data, rows)
     parts = np.eye(DAY_PARTS)[rows % data.slots * DAY_PARTS // data.slots]
     equal = mix = weights[used]
+    day_before, trust = np.searchsorted(rows, rows - data.slots), np.ones((len(rows), 1))
+
+    def changes(columns: Array) -> Array:
+        return trust * (columns - DAILY_MEMORY * columns[day_before])
+
     for _ in range(ROUNDS):
-        mixed = (values @ mix)[:, None]
-        design = np.hstack([parts * mixed, parts * mixed**2, parts * mixed**3, calendar])
-        fit = np.linalg.lstsq(design, load, rcond=None)[0]
+        mixed, target = (values @ mix)[:, None], changes(load[:, None])[:, 0]
+        design = changes(np.hstack([parts * mixed, parts * mixed**2, parts * mixed**3, calendar]))
+        fit = np.linalg.lstsq(design, target, rcond=None)[0]
         linear, square, cube = fit[: 3 * DAY_PARTS].reshape(3, -1) @ parts.T
         slope = linear + 2 * square * mixed[:, 0] + 3 * cube * mixed[:, 0] ** 2
-        effects, residual = slope[:, None] * (values - mixed), load - design @ fit
+        effects, residual = changes(slope[:, None] * (values - mixed)), target - design @ fit
         effects -= design @ np.linalg.lstsq(design, effects, rcond=None)[0]
         if np.linalg.norm(effects) <= NEGLIGIBLE * np.linalg.norm(load):
             break  # the stations agree, or the load ignores them: the weights would be rounding
@@ -55,6 +62,8 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
         left = np.vstack([effects, prior * np.eye(len(mix)), np.full(len(mix), total)])
         mix = nnls(left, np.concatenate([residual, prior * equal, [total]]))[0]
         mix /= mix.sum()
+        errors = np.abs(residual[:, None]) / trust + 1e-12
+        trust = np.minimum(HUBER * np.median(errors) / errors, 1) ** 0.75
     weights[used] = mix
     return weights
 

@@ -45,6 +45,16 @@ def test_planted_weights_are_found(planted):
     np.testing.assert_allclose(found / 100, planted, atol=0.1)
 
 
+def test_a_blackout_and_a_slow_drift_do_not_move_the_weights():
+    data, planted = region((0.7, 0.3, 0, 0)), (0.7, 0.3, 0, 0)
+    season = np.sin(np.arange(len(data.load)) / 24 / 9)
+    load, drifting = data.load + 60 * season, data.factors[COLUMNS[3]]
+    load[60 * 24 : 65 * 24] *= 1 - 0.5 * np.hanning(5 * 24)
+    data = data.with_factors({COLUMNS[3]: replace(drifting, values=drifting.values + 2 * season)})
+    found = weights_table(weighted(replace(data, load=load), 150 * 24)).temperature[list(PLACES)]
+    np.testing.assert_allclose(found / 100, planted, atol=0.15)
+
+
 def test_a_missing_station_is_made_up_for_and_forecasts_are_mixed_alike():
     data = region((0.5, 0, 0, 0.5))
     lost = data.factors[COLUMNS[3]].values.copy()
