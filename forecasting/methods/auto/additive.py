@@ -29,14 +29,15 @@ REFIT_DAYS = 21
 LAG_DAYS = 14
 MOST_ROWS_A_DAY = 48
 MOST_CELLS = 4000  # origins times columns, for the second regression
-HOURLY_MEMORY = 0.6  # of an error, left an hour later; taking it out makes the rows independent
+HOURLY_MEMORY = 0.45  # of an error, left an hour later; taking it out makes the rows independent
 FADE_HOURS = (1.5, 6.0)
 LAG_PENALTY = 100.0
+NOISE_POWER = 0.6
 
 
 class Additive(Method):
     kind: Literal["additive"] = "additive"
-    penalty: float = setting(3.0, "Shrinkage of the curves.", low=0.1, high=100, log=True)
+    penalty: float = setting(2.0, "Shrinkage of the curves.", low=0.1, high=100, log=True)
     half_life: int = setting(
         25, "Age at which a day counts for half.", low=7, high=365, unit="days", log=True
     )
@@ -82,7 +83,8 @@ class Additive(Method):
         weights = 0.5 ** ((view.origin - steps) / view.slots / self.half_life)
         weights *= (view.trusted[steps] + 1e-3) * 24 / rows_a_day
         terms, load = (x[hour:] - HOURLY_MEMORY * x[:-hour] for x in (terms, load - mean))
-        slopes = robust_slopes(terms, load, weights[hour:], self.penalty, 2.0)
+        hours = steps[hour:] % view.slots * 24 // view.slots
+        slopes = robust_slopes(terms, load, weights[hour:], self.penalty, 2.0, hours)
         return Response(layout, curves, slopes, mean)
 
 
@@ -124,17 +126,31 @@ class AdditiveModel(Model):
 
 
 def robust_slopes(
-    inputs: Array, targets: Array, weights: Array, penalty: float, huber: float
+    inputs: Array,
+    targets: Array,
+    weights: Array,
+    penalty: float,
+    huber: float,
+    hours: Indices | None = None,
 ) -> Array:
-    """Ridge regression in which a row counts for less beyond `huber` times the median error."""
+    """Ridge regression in which a row counts for less beyond `huber` times the median error.
+
+    Given each row's hour of the day, so does one at a noisy hour, as noon is behind a solar park.
+    """
     shrinkage, robust = penalty * np.eye(inputs.shape[1]), weights
     for _ in range(4):
         weighted = inputs.T * robust
         slopes = np.linalg.solve(weighted @ inputs + shrinkage, weighted @ targets)
         errors = np.abs(targets - inputs @ slopes) + 1e-12
-        robust = weights * np.minimum(huber * np.median(errors) / errors, 1)
-        robust *= weights.sum() / robust.sum()
+        worth = weights if hours is None else weights / _noise(hours, errors, weights)
+        robust = worth * np.minimum(huber * np.median(errors) / errors, 1)
+        robust *= worth.sum() / robust.sum()
     return slopes
+
+
+def _noise(hours: Indices, errors: Array, weights: Array) -> Array:
+    by_hour = np.bincount(hours, weights * errors) / (np.bincount(hours, weights) + 1e-12)
+    return np.maximum(by_hour[hours] / by_hour[hours].mean(), 0.1) ** NOISE_POWER
 
 
 def _lags(view: View, left: Means, origins: Indices, size: float) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.data.view import View
 from forecasting.methods.auto.drift import Drift
+from forecasting.methods.auto.layout import Means
 from forecasting.methods.auto.members import RecordWeather
 from forecasting.methods.contract import Context, Model, Plain
 
@@ -17,6 +18,7 @@ FIRST_ERROR = 1.15  # of any other member, over the first one's
 FIRST_DAYS = 5  # the evidence that this expectation is worth
 SHARPNESS = 12
 LEASH = 4.0  # expected errors by which a member may stray from the leader
+NEAR_HOURS, NEAR_SHARE = 2, 0.65  # of a step's evidence, from the hours either side of it
 SHOWN_ORIGINS = 1500
 
 
@@ -31,7 +33,7 @@ class Blend(Model):
     members: Mapping[str, Model]  # the first always has a forecast, and gives the difficulty
     record_weather: RecordWeather
     memory: int
-    errors: Array  # of each member, relative to the others, and fading
+    errors: Array  # of each member at each step, relative to the others, and fading
     drift: Drift
     view: View
     unscored: tuple[Opinions, ...] = ()  # from before this view
@@ -48,14 +50,18 @@ class Blend(Model):
     ) -> Self:
         expected = [1.0] + [FIRST_ERROR] * (len(members) - 1)
         kept = tuned.get("errors", {})
-        errors = [kept.get(n, FIRST_DAYS * e) for n, e in zip(members, expected, strict=True)]
+        errors = [
+            np.broadcast_to(kept.get(name, FIRST_DAYS * error), view.horizon)
+            for name, error in zip(members, expected, strict=True)
+        ]
         drift = Drift(*np.array(tuned.get("drift", np.zeros((3, view.horizon)))))
         return cls(members, record_weather, memory, np.array(errors), drift, view)
 
-    @property
+    @cached_property
     def weights(self) -> Array:
-        merit = (self.errors.min() / self.errors) ** SHARPNESS
-        return merit / merit.sum()
+        """A row for each member, and a column for each step."""
+        merit = (self.errors.min(axis=0) / self.errors) ** SHARPNESS
+        return merit / merit.sum(axis=0)
 
     def predict(self, view: View) -> Array:
         _, forecasts, difficulty = self._latest if view is self.view else self._opinions(view)
@@ -95,11 +101,11 @@ class Blend(Model):
         return kept | {"errors": errors, "drift": drift}
 
     def _weights_so_far(self) -> tuple[tuple[int, Array], ...]:
-        return (*self.shown, (self.view.origin, self.weights))
+        return (*self.shown, (self.view.origin, self.weights.mean(axis=1)))
 
     def _blended(self, forecasts: Array, difficulty: Array) -> Array:
-        leader, leash = forecasts[self.errors.argmin()], LEASH * difficulty
-        return self.weights @ forecasts.clip(leader - leash, leader + leash)
+        leader, leash = forecasts[self.errors.sum(axis=1).argmin()], LEASH * difficulty
+        return (self.weights * forecasts.clip(leader - leash, leader + leash)).sum(axis=0)
 
     def _scored(self, opinions: Opinions, view: View) -> Self:
         origin, forecasts, difficulty = opinions
@@ -107,10 +113,9 @@ class Blend(Model):
         seen, load = view.trusted[span], view.load[span]
         if not seen.any():
             return self
-        sizes = np.abs(load - forecasts)[:, seen].mean(axis=1) + 1e-9
         return replace(
             self,
-            errors=self.errors * 0.5 ** (1 / self.memory) + sizes / sizes.mean(),
+            errors=self.errors * 0.5 ** (1 / self.memory) + _relative(view, (load - forecasts) * seen),
             drift=self.drift.after(load - self._blended(forecasts, difficulty), seen, difficulty),
         )
 
@@ -130,3 +135,12 @@ class Blend(Model):
         )
         forecasts = np.where(np.isfinite(forecasts), forecasts, forecasts[0])
         return Opinions(view.origin, forecasts, self.difficulty(view))
+
+
+def _relative(view: View, misses: Array) -> Array:
+    """Each member's error over the members' mean, near each step and over the whole horizon."""
+    sizes = np.abs(misses)
+    steps, reach = np.arange(view.horizon), NEAR_HOURS * view.slots // 24
+    near = np.array([Means(row)(steps - reach, steps + reach + 1) for row in sizes]) + 1e-9
+    whole = sizes.mean(axis=1, keepdims=True) + 1e-9
+    return NEAR_SHARE * near / near.mean(axis=0) + (1 - NEAR_SHARE) * whole / whole.mean()

@@ -21,6 +21,7 @@ LAGS = np.arange(LAG_DAYS)
 FADING = [0.5 ** (LAGS / days) / (0.5 ** (LAGS / days)).sum() for days in (3, 7)]
 # For a day of another kind, and then for the first, second and further days of the same.
 LIKE_FADING = np.array([[0, *0.5 ** ((LAGS + 1) / days)] for days in (2, 3)]) + 1e-6
+SOAK_HOURS = 10  # over which buildings store heat
 DEGREES = 5.0  # the unit of temperature
 MOST_DEVIATIONS = 6.0  # of any other factor
 LEAST_SPREAD = 0.1  # a group that has barely moved is not magnified
@@ -205,8 +206,17 @@ class SpanInputs:
         if from_yesterday:
             inputs[1:] = [change - inputs[0] for change in inputs[1:]]
         known = [series for name, series in history.factors.items() if name in history.view.known]
-        for series in known + (history.discomfort if history.layout.comfort else []):
-            inputs += [self.mean(series), self.mean(series, self._back)]
+        reach, shift = history.steps(2), self._back * self.slots
+        for series in known:
+            now = self.mean(series)
+            around = series(self.starts - reach, self.stops + reach)
+            inputs += [now, self.mean(series, self._back), around - now]
+        if history.layout.comfort:
+            soaked = self.starts - history.steps(SOAK_HOURS)
+            for series in history.discomfort:
+                inputs += [self.mean(series), self.mean(series, self._back)]
+                inputs += [series(soaked, self.stops) - series(soaked - shift, self.stops - shift)]
+            inputs += [self.mean(history.heat) - self.mean(history.heat, self._back)]
         return self._stack(inputs)
 
     def _load_groups(self) -> Groups:
@@ -239,11 +249,15 @@ class SpanInputs:
 
     def _factor_groups(self) -> Groups:
         at, midnight, groups = self.history.at, self.days * self.slots, {}
+        known, reach = self.history.view.known, max(self.history.steps(3), 1)
         for name, series in self.history.factors.items():
-            inputs = [self.mean(series, self._back), series(at - 1, at)]
-            if name in self.history.view.known:
-                inputs += [self.mean(series), series(midnight, midnight + self.slots)]
-            groups[f"factor {name}"] = self._stack(inputs)
+            lately = [series(at - steps, at) for steps in (reach, self.slots)]
+            groups[f"earlier {name}"] = self._stack([self.mean(series, self._back), *lately])
+            if name in known:
+                around = series(self.starts - reach, self.stops + reach)
+                day = series(midnight, midnight + self.slots)
+                role = "driver" if known[name].kind in ("solar", "wind") else "factor"
+                groups[f"{role} {name}"] = self._stack([self.mean(series), around, day])
         return groups
 
     def _stack(self, inputs: Iterable[Array]) -> Array:

@@ -41,7 +41,12 @@ USUAL: dict[str, Sequence[float]] = {
     "weekday": (-6.2, -4.8, -4.1, -7.1, -5.4),
     "year end": (-4.4, -4.2, -0.8, -5.3, -2.6),
 }
-ANY_FACTOR = (-4.2, -5.0, -4.0, -5.6, -4.7)
+# A factor's groups are named by a role, and then by its column.
+BY_ROLE = {
+    "driver": (-3.5, -5.0, -4.0, -5.0, -3.7),  # the sun or the wind ahead
+    "factor": (-4.2, -5.0, -4.0, -5.6, -4.7),  # anything else ahead
+    "earlier": (-5.5, -5.0, -4.0, -6.0, -5.0),
+}
 SIZES = (-0.8, -3.5, -2.3, -1.7)  # of the three distance terms, and the noise
 
 
@@ -69,7 +74,7 @@ class Prior:
     def log_weights(self, groups: list[str]) -> Array:
         """A row for each use, a column for each group."""
         known = USUAL | dict(self.groups)
-        return np.array([known.get(group, ANY_FACTOR) for group in groups]).T
+        return np.array([known.get(group) or BY_ROLE[group.split()[0]] for group in groups]).T
 
     def log_sizes(self) -> Array:
         return np.array(self.sizes or SIZES)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
@@ -15,6 +16,8 @@ BENDS = {
     "wind": (0.01, 0.2, 0.4, 0.6, 0.75, 0.9, 0.99),
 }
 STRAIGHT = (0.01, 0.99)
+WIND_SHIFTS = ((-12, -4), (-4, -1), (1, 4), (4, 9))  # hours from a step
+CLEAR_DAYS = 14  # among which each time of day has had a clear sky
 FURTHEST = 3.0  # end pieces by which a curve is carried past its last bend
 
 
@@ -48,12 +51,12 @@ class Curves:
             if factor.kind == "temperature":  # buildings feel it late
                 terms += [_crossed(_ramps(around(-3, 0), bends), by_hour)]
                 terms += [_crossed(_ramps(around(-24, 0), bends[::2]), by_hour[:, :3])]
-            elif (
-                factor.kind == "wind"
-            ):  # a park is wider than a mast, and forecasts run early or late
+            elif factor.kind == "wind":  # a park is wider than a mast, and may lie far from it
                 near, wide = around(-1.5, 1.5), around(-5, 5)
                 terms += [2 * _ramps(near, bends), 2 * _ramps(wide, bends[[0, -1]])]
-                terms += [_ramps(near, bends[[0, -1]]) * waves]
+                straight = _ramps(near, bends[[0, -1]])
+                terms += [straight * waves]
+                terms += [4 * (_ramps(around(*s), bends[[0, -1]]) - straight) for s in WIND_SHIFTS]
             elif factor.kind == "solar":  # panels face one way, so the hour matters
                 near, wide = (_ramps(around(-h, h), bends).clip(0) for h in (1, 3.5))
                 terms += [
@@ -61,6 +64,7 @@ class Curves:
                     near * waves * waves[:, :1],
                     2 * np.sqrt(near),
                     2 * wide,
+                    2 * _clear_sky(factor.values / (bends[-1] - bends[0]), steps, view.slots),
                 ]
             else:
                 terms += [_ramps(around(0, 0), bends) * by_hour[:, :3]]
@@ -77,6 +81,16 @@ class _Around:
     def __call__(self, first: float, last: float) -> Array:
         before, after = round(first * self._hour), round(last * self._hour)
         return self._means(self._steps + before, self._steps + after + 1)
+
+
+def _clear_sky(sun: Array, steps: Indices, slots: int) -> Array:
+    """The sun of a clear day, and that times the day's clearness: cloud is hard to time."""
+    first, last = steps[0] // slots, steps[-1] // slots
+    days = sun.reshape(-1, slots)[np.arange(first - CLEAR_DAYS + 1, last + 1).clip(0)].clip(0)
+    clear = sliding_window_view(days, CLEAR_DAYS, axis=0).max(axis=-1)
+    clearness = days[CLEAR_DAYS - 1 :].sum(axis=1) / (clear.sum(axis=1) + 1e-12)
+    day, slot = np.divmod(steps - first * slots, slots)
+    return clear[day, slot, None] * np.column_stack([np.ones(len(day)), clearness[day]])
 
 
 def _hats(clock: Array, count: int) -> Array:

@@ -36,7 +36,7 @@ def blended(values, days):
 
 def test_the_member_that_has_been_right_gets_the_weight():
     blend, forecast = blended([103, 100, 98], days=20)
-    assert blend.weights[1] > 0.99
+    assert blend.weights[1].min() > 0.99
     np.testing.assert_allclose(forecast, 100, atol=0.02)
 
 
