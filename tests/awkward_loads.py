@@ -71,7 +71,23 @@ def back_feed(rng, days):
     return feeder(rng, days) - 60 * sun * rng.random((days, 1))
 
 
-KINDS = (overtime, night_shift, new_level, shutdown, switching, spikes, long_zeros, back_feed)
+def depot(rng, days):
+    """Vans that charge on weekday evenings, and nothing at any other time."""
+    charging = (np.arange(days) % 7 < 5)[:, None] & (np.arange(24) >= 17)
+    return 20.0 * rng.integers(3, 14, (days, 24)) * charging
+
+
+KINDS = (
+    overtime,
+    night_shift,
+    new_level,
+    shutdown,
+    switching,
+    spikes,
+    long_zeros,
+    back_feed,
+    depot,
+)
 
 
 def awkward(kind, seed=0, days=30):

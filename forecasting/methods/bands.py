@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, Mask, median
 from forecasting.data.view import View
 from forecasting.methods.limits import lowest, plausible_errors
 
@@ -29,6 +29,8 @@ HARDEST = 3.0  # times the usual difficulty; a model's doubt grows far faster th
 EASIEST = 0.02  # of the hardest
 LOPSIDED = 0.35  # mean error less the median, over the mean size; beyond it the load is spiky
 FEWEST_LOPSIDED = 10  # forecasts that can show it
+UNLIKE, FEWEST_ALIKE = 4.0, 6  # times the errors of the other kind of day; forecasts of each
+IDLE = 0.02  # of the mean error
 DOUBTED_EVERY = 3  # one path in so many takes a doubted level as real
 LEAST_DEVIATION = 5e-4  # of the mean load; no band is narrower than this normal error's
 
@@ -83,12 +85,14 @@ def _own_errors(record: Record, view: View) -> Array:
     errors = misses / tempered(record, difficulties)
     profile = _profile(view, origins, errors, seen)
     paths: Array = errors / profile
-    sizes = (np.abs(paths).sum(axis=1) / seen.sum(axis=1)).clip(max=LARGEST)
+    busy = _busy_steps(misses)
+    counts = np.maximum(seen[:, busy].sum(axis=1), 1)
+    sizes = (np.abs(paths[:, busy]).sum(axis=1) / counts).clip(max=LARGEST)
     scales = _scales(view, origins, sizes)
     paths = _filled(paths / scales[:-1, None], seen)
     paths /= max((sizes / scales[:-1]).mean(), 1e-9)  # their size is the profile's to give
     overlap = view.horizon / view.stride
-    paths = _widened(paths, independent=len(paths) / max(overlap / 2, 1))
+    paths = _widened(paths, busy, independent=len(paths) / max(overlap / 2, 1))
     difficulty = tempered(record, record.issued[-1].difficulty)
     return _mirrored(paths * (scales[-1] * profile * difficulty))
 
@@ -114,7 +118,26 @@ def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array, Arr
     still = LEAST_DEVIATION * np.abs(record.issued[-1].forecast).max()
     running = useful & (np.abs(forecasts) > still).any(axis=1)
     useful = running if running.any() else useful
+    useful &= _on_like_days(view, origins, np.abs(errors).sum(axis=1), useful)
     return origins[useful], errors[useful], difficulties[useful], seen[useful]
+
+
+def _on_like_days(view: View, origins: Indices, sizes: Array, useful: Mask) -> Mask:
+    """Where days off are forecast far better than workdays, or worse, each kind keeps its own."""
+    last_days = (np.append(origins, view.origin) + view.horizon - 1) // view.slots
+    alike = view.day_off[last_days[:-1]] == view.day_off[last_days[-1]]
+    kinds = sizes[useful & alike], sizes[useful & ~alike]
+    if view.horizon >= 2 * view.slots or min(map(len, kinds)) < FEWEST_ALIKE:
+        return useful
+    small, large = sorted(map(median, kinds))
+    return alike if large > UNLIKE * small else useful
+
+
+def _busy_steps(misses: Array) -> Mask:
+    """Hours at which a site stands idle are forecast exactly, and say nothing of the others."""
+    sizes = np.abs(misses)
+    busy = (sizes > IDLE * sizes.mean()).mean(axis=0) > 0.5
+    return busy | ~busy.any()
 
 
 def _profile(view: View, origins: Indices, errors: Array, seen: Array) -> Array:
@@ -159,17 +182,17 @@ def _filled(paths: Array, seen: Array) -> Array:
     return paths[kept]
 
 
-def _widened(paths: Array, independent: float) -> Array:
+def _widened(paths: Array, busy: Mask, independent: float) -> Array:
     """With few errors, copies at other sizes and leads stand for those not yet seen."""
     copies = ceil(FEWEST_PATHS / len(paths))
     doubt = 0.7 / np.sqrt(independent)  # of the logarithm of the errors' size
     sizes = np.exp([doubt * NormalDist().inv_cdf((k + 0.5) / copies) for k in range(copies)])
-    steps = paths.shape[1]
-    loop = np.hstack([paths, paths[:, ::-1]])
-    shifted = [np.roll(loop, k * steps // copies, axis=1)[:, :steps] for k in range(copies)]
-    return np.vstack([size * copy for size, copy in zip(sizes, shifted, strict=True)]) * (
-        1 + doubt**2
-    )
+    steps, own = np.flatnonzero(busy), np.arange(len(busy))
+    loop, shifted = np.concatenate([steps, steps[::-1]]), []
+    for k, size in enumerate(sizes):
+        own[busy] = np.roll(loop, k * len(steps) // copies)[: len(steps)]
+        shifted.append(size * paths[:, own])
+    return np.vstack(shifted) * (1 + doubt**2)
 
 
 def _weekly_changes(view: View) -> Array:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, median
 from forecasting.data.view import View
 
 MARGIN = 0.2  # of the history's range, beyond either end of it
 PATH_MARGIN = 0.3  # what may happen reaches further than what is expected
+EXTREME_DAYS, FEWEST_EXTREMES = 91, 28  # that show a floor or a ceiling
 WEATHER_MARGIN = 2.0  # further ranges of load for each range by which a factor passes its record
 
 
@@ -22,10 +23,26 @@ def plausible(view: View, forecast: Array) -> Array:
 
 def plausible_errors(view: View, forecast: Array, errors: Array) -> Array:
     """Errors that leave the load plausible, at its own level or at one that is in doubt."""
-    seen = view.load
     if view.doubted_level != 1:
-        seen = np.append(seen, view.doubted_level * forecast)
-    return _held(view, forecast + errors, seen, PATH_MARGIN) - forecast
+        seen = np.append(view.load, view.doubted_level * forecast)
+        return _held(view, forecast + errors, seen, PATH_MARGIN) - forecast
+    paths = _held(view, forecast + errors, view.load, PATH_MARGIN)
+    return paths.clip(*_floor_and_ceiling(view, forecast)) - forecast
+
+
+def _floor_and_ceiling(view: View, forecast: Array) -> tuple[float, float]:
+    """Where every day has much the same minimum or peak, as on a base load, paths respect it."""
+    count = min(view.origin // view.slots, EXTREME_DAYS)
+    if count < FEWEST_EXTREMES or view.slots < 12:
+        return -np.inf, np.inf
+    days = view.load[-count * view.slots :].reshape(count, -1)
+    return -_ceiling(-days, -forecast), _ceiling(days, forecast)
+
+
+def _ceiling(days: Array, forecast: Array) -> float:
+    peaks = days.max(axis=1)
+    highest = max(peaks.max(), forecast.max())
+    return highest + 2 * PATH_MARGIN * (highest - median(peaks))
 
 
 def _held(view: View, load: Array, seen: Array, share: float) -> Array:

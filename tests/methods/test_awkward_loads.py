@@ -130,3 +130,18 @@ def test_expected_energy_and_peak_and_their_chances_are_unbiased_on_spiky_load()
     wanted = (24 * truth.mean(), peaks.mean(), 0.5)
     np.testing.assert_allclose(np.mean(found, axis=0), wanted, rtol=0.15)
     assert all(day.energy.value < 0.8 * day.energy.expected for day in days)
+
+
+def test_idle_hours_and_days_do_not_dilute_a_depots_chances():
+    peaks = loads.depot(np.random.default_rng(99), 7000).max(axis=1)
+    limits = (210, 250, 290)
+    days = [outlook_of("auto", awkward(loads.depot, seed, 72)).days[0] for seed in range(8)]
+    stated = np.mean([[day.chance_above(limit) for limit in limits] for day in days], axis=0)
+    np.testing.assert_allclose(stated, [np.mean(peaks[peaks > 0] > x) for x in limits], atol=0.2)
+
+
+def test_paths_respect_a_base_load():
+    rng = np.random.default_rng(0)
+    sun = np.sin(np.pi * (np.arange(24) - 6) / 12).clip(0) * rng.random((60, 24)) ** 3
+    day = outlook_of("auto", hourly(-15 + 30 * sun + rng.normal(0, 0.05, sun.shape))).days[0]
+    assert day.minimum.low > -15.5

@@ -115,7 +115,8 @@ class Blend(Model):
             return self
         return replace(
             self,
-            errors=self.errors * 0.5 ** (1 / self.memory) + _relative(view, (load - forecasts) * seen),
+            errors=self.errors * 0.5 ** (1 / self.memory)
+            + _relative(view, (load - forecasts) * seen),
             drift=self.drift.after(load - self._blended(forecasts, difficulty), seen, difficulty),
         )
 

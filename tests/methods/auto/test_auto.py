@@ -27,7 +27,7 @@ class Constant(Model):
 def blended(values, days):
     members, view = dict(enumerate(map(Constant, values))), view_at(LEVEL, 240, 24)
     no_drift = Drift(*np.zeros((3, 24)))
-    blend = Blend(members, RecordWeather(None, view, ()), 45, np.ones(3), no_drift, view)
+    blend = Blend(members, RecordWeather(None, view, ()), 45, np.ones((3, 24)), no_drift, view)
     for day in range(11, 11 + days):
         view = view_at(LEVEL, day * 24, 24)
         blend = blend.update(view, Context())
