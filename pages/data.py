@@ -12,6 +12,7 @@ from forecasting.dashboard.views.outlook import feed
 from forecasting.data.quality import findings
 from forecasting.data.reading import Note, Question, summary, tidy
 from forecasting.reports.analysis import data as charts
+from forecasting.reports.forecast.wording import series_title
 
 MOST_LINES = 25
 DAYS, SPREAD = "Daily patterns", "Duration and temperature"
@@ -56,7 +57,7 @@ else:
     if not state.sample():
         questions.stamps(subject, data)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(display.plain(study.name), anchor=False)
+        st.subheader(display.plain(series_title(study)), anchor=False)
         span = st.selectbox("Show", spans, key="data-span", label_visibility="collapsed", width=300)
     display.chart(*charts.series_chart(data, *spans[span]), key="series")
 

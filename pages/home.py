@@ -13,6 +13,7 @@ from forecasting.evaluation.backtest import LAST_WEEK
 from forecasting.methods.registry import DEFAULT
 from forecasting.outlook.quality import NO_WEATHER
 from forecasting.reports.forecast.home import recent_and_next
+from forecasting.reports.forecast.wording import series_title
 
 study, data = state.study(), state.dataset()
 title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
@@ -65,7 +66,9 @@ with chart:
             (backtest,) = backtests("home-meanwhile", data, plan, [variant := LAST_WEEK])
     if backtest.finished:
         figure, sentence = recent_and_next(backtest, variant, ahead)
-        display.chart(figure, " ".join([f"{study.name}.", sentence, *backtest.notes]), key="home")
+        display.chart(
+            figure, " ".join([f"{series_title(study)}.", sentence, *backtest.notes]), key="home"
+        )
 if ahead:
     parts.alerts(ahead)
     if NO_WEATHER in ahead.lacks:

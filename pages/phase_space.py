@@ -19,7 +19,7 @@ display.header(
 )
 
 with st.sidebar:
-    source = widgets.choice("Series", ["Load", "Lorenz"], key="phase.series", buttons=True)
+    source = widgets.choice("Signal", ["Load", "Lorenz"], key="phase.series", buttons=True)
     if source == "Load":
         days = widgets.window(data, key="phase", **exploration.window_limits(data))
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.dashboard import display, state
+from forecasting.dashboard.views.compare.results import leaderboard
 from forecasting.dashboard.views.data import upload
 from forecasting.dashboard.views.outlook import parts
 from forecasting.dashboard.views.studies import actions, missed
@@ -42,8 +43,7 @@ if not study.scores.empty:
     parts.table(shown_scores(study)[::-1], sentence, key="scores", title="Scores")
     missed.show(study)
 if study.backtest and study.backtest.finished:
-    board, heading = study.backtest.leaderboard, "Comparison of methods"
-    parts.table(board, study.backtest.verdict, key="kept-leaderboard", title=heading)
+    leaderboard(study.backtest, key="kept-leaderboard", title="Comparison of methods")
 actions.changes()
 
 display.how_it_works(

@@ -96,7 +96,10 @@ def table(
         event = None
         if prose:
             headings = {name: plain(SHOWN_AS.get(name, name)) for name in frame}
-            st.table(frame.fillna("–").map(plain).rename(columns=headings), hide_index=True)
+            st.table(
+                frame.astype(object).fillna("–").map(plain).rename(columns=headings),
+                hide_index=True,
+            )
         else:
             event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
         with _footer(key, sentence):

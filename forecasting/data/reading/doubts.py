@@ -190,7 +190,7 @@ def _summer_time(data: Dataset) -> Iterator[Question]:
         misfits = (_misfit(hourly, day, -int(changes[day - 1])) for day in days)
         ratios = [ratio for ratio in misfits if ratio is not None]
         if ratios and np.median(ratios) < (0.5 if len(ratios) < 3 else 0.8):
-            ask_for_zone = "Give the local zone too. " * (rule != zone)
+            ask_for_zone = "Give the site's time zone first. " * (rule != zone)
             answers = {_standard_clock(noons, rule): "The stamps keep one offset all year"}
             yield Question(
                 f"The load's daily shape moves by an hour around {data.dates[days[0]]}, as if "

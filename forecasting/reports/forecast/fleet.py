@@ -54,7 +54,7 @@ def shares_chart(briefing: FleetBriefing) -> Shown:
         hovertemplate="%{y}: %{x:.3r}%<extra></extra>",
     )
     if others := len(shares) - len(shown):
-        return figure, f"The other {others:,} make up {shares.sum() - shown.sum():.0f}%."
+        return figure, f"The other {others:,} series make up {shares.sum() - shown.sum():.0f}%."
     return figure, f"{shown.index[0]} makes up {shown.iloc[0]:.0f}%."
 
 

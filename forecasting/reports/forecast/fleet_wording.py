@@ -38,7 +38,9 @@ def headline(briefing: FleetBriefing) -> str:
         f"with a risk of {AT_RISK}% or more": table.series[at_risk.index],
     }
     found = [f"{len(n):,} {words}: {listed(n, 3)}" for words, n in groups.items() if len(n)]
-    calm = "none has failed or is stale" + (", and none is at risk" if risk.notna().any() else "")
+    calm = "none has failed or lags the others" + (
+        ", and none is at risk" if risk.notna().any() else ""
+    )
     return f"Of {len(table):,} series, {'; '.join(found) or calm}."
 
 

@@ -86,12 +86,19 @@ def spread(estimate: Estimate, unit: str = "") -> str:
     return f"{quantity(estimate.low)} to {quantity(estimate.high, unit)}"
 
 
+def series_title(study: Study) -> str:
+    """What a chart of one series shows: in a fleet, the study's name would pass for the whole."""
+    return f"{study.name}: {study.data.name}" if study.is_fleet else study.name
+
+
 def study_facts(study: Study) -> dict[str, str]:
     data, kept = study.data, study.comparison
+    ending: dict[int, list[str]] = {}
+    for name, factor in data.factors.items():
+        if factor.known_ahead and len(known := np.flatnonzero(~np.isnan(factor.values))):
+            ending.setdefault(int(known[-1]), []).append(name)
     ahead = [
-        f"{name} to {data.time(int(np.flatnonzero(~np.isnan(factor.values))[-1])):%d %b %Y %H:%M}"
-        for name, factor in data.factors.items()
-        if factor.known_ahead and not np.isnan(factor.values).all()
+        f"{', '.join(each)} to {data.time(end):%d %b %Y %H:%M}" for end, each in ending.items()
     ]
     facts = {
         "Name": study.name,
@@ -99,7 +106,7 @@ def study_facts(study: Study) -> dict[str, str]:
         "Series": study.is_fleet and f"{len(study.series):,}, with these facts of {data.name}",
         "Total": study.total and study.total.name,
         "Load": f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y %H:%M}",
-        "Known ahead": ", ".join(ahead) or "nothing",
+        "Known ahead": "; ".join(ahead) or "nothing",
         "Weather for": "; ".join(place.label for place in study.places),
         "Methods": ", ".join(variant.name for variant in study.variants or [study.variant]),
         "Missing": " ".join(f"{name} cannot run. {why}" for name, why in study.missing.items()),

@@ -29,6 +29,7 @@ MEANINGS = {
     "pinball": "Mean pinball loss at the 0.1, 0.5 and 0.9 quantiles",
     "seconds": "Run time, tuning included",
 }
+FOLDED = ["MSE", "pinball"]  # so that the rest fit a narrow window; the grid's menu shows them
 
 
 def forecasts(backtest: Backtest, lines: Lines) -> None:
@@ -40,7 +41,14 @@ def forecasts(backtest: Backtest, lines: Lines) -> None:
             key="curves",
             data=lambda: to_zone(backtest.table, backtest.data.timezone),
         )
-    board, unit = backtest.leaderboard, backtest.data.unit
+    unit = backtest.data.unit
+    leaderboard(
+        backtest, key="leaderboard", title="Leaderboard" + f", errors in {unit}" * bool(unit)
+    )
+
+
+def leaderboard(backtest: Backtest, *, key: str, title: str) -> None:
+    board = backtest.leaderboard
     formats = dict.fromkeys(("skill %", "coverage %", "seconds"), "%.1f")
     formats |= {"MAPE %": "%.2f", "peak time error (min)": "%.0f", "MSE": _format(board.MSE.min())}
     columns = {
@@ -54,9 +62,10 @@ def forecasts(backtest: Backtest, lines: Lines) -> None:
     display.table(
         board,
         backtest.verdict,
-        key="leaderboard",
-        title=f"Leaderboard, errors in {unit}" if unit else "Leaderboard",
-        column_config={"method": st.column_config.TextColumn(width=140, pinned=True), **columns},
+        key=key,
+        title=title,
+        column_order=["method", *board.columns.drop(FOLDED)],
+        column_config={"method": st.column_config.TextColumn(width=130, pinned=True), **columns},
         height="content",
     )
 

@@ -69,9 +69,8 @@ def show(problem: Problem, setup: Setup, bar: Any) -> None:
         shown = report.forecast_chart(problem, outcomes.results)
         display.chart(*shown, key="forecast", title="Forecast of the held-out days")
     with table:
-        widths = {"Settings": st.column_config.TextColumn(width=210)}
         tuned = report.tuned_table(problem, setups, outcomes.results)
-        display.table(*tuned, key="tuned", column_config=widths)
+        display.table(*tuned, key="tuned", prose=True)
 
 
 def _trail(problem: Problem) -> Trail:
