@@ -15,7 +15,7 @@ from forecasting.data.samples import SAMPLES, load_sample
 from forecasting.learners.networks import missing_torch
 
 PAUSE_SECONDS = 3.5  # for the browser to draw
-SLOW_IMPORTS = ("scipy.special", "sklearn.decomposition", "sklearn.ensemble")
+SLOW_IMPORTS = ("scipy.special", "sklearn.ensemble")
 
 
 @cache
@@ -49,8 +49,6 @@ def _load_analyses() -> None:
 
 def _warm_worker(progress: Progress) -> None:
     if not missing_torch():
-        import torch
-
-        torch.optim.Adam([torch.zeros(1, requires_grad=True)])  # the first loads half of torch
+        import_module("forecasting.learners.training")
     progress(0.5)
     _load_analyses()

@@ -82,6 +82,8 @@ def test_the_gradient_is_that_of_the_marginal_likelihood():
 def test_tuning_weights_the_input_that_matters():
     rows = KernelRows(RNG.normal(size=(150, 2)), np.zeros(150))
     targets = np.sin(2 * rows.inputs[:, :1]) + RNG.normal(0, 0.05, (150, 1))
-    found = tune_covariance(rows, targets, ["factor heat", "factor noise"], Prior(), 20, lambda share: None)
+    found = tune_covariance(
+        rows, targets, ["factor heat", "factor noise"], Prior(), 20, lambda share: None
+    )
     driver, noise = found.weights[SIMILAR]
     assert driver > 20 * noise

@@ -11,6 +11,7 @@ from forecasting.fleet.briefing import FAILED, STALE, FleetBriefing
 from forecasting.outlook.quality import OK
 from forecasting.reports import style
 
+FOLDED = ["age (h)", "share of peak %"]  # so that the rest fit; the grid's menu shows them
 MOST_POINTS = 48  # of a small curve
 MARKS = {FAILED: "✖ failed", STALE: "▲ stale", OK: "ok"}
 
@@ -24,12 +25,13 @@ def show(briefing: FleetBriefing) -> None:
     event = display.table(
         shown.drop(columns=unset),
         "Click a row to open its outlook, or a heading to sort. Risk is the chance of exceeding "
-        "the limit, and the recent error is the last week's MAE as a share of the load."
+        "the limit, and the error is the last week's MAE as a share of the load."
         + " No series has a limit yet."
         * bool(unset),
         key="fleet",
         data=overview,
         column_config=_columns(briefing),
+        column_order=shown.columns.drop([*unset, *FOLDED]).tolist(),
         drawn=["curve"],
         on_select="rerun",
         selection_mode="single-cell",
@@ -55,13 +57,13 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
 
     def risk(label: str) -> Any:
         return config.ProgressColumn(
-            label, format="%.0f%%", min_value=0, max_value=100, color=style.RED, width=96
+            label, format="%.0f%%", min_value=0, max_value=100, color=style.RED, width=84
         )
 
     return {
         "series": config.TextColumn("Series", pinned=True),
         "status": config.TextColumn("Status", width=68),
-        "curve": config.LineChartColumn("Forecast", color=style.BLUE, width=90),
+        "curve": config.LineChartColumn("Forecast", color=style.BLUE, width=68),
         "peak": number(with_unit("Peak", unit), load, 80),
         "at": config.DatetimeColumn("At", format="ddd HH:mm", width=80),
         "limit": number("Limit", load, 60),
@@ -69,7 +71,7 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
         "risk %": risk("Risk"),
         "floor": number("Floor", load, 60),
         "floor risk %": risk("Floor risk"),
-        "recent error %": number("Recent error", "%.1f%%", 90),
+        "recent error %": number("Error", "%.1f%%", 56),
         "age (h)": number("Age (h)", "%,.0f"),
         "share of peak %": number("Share", "%.1f%%", 60),
         "note": config.TextColumn("Note"),

@@ -84,13 +84,12 @@ def shelf(current: Scenario) -> list[Scenario]:
 
 
 def manual_edit(unit: str) -> None:
-    """A row of hours to type into. It is kept apart from whatever the model says."""
+    """Three rows of hours to type into. They are kept apart from whatever the model says."""
     hours = [f"{hour}-{hour + 1}" for hour in range(24)]
     turn = st.session_state.setdefault("turn-edit", 0)
 
-    def take(cleared: bool = False) -> None:
-        typed = {} if cleared else st.session_state[f"edit-{turn}"]["edited_rows"].get(0, {})
-        edit = {} if cleared else _edit() | typed
+    def take(key: str | None = None) -> None:
+        edit = _edit() | st.session_state[key]["edited_rows"].get(0, {}) if key else {}
         _edit().clear()
         _edit().update({when: float(amount) for when, amount in edit.items() if amount})
         st.session_state["turn-edit"] += 1
@@ -98,9 +97,11 @@ def manual_edit(unit: str) -> None:
     st.caption(
         display.plain(f"{with_unit('Load', unit)} to add in each hour; negative takes away.")
     )
-    row = pd.DataFrame([_edit()], columns=hours, dtype=float)
-    st.data_editor(row, key=f"edit-{turn}", hide_index=True, placeholder="", on_change=take)
-    st.button("Clear the edit", on_click=take, args=(True,), disabled=not _edit())
+    for start in range(0, 24, 8):
+        row = pd.DataFrame([_edit()], columns=hours[start : start + 8], dtype=float)
+        key = f"edit-{turn}-{start}"
+        st.data_editor(row, key=key, hide_index=True, placeholder="", on_change=take, args=(key,))
+    st.button("Clear the edit", on_click=take, disabled=not _edit())
 
 
 def _edit() -> dict[str, float]:
