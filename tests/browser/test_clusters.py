@@ -3,6 +3,8 @@ import io
 import pandas as pd
 import pytest
 
+from tests.browser.printing import print_chart
+
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
@@ -53,3 +55,12 @@ def test_of_a_click_and_the_count_the_last_one_wins(app):
     days = pd.read_csv(io.BytesIO(app.download("CSV", "calendar")))
     assert days["Date"].nunique() == len(days) == 365
     assert days["Cluster"].nunique() == 7
+
+
+def test_the_calendar_numbers_its_days_wherever_colour_is_not_enough(app):
+    numbers = app.control("chart-calendar").locator(".heatmap-label")
+    app.open("clusters")
+    assert numbers.count() == 0
+    assert print_chart(app, "calendar")[1].count(b"heatmap-label") > 100  # the days off
+    app.open("clusters?clusters.count=7")
+    assert numbers.count() > 100

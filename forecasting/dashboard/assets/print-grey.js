@@ -19,6 +19,7 @@ function distinct(options) {
 // With no legend, each curve has its own panel or label. The first in the legend keeps its look.
 export function forGrey(plot) {
   const traces = structuredClone(plot.data);
+  for (const trace of traces) Object.assign(trace, trace.meta?.printed);
   if (!plot._fullLayout.showlegend) return traces;
   const [dash, symbol, hatch] = [DASHES, SYMBOLS, HATCHES].map(distinct);
   for (const drawn of plot._fullData.toSorted((a, b) => a.legendrank - b.legendrank)) {

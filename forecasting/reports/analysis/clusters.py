@@ -18,6 +18,7 @@ from forecasting.reports.style import Shown, quantity
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 RANKS_SHOWN = 20
 MOST_NUMBERED_WEEKS = 60
+PLAIN_COLOURS = 6  # so many clusters can be told apart on screen by a colour-blind reader
 HEIGHT = 205
 BESIDE = {"showarrow": False, "xshift": -16}
 LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": ",~r"}
@@ -116,7 +117,8 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     )
     style.name_columns(figure, y="Time of day" if members.hourly else "Weekday")
     numbered = not members.hourly and len(starts) <= MOST_NUMBERED_WEEKS
-    # Text is slow to draw, and in greyscale the largest cluster is the one without a number.
+    # Text is slow to draw, so the largest cluster has no number, and a few have none on screen.
+    numbers = {"texttemplate": "%{text}"} if numbered else {}
     blank = np.isnan(cells) | (cells == np.bincount(groups.clustering.labels).argmax() + 1)
     figure.add_heatmap(
         z=cells,
@@ -130,7 +132,8 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
         ],
         colorbar={"title": {"text": "Cluster", "side": "right"}, "thickness": 10, "dtick": 1},
         text=np.where(blank, "", np.char.mod("%.0f", cells)) if numbered else None,
-        texttemplate="%{text}" if numbered else None,
+        meta={"printed": numbers},
+        **(numbers if count > PLAIN_COLOURS else {}),
         textfont={"size": 10, "color": TEXT_ON_CELLS},
         xgap=int(numbered),
         ygap=int(not members.hourly),
