@@ -54,7 +54,8 @@ class Record:
 
 def quantiles(record: Record, view: View, levels: tuple[float, ...] = LEVELS) -> Array:
     """The current forecast's quantiles, one level a row."""
-    errors = np.quantile(error_paths(record, view), levels, axis=0)
+    # Weibull's positions hold for the next error; the usual ones, only for those already seen.
+    errors = np.quantile(error_paths(record, view), levels, axis=0, method="weibull")
     deviation = LEAST_DEVIATION * (np.abs(view.load[-USED_DAYS * view.slots :]).mean() or 1)
     least = deviation * np.array([[NormalDist().inv_cdf(level)] for level in levels])
     errors = np.sign(least) * np.maximum(np.sign(least) * errors, np.abs(least))

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from forecasting.data.view import view_at
 from forecasting.methods.bands import Issued, Record, error_paths, quantiles
@@ -58,3 +59,12 @@ def test_a_forecast_is_scored_only_as_far_as_the_load_has_come(noise):
         return quantiles(Record(tuple(issued)), view)
 
     np.testing.assert_array_equal(band(1000), band(5000))
+
+
+def test_a_band_from_sixty_errors_holds_the_next_one_as_often_as_it_says():
+    rng, inside = np.random.default_rng(1), []
+    for _ in range(40):
+        record, view = after_errors(rng.normal(size=(DAYS, 24)))
+        low, high = quantiles(Record(record.issued[-61:]), view) - 1000
+        inside.append(np.mean(norm.cdf(high) - norm.cdf(low)))
+    assert np.mean(inside) == pytest.approx(0.8, abs=0.005)
