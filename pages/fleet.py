@@ -15,7 +15,6 @@ from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook
 from forecasting.reports.export.fleet_files import html_report, workbook
 from forecasting.reports.forecast import fleet as charts
 from forecasting.reports.forecast.fleet_wording import headline, reconciling
-from forecasting.reports.forecast.wording import origin_sentence
 
 MOST_NOTICES = 30
 
@@ -55,7 +54,7 @@ def show_fleet(base: FleetOutlook) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="headline", gap=None):
             st.markdown(f"**{display.plain(headline(briefing))}**")
-            st.caption(display.plain(origin_sentence(briefing.leader)))
+            st.caption(display.plain(parts.origin(briefing.leader)))
         controls.limits(study)
         controls.issue_button(study, base, briefing.leader)
     parts.alerts(briefing.leader)

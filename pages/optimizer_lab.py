@@ -54,6 +54,10 @@ with st.sidebar:
     chosen = widgets.settings(OPTIMIZERS[kind](), key=f"lab.{kind}", skip=unused)
     if view in ("Forecast", "Swarm"):
         seed = widgets.slider("Seed", 0, 20, 0, key="lab.seed")
+    elif view == "Race":
+        others, usual = [each for each in OPTIMIZERS if each != "random"], ["abc", "igwo", "pso"]
+        rivals = widgets.choices("Rivals", others, usual, key="lab.rivals", format_func=title)
+        seeds = widgets.slider("Seeds", 1, 20, 5, key="lab.seeds")
     if on_load:
         days = widgets.window(data, key="lab", days=56, least=problems.FEWEST_DAYS, most=91)
     else:
@@ -71,16 +75,6 @@ else:
 if view == "Forecast":
     forecast.show(problem, Setup(kind, chosen, Effort(budget=budget, seed=seed)), bar)
 elif view == "Race":
-    with bar:
-        others = [each for each in OPTIMIZERS if each != "random"]
-        rivals = widgets.choices(
-            "Rivals",
-            others,
-            ["abc", "igwo", "pso"],
-            key="lab.rivals",
-            format_func=title,
-        )
-        seeds = widgets.slider("Seeds", 1, 20, 5, key="lab.seeds", width=120)
     field = lab.entrants(kind, chosen, rivals)
     if lab.is_quick(problem, chosen, budget * seeds):
         curves = {

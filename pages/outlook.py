@@ -9,7 +9,7 @@ from forecasting.data.energy import energy_unit
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Bound, Day
 from forecasting.reports.forecast import outlook as charts
-from forecasting.reports.forecast.wording import chance, crossing, origin_sentence, signed, spread
+from forecasting.reports.forecast.wording import chance, crossing, signed, spread
 from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
 
@@ -50,7 +50,7 @@ def show_figures(day: Day) -> None:
 
 def show_forecast(result: Outlook) -> Day:
     parts.alerts(result)
-    st.caption(display.plain(f"{origin_sentence(result)} Ranges are 80% intervals."))
+    st.caption(display.plain(f"{parts.origin(result)} Ranges are 80% intervals."))
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -17,7 +17,7 @@ from forecasting.study.study import Study
 from forecasting.study.track_record import IssuedForecast, Previous
 
 
-def origin_sentence(outlook: Forecast) -> str:
+def origin_sentence(outlook: Forecast, *, with_age: bool = True) -> str:
     origin, end = outlook.times[0], outlook.data.time(outlook.data.end)
     opening = f"Forecast from {origin:%a %d %b %Y, %H:%M}"
     if outlook.request.day and origin < end:
@@ -26,7 +26,9 @@ def origin_sentence(outlook: Forecast) -> str:
         return f"{opening}, replayed from the load before it and the weather as it was {weather}."
     ending = "where the load ends" if origin == end else f"though the load runs to {end:%H:%M}"
     age = outlook.age()
-    return f"{opening}, {ending}." + (f" The data are {duration(age)} old." * (age >= HOUR / 60))
+    return f"{opening}, {ending}." + (
+        f" The data are {duration(age)} old." * (with_age and age >= HOUR / 60)
+    )
 
 
 def issue_sentence(issued: IssuedForecast | None, outlook: Outlook) -> str:

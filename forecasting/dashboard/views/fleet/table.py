@@ -11,7 +11,6 @@ from forecasting.fleet.briefing import FAILED, STALE, FleetBriefing
 from forecasting.outlook.quality import OK
 from forecasting.reports import style
 
-FOLDED = ["age (h)", "share of peak %"]  # so that the rest fit; the grid's menu shows them
 MOST_POINTS = 48  # of a small curve
 MARKS = {FAILED: "✖ failed", STALE: "▲ stale", OK: "ok"}
 
@@ -22,6 +21,8 @@ def show(briefing: FleetBriefing) -> None:
     shown = overview.assign(status=overview.status.map(MARKS))
     shown.insert(2, "curve", curves)
     unset = [name for name in ("limit", "loading %", "risk %") if overview.limit.isna().all()]
+    # So that the rest fit; the grid's menu shows them. A failure's note gives its reason.
+    folded = ["share of peak %"] + ["note"] * (FAILED not in overview.status.values)
     event = display.table(
         shown.drop(columns=unset),
         "Click a row to open its outlook, or a heading to sort. Risk is the chance of exceeding "
@@ -31,7 +32,7 @@ def show(briefing: FleetBriefing) -> None:
         key="fleet",
         data=overview,
         column_config=_columns(briefing),
-        column_order=shown.columns.drop([*unset, *FOLDED]).tolist(),
+        column_order=shown.columns.drop([*unset, *folded]).tolist(),
         drawn=["curve"],
         on_select="rerun",
         selection_mode="single-cell",
@@ -63,7 +64,7 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
     return {
         "series": config.TextColumn("Series", pinned=True),
         "status": config.TextColumn("Status", width=68),
-        "curve": config.LineChartColumn("Forecast", color=style.BLUE, width=68),
+        "curve": config.LineChartColumn("Curve", color=style.BLUE, width=56),
         "peak": number(with_unit("Peak", unit), load, 80),
         "at": config.DatetimeColumn("At", format="ddd HH:mm", width=80),
         "limit": number("Limit", load, 60),
@@ -72,7 +73,7 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
         "floor": number("Floor", load, 60),
         "floor risk %": risk("Floor risk"),
         "recent error %": number("Error", "%.1f%%", 56),
-        "age (h)": number("Age (h)", "%,.0f"),
+        "age (h)": number("Age (h)", "%,.0f", 60),
         "share of peak %": number("Share", "%.1f%%", 60),
         "note": config.TextColumn("Note"),
     }

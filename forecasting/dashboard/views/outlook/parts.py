@@ -14,7 +14,8 @@ from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.outlook import Outlook, outlook
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
-from forecasting.reports.forecast.alerts import STALE_HOURS, Watch
+from forecasting.reports.forecast.alerts import STALE_HOURS, Alert, Watch
+from forecasting.reports.forecast.wording import origin_sentence
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
 
@@ -52,12 +53,21 @@ def _from_fleet(study: Study, variants: Sequence[Variant]) -> dict[str, FromFlee
     return {name: each for name, each in found.items() if each}
 
 
+def origin(result: Forecast) -> str:
+    """Without the load's age, where an alert gives it."""
+    is_stale = any(alert.kind == "stale" for alert in _alerts(result))
+    return origin_sentence(result, with_age=not is_stale)
+
+
 def alerts(result: Forecast) -> None:
-    """A sample is always old, and says nothing of it."""
-    watch = Watch(stale=None if state.sample() else STALE_HOURS, weather=True)
     with st.container(key="alerts"):
-        if lines := [f"**{display.plain(alert.message)}**" for alert in watch.alerts([result])]:
+        if lines := [f"**{display.plain(alert.message)}**" for alert in _alerts(result)]:
             st.warning("  \n".join(lines), icon=":material/warning:")
+
+
+def _alerts(result: Forecast) -> list[Alert]:
+    """A sample is always old, and raises no alert for it."""
+    return Watch(stale=None if state.sample() else STALE_HOURS, weather=True).alerts([result])
 
 
 def notices(texts: Iterable[str]) -> None:
