@@ -17,8 +17,9 @@ from forecasting.core import metrics
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import read
 from forecasting.evaluation.plan import Plan
-from forecasting.methods.bands import LEVELS, Issued, Record
+from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context
+from forecasting.methods.record import Issued, Record
 from forecasting.methods.registry import DEFAULT, METHODS
 from forecasting.methods.run import Run, run_method
 from forecasting.outlook.outlook import error_paths, widened

@@ -14,8 +14,8 @@ from forecasting.data.totals import FURTHEST, bridged, on_grid_of
 from forecasting.data.view import View, view_at
 from forecasting.fleet.mint import gap_shares
 from forecasting.fleet.tasks import PAST_DAYS, Result
-from forecasting.methods.bands import KEPT_FORECASTS, Issued, Record
 from forecasting.methods.contract import Model
+from forecasting.methods.record import KEPT_FORECASTS, Issued, Record
 from forecasting.methods.run import Run
 from forecasting.methods.schedule import Schedule
 

@@ -17,9 +17,10 @@ from forecasting.data.totals import BRIDGED_DAYS
 from forecasting.data.view import View
 from forecasting.evaluation.backtest import check_testable, seen_data
 from forecasting.evaluation.plan import Plan
-from forecasting.methods.bands import LEVELS, Issued
+from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest
+from forecasting.methods.record import Issued
 from forecasting.methods.registry import Variant
 from forecasting.methods.run import run_method
 from forecasting.outlook.outlook import PATHS, Outlook, outlook

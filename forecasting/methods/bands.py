@@ -6,20 +6,17 @@ and a random path. Dividing past errors by the first three leaves the paths; mul
 by today's three gives today's possible errors.
 """
 
-from dataclasses import dataclass
 from math import ceil
 from statistics import NormalDist
-from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices, Mask, median
+from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.data.view import View
 from forecasting.methods.limits import lowest, plausible_errors
+from forecasting.methods.record import USED_DAYS, Record, past_errors
 
 LEVELS = (0.1, 0.9)
-KEPT_FORECASTS = 400
-USED_DAYS = 200
 PROFILE_DAYS = 40  # half-life of the usual size at each lead
 RECENT = 5  # forecasts: half-life of the size lately
 STEADINESS = 4  # forecasts' worth of belief that lately is as usual
@@ -29,27 +26,9 @@ HARDEST = 3.0  # times the usual difficulty; a model's doubt grows far faster th
 EASIEST = 0.02  # of the hardest
 LOPSIDED = 0.35  # mean error less the median, over the mean size; beyond it the load is spiky
 FEWEST_LOPSIDED = 10  # forecasts that can show it
-UNLIKE, FEWEST_ALIKE = 4.0, 6  # times the errors of the other kind of day; forecasts of each
 IDLE = 0.02  # of the mean error
 DOUBTED_EVERY = 3  # one path in so many takes a doubted level as real
 LEAST_DEVIATION = 5e-4  # of the mean load; no band is narrower than this normal error's
-
-
-@dataclass(frozen=True, eq=False)
-class Issued:
-    origin: int
-    forecast: Array
-    difficulty: Array
-
-
-@dataclass(frozen=True)
-class Record:
-    """What a run has issued, oldest first. The last entry is the current forecast."""
-
-    issued: tuple[Issued, ...] = ()
-
-    def add(self, latest: Issued) -> Self:
-        return type(self)((*self.issued[-KEPT_FORECASTS:], latest))
 
 
 def quantiles(record: Record, view: View, levels: tuple[float, ...] = LEVELS) -> Array:
@@ -78,7 +57,7 @@ def tempered(record: Record, difficulty: Array) -> Array:
 
 
 def _own_errors(record: Record, view: View) -> Array:
-    origins, misses, difficulties, seen = _past_errors(record, view)
+    origins, misses, difficulties, seen = past_errors(record, view)
     if not seen.any():
         return _mirrored(_weekly_changes(view))
     if _is_lopsided(whole := _filled(misses.copy(), seen)):
@@ -103,35 +82,6 @@ def _is_lopsided(paths: Array) -> bool:
     leans = paths.mean(axis=1) - np.median(paths, axis=1)
     lean = np.median(leans / (np.abs(paths).mean(axis=1) + 1e-300))
     return len(paths) >= FEWEST_LOPSIDED and float(abs(lean)) > LOPSIDED
-
-
-def _past_errors(record: Record, view: View) -> tuple[Indices, Array, Array, Array]:
-    """Origins, errors, difficulties, and where errors were observed; they are zero elsewhere."""
-    issued = record.issued[:-1][-USED_DAYS * view.slots // view.stride :]
-    origins = np.array([item.origin for item in issued], dtype=int)
-    steps = origins[:, None] + np.arange(view.horizon)
-    seen = view.trusted.take(steps, mode="clip") & (steps < view.origin)
-    forecasts = np.reshape([item.forecast for item in issued], steps.shape)
-    difficulties = np.reshape([item.difficulty for item in issued], steps.shape)
-    errors = seen * (view.load.take(steps, mode="clip") - forecasts)
-    useful = seen.any(axis=1)
-    # Days at a standstill are forecast exactly, and say nothing of days that are not.
-    still = LEAST_DEVIATION * np.abs(record.issued[-1].forecast).max()
-    running = useful & (np.abs(forecasts) > still).any(axis=1)
-    useful = running if running.any() else useful
-    useful &= _on_like_days(view, origins, np.abs(errors).sum(axis=1), useful)
-    return origins[useful], errors[useful], difficulties[useful], seen[useful]
-
-
-def _on_like_days(view: View, origins: Indices, sizes: Array, useful: Mask) -> Mask:
-    """Where days off are forecast far better than workdays, or worse, each kind keeps its own."""
-    last_days = (np.append(origins, view.origin) + view.horizon - 1) // view.slots
-    alike = view.day_off[last_days[:-1]] == view.day_off[last_days[-1]]
-    kinds = sizes[useful & alike], sizes[useful & ~alike]
-    if view.horizon >= 2 * view.slots or min(map(len, kinds)) < FEWEST_ALIKE:
-        return useful
-    small, large = sorted(map(median, kinds))
-    return alike if large > UNLIKE * small else useful
 
 
 def _busy_steps(misses: Array) -> Mask:

@@ -12,9 +12,9 @@ from forecasting.core.threads import one_thread
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.view import View, view_at
 from forecasting.methods import bands
-from forecasting.methods.bands import Issued, Record
 from forecasting.methods.contract import Context, Method, Model
 from forecasting.methods.limits import plausible
+from forecasting.methods.record import Issued, Record
 from forecasting.methods.schedule import Schedule
 
 FEWEST_ERRORS = 3  # finished forecasts before a band is drawn; two, if each spans days

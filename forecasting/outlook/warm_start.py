@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from forecasting.data.dataset import Dataset
-from forecasting.methods.bands import Record
 from forecasting.methods.contract import Context, Plain
+from forecasting.methods.record import Record
 from forecasting.methods.registry import Variant
 from forecasting.methods.run import Run, run_method
 from forecasting.methods.schedule import Schedule

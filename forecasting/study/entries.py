@@ -29,7 +29,7 @@ from forecasting.data.reading import Upload
 from forecasting.data.sharing import bare
 from forecasting.evaluation.backtest import COLUMNS, MethodResult
 from forecasting.evaluation.plan import Plan
-from forecasting.methods.bands import Issued, Record
+from forecasting.methods.record import Issued, Record
 from forecasting.methods.registry import Variant
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.comparison import Comparison

@@ -5,7 +5,8 @@ import pytest
 from scipy.stats import norm
 
 from forecasting.data.view import view_at
-from forecasting.methods.bands import Issued, Record, error_paths, quantiles
+from forecasting.methods.bands import error_paths, quantiles
+from forecasting.methods.record import Issued, Record
 from tests.made_up import town
 
 Z = 1.2816  # the 90% point of a standard normal

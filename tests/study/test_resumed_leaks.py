@@ -8,7 +8,7 @@ import pytest
 
 import forecasting
 from forecasting.data.reading import tidy
-from forecasting.methods.bands import Record
+from forecasting.methods.record import Record
 from forecasting.outlook.request import Request
 from forecasting.plugins.leaks import scrambled_table
 from forecasting.study.misfits import Kind
