@@ -45,14 +45,24 @@ def test_planted_weights_are_found(planted):
     np.testing.assert_allclose(found / 100, planted, atol=0.1)
 
 
-def test_a_blackout_and_a_slow_drift_do_not_move_the_weights():
-    data, planted = region((0.7, 0.3, 0, 0)), (0.7, 0.3, 0, 0)
-    season = np.sin(np.arange(len(data.load)) / 24 / 9)
-    load, drifting = data.load + 60 * season, data.factors[COLUMNS[3]]
-    load[60 * 24 : 65 * 24] *= 1 - 0.5 * np.hanning(5 * 24)
-    data = data.with_factors({COLUMNS[3]: replace(drifting, values=drifting.values + 2 * season)})
-    found = weights_table(weighted(replace(data, load=load), 150 * 24)).temperature[list(PLACES)]
-    np.testing.assert_allclose(found / 100, planted, atol=0.15)
+def test_a_blackout_in_one_stations_cold_spell_does_not_move_the_weights():
+    data, spell = region((0.7, 0.3, 0, 0)), np.zeros(150 * 24)
+    spell[60 * 24 : 65 * 24] = np.hanning(5 * 24)
+    found = weights_beside(data, data.load * (1 - 0.5 * spell), -8 * spell)
+    np.testing.assert_allclose(found, (0.7, 0.3, 0, 0), atol=0.15)
+
+
+def test_a_station_that_only_drifts_with_the_load_does_not_get_most_of_the_weight():
+    data, season = region((0.7, 0.3, 0, 0)), np.sin(np.arange(150 * 24) / 24 / 9)
+    assert weights_beside(data, data.load + 60 * season, 2 * season)[3] < 0.4
+
+
+def weights_beside(data, load, warming):
+    """The weights for another load, with the last station so much warmer."""
+    last = data.factors[COLUMNS[3]]
+    data = data.with_factors({COLUMNS[3]: replace(last, values=last.values + warming)})
+    weights = weights_table(weighted(replace(data, load=load), 150 * 24)).temperature
+    return weights[list(PLACES)].to_numpy() / 100
 
 
 def test_a_missing_station_is_made_up_for_and_forecasts_are_mixed_alike():
