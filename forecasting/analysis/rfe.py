@@ -10,6 +10,7 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import HistoryError
 from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
+from forecasting.core.threads import IMPORTING
 
 VALIDATION_SHARE = 0.25
 NEAR_BEST = 1.01  # fewer features win if their error is within this ratio of the least
@@ -61,7 +62,8 @@ def rfe(
     `table` is (rows, features) in time order, and is min-max scaled. The ranking is learnt on the
     earlier rows and each count is scored on the last quarter. Constant columns rank last.
     """
-    from sklearn.feature_selection import RFE
+    with IMPORTING:
+        from sklearn.feature_selection import RFE
 
     if len(table) < FEWEST_ROWS:
         raise HistoryError(f"Ranking features needs at least {FEWEST_ROWS} rows.")
@@ -92,13 +94,15 @@ def validation_error(table: Array, target: Array, settings: RfeSettings, *, seed
 
 
 def _estimator(name: str, rows: int, seed: int) -> Any:
-    from sklearn.linear_model import Lasso, Ridge
+    with IMPORTING:
+        from sklearn.linear_model import Lasso, Ridge
 
     if name == "ridge":
         return Ridge(alpha=1e-3)
     if name == "lasso":
         return Lasso(alpha=1e-4, precompute=True, max_iter=20_000, tol=1e-3)
-    from sklearn.ensemble import ExtraTreesRegressor
+    with IMPORTING:
+        from sklearn.ensemble import ExtraTreesRegressor
 
     return ExtraTreesRegressor(
         16,

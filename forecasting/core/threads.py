@@ -1,13 +1,18 @@
-"""One numerical thread, so that results repeat on any machine and any back end."""
+"""What the numerical libraries need of threads."""
 
 import sys
+import threading
 from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from threadpoolctl import ThreadpoolController
 
+# scikit-learn's modules import each other, so two threads that import them at once can deadlock.
+IMPORTING = threading.Lock()
+
 
 def one_thread() -> AbstractContextManager[object]:
+    """So that results repeat on any machine and any back end."""
     return _libraries(len(sys.modules)).limit(limits=1)
 
 

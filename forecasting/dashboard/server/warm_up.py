@@ -11,6 +11,7 @@ import numpy as np
 
 from forecasting.core.pool import Pool
 from forecasting.core.progress import Progress
+from forecasting.core.threads import IMPORTING
 from forecasting.data.samples import SAMPLES, load_sample
 from forecasting.learners.networks import missing_torch
 
@@ -44,7 +45,8 @@ def _load_analyses() -> None:
     vmd(wave)
     cc_method(wave, longest_delay=10)
     for name in SLOW_IMPORTS:
-        import_module(name)
+        with IMPORTING:
+            import_module(name)
 
 
 def _warm_worker(progress: Progress) -> None:
