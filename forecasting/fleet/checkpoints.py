@@ -14,7 +14,7 @@ PLAIN = {
     "numpy._core.multiarray": ("_reconstruct", "scalar"),
     "numpy._core.numeric": ("_frombuffer",),
     "forecasting.fleet.tasks": ("Backtested", "Past", "Predicted", "Response"),
-    "forecasting.methods.bands": ("Issued", "Record"),
+    "forecasting.methods.record": ("Issued", "Record"),
     "forecasting.outlook.warm_start": ("WarmStart",),
 }
 
