@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ from forecasting.core.errors import AlertError, SettingError
 from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.reading.doubts import doubt_notes
-from forecasting.fleet.one_series import outlooks_in_fleet
+from forecasting.fleet.one_series import forecast_series
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.registry import Choice, Methods
 from forecasting.outlook.forecast import checked_levels
@@ -35,7 +34,6 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.export.forecast_files import ForecastFiles
 from forecasting.reports.forecast.alerts import Watch
-from forecasting.study import morning
 from forecasting.study.changes import Choices, NewFiles
 from forecasting.study.feed import fetch_into
 from forecasting.study.file import StudyFile
@@ -176,15 +174,8 @@ def forecast(
     file = file_to_issue_in(path, files, choices, edit, reason)
     watch.check(choices.applied_to(study).bounds)
     with progress_bar("Forecasting", progress) as bar:
-        made = morning.forecast(
-            study,
-            choices,
-            runner,
-            files,
-            edit=edit,
-            levels=levels,
-            progress=bar,
-            make=partial(outlooks_in_fleet, levels=levels),
+        made = forecast_series(
+            study, choices, runner, files, edit=edit, levels=levels, progress=bar
         )
     seen = made.briefing.study
     warn(doubt_notes(seen.data, days_ahead(seen.data, seen.request)))

@@ -1,6 +1,6 @@
 """One series' outlook as its fleet forecasts it, so that a series has one forecast everywhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -16,7 +16,8 @@ from forecasting.methods.registry import Variant
 from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.request import origin_and_schedule
-from forecasting.study.morning import Outlooks, own_outlooks
+from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.morning import Morning, Outlooks, forecast, own_outlooks
 from forecasting.study.study import Study
 
 
@@ -48,6 +49,23 @@ def from_fleet(
     if fleet.total and (made := whole()).is_reconciled:
         return FromFleet(tuned, made.forecasts.get(data.name))
     return FromFleet(tuned)
+
+
+def forecast_series(
+    study: Study,
+    choices: Choices,
+    backend: Backend,
+    files: NewFiles,
+    *,
+    edit: Mapping[str, float],
+    levels: tuple[float, ...],
+    progress: Progress,
+) -> Morning:
+    """The morning's run for the series that the study is on, in a fleet or alone."""
+    make = partial(outlooks_in_fleet, levels=levels)
+    return forecast(
+        study, choices, backend, files, edit=edit, levels=levels, progress=progress, make=make
+    )
 
 
 def outlooks_in_fleet(

@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
@@ -64,14 +63,13 @@ def run(args: Namespace) -> int:
     from forecasting.api.forecasts import file_to_issue_in
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
-    from forecasting.fleet.one_series import outlooks_in_fleet
+    from forecasting.fleet.one_series import forecast_series
     from forecasting.outlook.request import days_ahead
     from forecasting.reports.export.forecast_files import ForecastFiles
     from forecasting.reports.forecast.alerts import Watch
     from forecasting.shell.alerts import check
     from forecasting.shell.output import say
     from forecasting.study.file import is_study
-    from forecasting.study.morning import forecast
 
     outputs = ForecastFiles(args.out, args.report, args.json)
     outputs.check([*args.files, *args.limit, *filter(None, [args.scenario])])
@@ -89,15 +87,8 @@ def run(args: Namespace) -> int:
         check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
-        morning = forecast(
-            study,
-            choices,
-            backend,
-            files,
-            edit=edit,
-            levels=levels,
-            progress=progress,
-            make=partial(outlooks_in_fleet, levels=levels),
+        morning = forecast_series(
+            study, choices, backend, files, edit=edit, levels=levels, progress=progress
         )
     if not may_ask:
         seen = morning.briefing.study

@@ -10,7 +10,7 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.data.view import View
 from forecasting.methods.auto.drift import Drift
-from forecasting.methods.auto.layout import Means
+from forecasting.methods.auto.layout import moving_mean
 from forecasting.methods.auto.members import RecordWeather
 from forecasting.methods.contract import Context, Model, Plain
 
@@ -141,7 +141,6 @@ class Blend(Model):
 def _relative(view: View, misses: Array) -> Array:
     """Each member's error over the members' mean, near each step and over the whole horizon."""
     sizes = np.abs(misses)
-    steps, reach = np.arange(view.horizon), NEAR_HOURS * view.slots // 24
-    near = np.array([Means(row)(steps - reach, steps + reach + 1) for row in sizes]) + 1e-9
+    near = np.array([moving_mean(row, NEAR_HOURS * view.slots // 24) for row in sizes]) + 1e-9
     whole = sizes.mean(axis=1, keepdims=True) + 1e-9
     return NEAR_SHARE * near / near.mean(axis=0) + (1 - NEAR_SHARE) * whole / whole.mean()

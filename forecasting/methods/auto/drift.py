@@ -6,7 +6,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.view import View
-from forecasting.methods.auto.layout import Means
+from forecasting.methods.auto.layout import moving_mean
 
 RECENT_DAYS, RECENT_SHARE = 3, 0.25  # the half-life of the recent error, and how much comes again
 LARGEST = 2.0  # expected errors; more than that is taken as a one-off
@@ -34,6 +34,5 @@ class Drift(NamedTuple):
         # When forecasts are issued all through the day, the last error was another hour's.
         if view.stride < view.slots or view.horizon > LONGEST_DAYS * view.slots:
             return 0.0
-        steps, reach = np.arange(view.horizon), LEAN_HOURS * view.slots // 24
-        lean = Means(self.lean)(steps - reach, steps + reach + 1)
+        lean = moving_mean(self.lean, LEAN_HOURS * view.slots // 24)
         return RECENT_SHARE * self.recent + LEAN_SHARE * lean * self.size

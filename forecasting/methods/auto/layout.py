@@ -37,6 +37,12 @@ class Means:
         return (self._sums.take(stops) - self._sums.take(starts)) / (stops - starts)
 
 
+def moving_mean(values: Array, reach: int) -> Array:
+    """Of each value with `reach` more on either side, where there are so many."""
+    steps = np.arange(len(values))
+    return Means(values)(steps - reach, steps + reach + 1)
+
+
 @dataclass(frozen=True)
 class Layout:
     """What is settled once for a fitted model. Plain data, so that a study can keep it."""
@@ -95,7 +101,7 @@ class Layout:
 def _smoothed(view: View, departure: Array) -> Array:
     """Quick swings away from the usual shape are partly noise, except just after the origin."""
     reach, steps = round(SMOOTH_HOURS * view.slots / 24), np.arange(len(departure))
-    swings = departure - Means(departure)(steps - reach, steps + reach + 1)
+    swings = departure - moving_mean(departure, reach)
     noise = LARGEST_SWING * median(np.abs(swings))
     share = SMOOTH_SHARE * np.minimum(steps / (2 * reach + 1), 1)
     return departure - share * swings.clip(-noise, noise)

@@ -64,7 +64,7 @@ class Curves:
                     near * waves * waves[:, :1],
                     2 * np.sqrt(near),
                     2 * wide,
-                    2 * _clear_sky(factor.values / (bends[-1] - bends[0]), steps, view.slots),
+                    2 * _clear_sky(factor.values, steps, view.slots) / (bends[-1] - bends[0]),
                 ]
             else:
                 terms += [_ramps(around(0, 0), bends) * by_hour[:, :3]]

@@ -209,10 +209,8 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
 
 def race_chart(data: Dataset, days: range, race: Race) -> Shown:
     panels = [(f"Mode {k + 1}", mode, style.BLUE) for k, mode in enumerate(race.ours)]
-    figure, times = (
-        stack(_times(data, days), data.unit, panels),
-        _times(data, days)[-race.ours.shape[1] :],
-    )
+    times = _times(data, days)[-race.ours.shape[1] :]
+    figure = stack(times, data.unit, panels)
     dotted = {"color": style.ORANGE, "dash": style.DASHES[2], "width": 1.5}
     for k, (ours, theirs) in enumerate(zip(race.ours, race.theirs, strict=True)):
         add_to_lane(figure, Lane(k, ours), times, theirs, f"Mode {k + 1}, vmdpy", dotted)
