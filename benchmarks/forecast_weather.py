@@ -15,8 +15,9 @@ from forecasting.core.backends import Serial
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import ReadOptions, read
 from forecasting.data.stations import weights_sentences
-from forecasting.evaluation.backtest import run_backtest, seen_data
+from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import seen_data
 from forecasting.methods.registry import DEFAULT, choose
 
 FILES = ("load.csv", "weather.csv", "weather_forecasts.csv")

@@ -15,8 +15,8 @@ from benchmarks.sets import benchmark_sets, peer_figures
 from forecasting.core.arrays import Array
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.reading import read
-from forecasting.evaluation.backtest import LAST_WEEK, backtest_method
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import LAST_WEEK, backtest_method
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.outlook.weather_error import per_celsius, unit_noise
 

@@ -9,7 +9,7 @@ from forecasting.dashboard.views import home
 from forecasting.dashboard.views.compare.runs import backtests, usual_plan
 from forecasting.dashboard.views.data import drafts, upload
 from forecasting.dashboard.views.outlook import issuing, parts
-from forecasting.evaluation.backtest import LAST_WEEK
+from forecasting.evaluation.running import LAST_WEEK
 from forecasting.methods.registry import DEFAULT
 from forecasting.outlook.quality import NO_WEATHER
 from forecasting.reports.forecast.home import recent_and_next

@@ -16,9 +16,10 @@ from forecasting.core.progress import Progress
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.clock import to_zone
 from forecasting.evaluation.ablation import including
-from forecasting.evaluation.backtest import Backtest, backtest_method
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.decision import Decision, Prices, incumbent_named
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import backtest_method
 from forecasting.evaluation.seeds import SeededBacktest, run_seeds
 from forecasting.fleet.backtest import FleetBacktest
 from forecasting.methods.registry import BASELINE, DEFAULT, NAIVE, Methods, choose

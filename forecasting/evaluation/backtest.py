@@ -1,9 +1,8 @@
-"""Rolling-origin backtests, and what can be read from them."""
+"""A rolling-origin backtest's scores and verdict. `running.py` makes its forecasts."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 from typing import Self
 
@@ -11,79 +10,32 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core import metrics
-from forecasting.core.arrays import Array, values_at
 from forecasting.core.backends import Backend
 from forecasting.core.displayable import Displayable
-from forecasting.core.errors import DataError, LoadscopeError, SettingError, explain
+from forecasting.core.errors import LoadscopeError
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
-from forecasting.data.foresight import archived, with_observed_weather
-from forecasting.data.stations import weighted
 from forecasting.evaluation import significance
 from forecasting.evaluation.plan import Plan
-from forecasting.evaluation.published import at_origins, published_forecasts
+from forecasting.evaluation.running import (
+    COLUMNS,
+    LAST_WEEK,
+    MethodResult,
+    backtest_method,
+    backtest_methods,
+    check_testable,
+    rival_results,
+    seen_data,
+)
 from forecasting.evaluation.scored_steps import ScoredSteps
 from forecasting.evaluation.scores import Grouping, daily_losses, errors_by, peak_scores, scores
 from forecasting.evaluation.weather_notes import weather_notes
-from forecasting.methods.contract import Context, Plain
-from forecasting.methods.registry import BASELINE, DEFAULT, NAIVE, Variant, slow_first
-from forecasting.methods.run import Run, run_method
+from forecasting.methods.registry import BASELINE, DEFAULT, Variant
 
-LAST_WEEK = Variant(BASELINE, BASELINE)
-NO_RIVALS = "The data hold no published forecast to rank."
-COLUMNS = ["timestamp", "method", "forecast", "q10", "q90", "origin", "actual"]
 LEADERBOARD = [
     "MAE", "MSE", "RMSE", "MAPE %", "bias", "peak MAE", "peak time error (min)",
     "skill %", "coverage %", "pinball", "seconds",
 ]  # fmt: skip
-
-
-@dataclass(frozen=True, eq=False)
-class MethodResult:
-    """One method's forecasts, or the reason why it has none. `Backtest` picks those that count."""
-
-    name: str
-    table: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
-    seconds: float = np.nan
-    trained_on: str = ""
-    findings: Plain = field(default_factory=dict)
-    error: str | None = None
-
-
-def seen_data(data: Dataset, plan: Plan) -> Dataset:
-    """As the methods get them: with the weather that was asked for, and the stations weighted."""
-    data = with_observed_weather(data) if plan.weather == "observed" else data
-    return weighted(data, max(plan.origins(data)[0], 0))
-
-
-def backtest_method(
-    data: Dataset, plan: Plan, variant: Variant, progress: Progress = silent
-) -> MethodResult:
-    """Forecast the plan's days with one method. Its failure is reported, not raised."""
-    origins, schedule = plan.origins(data), plan.schedule(data)
-    context = Context(plan.seed, lambda share, text="", partial=None: progress(share, variant.name))
-    started, issued = time.perf_counter(), []
-    try:
-        method = variant.method
-        for run in run_method(
-            method, seen_data(data, plan), schedule, origins[0], origins[-1], context
-        ):
-            issued.append(np.vstack([run.forecast, run.quantiles()]))
-        findings = run.model.findings
-    except Exception as error:
-        return MethodResult(variant.name, error=explain(error))
-    table = _table(data, plan, variant.name, np.stack(issued, axis=1))
-    trained_on = _trained_on(data, run, method.window_days())
-    return MethodResult(variant.name, table, time.perf_counter() - started, trained_on, findings)
-
-
-def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
-    """A publisher's own forecast column, scored like a method."""
-    curves = at_origins(data, column, plan.origins(data), plan.schedule(data).horizon)
-    source = "Taken as it had been issued by each origin."
-    if column not in data.archives:
-        source = "Published in the file; its origin is not known."
-    return MethodResult(column, _table(data, plan, column, curves), trained_on=source)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -250,52 +202,6 @@ def run_backtest(
     """Backtest the methods side by side, and the file's published forecasts if asked."""
     check_testable(data, plan)
     rivals = rival_results(data, plan, variants) if score_rivals else []
-    task = partial(backtest_method, data, plan)
-    fitted = slow_first(variant for variant in variants if variant.base not in NAIVE)
-    results = {result.name: result for result in backend.watch(task, fitted, progress)}
-    results |= {v.name: task(v) for v in variants if v.base in NAIVE}
+    results = backtest_methods(data, plan, variants, backend, progress)
     baseline = results[BASELINE] if LAST_WEEK in variants else None
     return Backtest(data, plan, [*(results[v.name] for v in variants), *rivals], baseline)
-
-
-def check_testable(data: Dataset, plan: Plan) -> None:
-    days = plan.test_days(data)
-    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
-        raise DataError("The test period holds no observed load to score against.")
-    if plan.weather == "forecast" and not archived(data):
-        raise DataError("The data hold no weather forecast with its time of issue.")
-
-
-def rival_results(data: Dataset, plan: Plan, beside: Sequence[Variant]) -> list[MethodResult]:
-    rivals = [rival_result(data, plan, name) for name in published_forecasts(data)]
-    if taken := {rival.name for rival in rivals} & {variant.name for variant in beside}:
-        raise SettingError(f"'{min(taken)}' names both a method and a column. Rename one of them.")
-    return rivals
-
-
-def _positions(data: Dataset, plan: Plan) -> np.ndarray:
-    """Where each origin's horizon lies on the grid, one origin a row."""
-    return np.add.outer(plan.origins(data), np.arange(plan.schedule(data).horizon))
-
-
-def _table(data: Dataset, plan: Plan, name: str, issued: Array) -> pd.DataFrame:
-    """`issued` holds the forecast, q10 and q90, each with a row for each origin."""
-    positions, lead_in = _positions(data, plan), plan.schedule(data).lead_in
-    stamps = data.times(positions[0, 0], positions[-1, -1] + 1)
-    scored = positions[:, lead_in:]
-    columns = (
-        stamps[scored.ravel() - positions[0, 0]],
-        name,
-        *(values[:, lead_in:].ravel() for values in issued),
-        stamps[positions[:, 0] - positions[0, 0]].repeat(scored.shape[1]),
-        values_at(data.actual, scored).ravel(),
-    )
-    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
-
-
-def _trained_on(data: Dataset, run: Run, window_days: int | None) -> str:
-    start = max(run.fitted_at - window_days * data.slots, 0) if window_days else 0
-    return (
-        f"Fitted on {data.time(start):%Y-%m-%d} to {data.time(run.fitted_at - 1):%Y-%m-%d}, "
-        "then advanced origin by origin on the data up to each."
-    )

@@ -14,9 +14,10 @@ from forecasting.core.errors import DataError, SettingError
 from forecasting.data.dataset import Dataset
 from forecasting.data.energy import energy_per_step
 from forecasting.evaluation import significance
-from forecasting.evaluation.backtest import LAST_WEEK, Backtest, backtest_method, rival_result
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.published import published_forecasts
+from forecasting.evaluation.running import LAST_WEEK, backtest_method, rival_result
 from forecasting.evaluation.scores import daily_means
 from forecasting.evaluation.seeds import SeededBacktest
 from forecasting.methods.registry import BASELINE

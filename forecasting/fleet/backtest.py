@@ -13,8 +13,8 @@ from forecasting.core.errors import DataError, HistoryError, LoadscopeError
 from forecasting.data.clock import to_zone
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.totals import likely_total
-from forecasting.evaluation.backtest import COLUMNS, NO_RIVALS, rival_results
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import COLUMNS, NO_RIVALS, rival_results
 from forecasting.evaluation.scored_steps import ScoredSteps
 from forecasting.fleet.long_table import Block, long_table, stamps
 from forecasting.fleet.ranking import errors_of, ranked

@@ -15,8 +15,8 @@ from forecasting.core.progress import Progress, portion, silent
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.totals import BRIDGED_DAYS
 from forecasting.data.view import View
-from forecasting.evaluation.backtest import check_testable, seen_data
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import check_testable, seen_data
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest

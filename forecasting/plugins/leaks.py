@@ -9,8 +9,8 @@ import pandas as pd
 from forecasting.core.arrays import Array
 from forecasting.data.made_up import FIRST_DAY, town
 from forecasting.data.reading import read, tidy
-from forecasting.evaluation.backtest import seen_data
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import seen_data
 from forecasting.methods.contract import Context, Method
 from forecasting.methods.registry import Variant
 from forecasting.methods.run import run_method

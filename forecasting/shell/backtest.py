@@ -64,8 +64,8 @@ def run(args: Namespace) -> None:
     from forecasting.api.backtests import backtest, check_outputs
     from forecasting.api.decisions import check_report
     from forecasting.data.feeds.open_meteo import ATTRIBUTION
-    from forecasting.evaluation.backtest import NO_RIVALS
     from forecasting.evaluation.plan import Plan
+    from forecasting.evaluation.running import NO_RIVALS
     from forecasting.shell.alerts import check
     from forecasting.shell.fleet import run_backtest
     from forecasting.shell.output import say

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from forecasting.data.dataset import DAY, Dataset
-from forecasting.evaluation.backtest import Backtest, MethodResult
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import MethodResult
 from forecasting.methods.registry import Variant
 
 

@@ -27,8 +27,8 @@ from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Upload
 from forecasting.data.sharing import bare
-from forecasting.evaluation.backtest import COLUMNS, MethodResult
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import COLUMNS, MethodResult
 from forecasting.methods.record import Issued, Record
 from forecasting.methods.registry import Variant
 from forecasting.outlook.warm_start import WarmStart

@@ -8,9 +8,10 @@ from scipy import stats
 import forecasting
 from benchmarks.significance import Errors, alarms, interval_misses
 from forecasting.evaluation import significance
-from forecasting.evaluation.backtest import Backtest, rival_result
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.decision import Decision, Prices
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import rival_result
 from forecasting.evaluation.seeds import SeededBacktest
 from tests.made_up import town
 

@@ -11,8 +11,9 @@ from forecasting.core.backends import Serial
 from forecasting.core.errors import DataError
 from forecasting.data.archive import Issue
 from forecasting.data.merge import with_archives
-from forecasting.evaluation.backtest import backtest_method, run_backtest
+from forecasting.evaluation.backtest import run_backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import backtest_method
 from forecasting.methods.registry import METHODS
 from forecasting.outlook.miss import explain_miss
 from forecasting.outlook.outlook import outlook

@@ -5,8 +5,9 @@ import pytest
 from sklearn.metrics import mean_absolute_error, r2_score
 
 from forecasting.data.samples import load_sample
-from forecasting.evaluation.backtest import LAST_WEEK, Backtest, MethodResult, backtest_method
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import LAST_WEEK, MethodResult, backtest_method
 from forecasting.evaluation.seeds import SeededBacktest
 from forecasting.reports.forecast.seeds import seed_table
 from tests.pdflatex import faults, paper_with

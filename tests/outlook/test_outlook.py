@@ -8,8 +8,8 @@ import pytest
 from forecasting.core.errors import SettingError
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import Factor
-from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import backtest_method
 from forecasting.outlook.explanation import similar_days, waterfall
 from forecasting.outlook.outlook import outlook
 from forecasting.outlook.request import Request

@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.evaluation.backtest import Backtest, MethodResult, backtest_method, rival_result
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import MethodResult, backtest_method, rival_result
 from forecasting.methods.registry import choose
 from forecasting.reports.forecast import comparison
 from tests.made_up import FIRST_DAY, town

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from forecasting.data.samples import load_sample
-from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import backtest_method
 from forecasting.methods.registry import Variant
 from forecasting.reports.export.latex import latex
 from forecasting.reports.export.tables import figure_table

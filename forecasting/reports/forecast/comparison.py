@@ -9,7 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.core.text import with_unit
-from forecasting.evaluation.backtest import Backtest, MethodResult
+from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.running import MethodResult
 from forecasting.evaluation.scores import Grouping
 from forecasting.methods.registry import BASELINE, Variant
 from forecasting.reports import style

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.evaluation import significance
-from forecasting.evaluation.backtest import seen_data
 from forecasting.evaluation.decision import Decision, Gain
+from forecasting.evaluation.running import seen_data
 from forecasting.evaluation.weather_notes import weather_used
 from forecasting.reports import style
 from forecasting.reports.style import Shown, label, quantity

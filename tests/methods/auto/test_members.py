@@ -8,8 +8,8 @@ import forecasting
 from forecasting.data.archive import Issue
 from forecasting.data.dataset import Factor
 from forecasting.data.view import view_at
-from forecasting.evaluation.backtest import backtest_method
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import backtest_method
 from forecasting.methods.auto.additive import robust_slopes
 from forecasting.methods.registry import Variant
 from tests.made_up import town

@@ -11,14 +11,9 @@ from forecasting.core.errors import DataError
 from forecasting.dashboard import jobs, state
 from forecasting.dashboard.cache import shared
 from forecasting.data.dataset import Dataset
-from forecasting.evaluation.backtest import (
-    LAST_WEEK,
-    Backtest,
-    MethodResult,
-    backtest_method,
-    rival_result,
-)
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
+from forecasting.evaluation.running import LAST_WEEK, MethodResult, backtest_method, rival_result
 from forecasting.methods.registry import BASELINE, NAIVE, Variant, slow_first
 
 QUICK_ORIGINS = 100

@@ -16,7 +16,8 @@ from forecasting.dashboard.views.outlook import parts
 from forecasting.data.dataset import Dataset
 from forecasting.data.foresight import archived
 from forecasting.data.stations import station_groups, weights_table
-from forecasting.evaluation.backtest import Backtest, seen_data
+from forecasting.evaluation.backtest import Backtest
+from forecasting.evaluation.running import seen_data
 from forecasting.methods.registry import Variant
 
 
