@@ -58,7 +58,7 @@ def read_fleet(
     total: str | None = None,
 ) -> Study:
     opened = _opened(source, options, accept)
-    study = Choices(total=total).with_total(opened.files.seen_with(opened.study)[0])
+    study = Choices(total=total).with_total(opened.files.seen_with(opened.study))
     if place:
         study, notes = fetch_into(study, as_tuple(place))
         warn(notes)
@@ -106,7 +106,7 @@ def forecast(
         morning = forecast_fleet(opened.study, choices, runner, opened.files, levels)
     briefing, data = morning.briefing, freshest(morning.briefing.study)
     warn(doubt_notes(data, days_ahead(data, briefing.study.request)))
-    warn([*morning.fetched.notes, *briefing.warnings])
+    warn([*morning.intake.fetched.notes, *briefing.warnings])
     warn(wording.failure_lines(briefing.failures, with_method=len(briefing.outlooks) > 1))
     alerts = wording.fleet_alerts(watch, briefing)
     outputs.write(morning, alerts)

@@ -179,7 +179,7 @@ def forecast(
         )
     seen = made.briefing.study
     warn(doubt_notes(seen.data, days_ahead(seen.data, seen.request)))
-    warn([*made.fetched.notes, *made.briefing.warnings])
+    warn([*made.intake.fetched.notes, *made.briefing.warnings])
     warn(f"{name} failed: {why}" for name, why in made.failures.items())
     alerts = watch.alerts(made.briefing.outlooks, seen.bounds)
     if out or report or json:
@@ -251,7 +251,7 @@ def fit(
     if fleets.is_for_all(source, options):
         raise SettingError("`fit` is for one series. Name one with `series`.")
     study, files = opened(source, options, accept)
-    study = files.seen_with(study)[0]
+    study = files.seen_with(study)
     if len(choices.variants(study)) > 1:
         raise SettingError("Name one method to fit. `backtest` and `forecast` take several.")
     if place:

@@ -109,7 +109,7 @@ def read_one(source: Source, *, place: Words = (), accept: Words = (), **options
     if not isinstance(source, Study) and fleets.is_for_all(source, options):
         raise SettingError("This is for one series. Name one with `series`.")
     study, files = opened(source, options, accept)
-    study = files.seen_with(study)[0]
+    study = files.seen_with(study)
     if place:
         study, notes = fetch_into(study, as_tuple(place))
         warn(notes)

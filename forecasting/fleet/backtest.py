@@ -20,6 +20,7 @@ from forecasting.fleet.long_table import Block, long_table, stamps
 from forecasting.fleet.ranking import errors_of, ranked
 from forecasting.fleet.reconciliation import REST, Gain, Reconciliation
 from forecasting.fleet.runs import Runner, run_fleet
+from forecasting.fleet.sharing import with_priors
 from forecasting.fleet.tasks import Backtested, Backtesting, Job
 from forecasting.methods.registry import Variant
 from forecasting.study.study import Study
@@ -100,8 +101,8 @@ def backtest_study(
         data, days = series[total], plan.test_days(series[total])
         start, stop = (data.first_day + day * DAY for day in (days[0], days[-1]))
         plan = replace(_SameDays(**vars(plan)), days=None, start=start, stop=stop)
-    jobs = {name: Job(data) for name, data in series.items()}
-    results = run_fleet(jobs, Backtesting(variants, plan), runner)
+    jobs, task = {name: Job(data) for name, data in series.items()}, Backtesting(variants, plan)
+    results = run_fleet(with_priors(jobs, task, runner.backend), task, runner)
     failures: Failures = {(name, ""): why for name, why in study.unread.items()}
     curves: dict[str, dict[str, _Curves]] = {name: {} for name in (*series, REST)}
     gains: dict[str, Gain] = {}

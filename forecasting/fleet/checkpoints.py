@@ -44,7 +44,7 @@ class Checkpoints:
             self.folder.rmdir()
 
     def _path(self, task: SeriesTask[Any], job: Job) -> Path:
-        described = repr((task, job.data.digest, job.start_keys, job.tuned))
+        described = repr((task, job.data.digest, job.start_keys, job.priors))
         return self.folder / f"series-{hashlib.sha256(described.encode()).hexdigest()[:24]}.part"
 
 

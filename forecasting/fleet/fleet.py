@@ -15,6 +15,7 @@ from forecasting.data.totals import likely_total, summed, why_no_sum
 from forecasting.fleet.outlook import UNCHANGED_INPUTS, FleetOutlook, SeriesForecast
 from forecasting.fleet.reconciliation import REST, Reconciliation
 from forecasting.fleet.runs import Runner, run_fleet
+from forecasting.fleet.sharing import with_priors
 from forecasting.fleet.tasks import (
     Forecasting,
     Job,
@@ -82,7 +83,8 @@ class Fleet:
             min(max(paths, FEWEST_PATHS), PATHS),
             bool(fetch_failure),
         )
-        results = run_fleet(self.jobs(request), task, runner)
+        jobs = with_priors(self.jobs(request), task, runner.backend)
+        results = run_fleet(jobs, task, runner)
         outlooks = []
         for variant in variants:
             made = {name: each[variant.name] for name, each in results.items()}
@@ -92,10 +94,10 @@ class Fleet:
                 if not isinstance(each, str)
             }
             failures = {name: why for name, why in made.items() if isinstance(why, str)}
-            notices = (fetch_failure,) * bool(fetch_failure)
-            outlooks.append(
-                self._with_total(FleetOutlook(variant, own, failures, notices=notices), task)
-            )
+            priors = {name: job.prior(variant) for name, job in jobs.items()}
+            notices = (fetch_failure,) if fetch_failure else ()
+            alone = FleetOutlook(variant, own, failures, priors, notices=notices)
+            outlooks.append(self._with_total(alone, task))
         return outlooks
 
     def jobs(self, request: Request) -> dict[str, Job]:
@@ -178,7 +180,5 @@ def _predicted(system: Reconciliation, own: Predicted | None, task: Forecasting)
         lacks[name] = lacks.get(name, False) | steps
     lacks.pop(NOT_METERED, None)
     past = Past.of(run.record.issued, trusted_load(run.view))
-    origin, stride = run.view.origin, run.view.stride
-    return Predicted(
-        past, lowest(run.view), {}, origin, stride, errors, offsets, weather, lacks, (), (), {}
-    )
+    view = run.view
+    return Predicted(past, lowest(view), view.origin, view.stride, errors, offsets, weather, lacks)

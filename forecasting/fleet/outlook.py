@@ -16,6 +16,7 @@ from forecasting.fleet.tasks import (
     model_inputs_key,
 )
 from forecasting.methods.bands import LEVELS
+from forecasting.methods.contract import Plain
 from forecasting.methods.registry import Variant
 from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR, in_hours
@@ -86,6 +87,7 @@ class FleetOutlook:
     variant: Variant
     own: Mapping[str, SeriesForecast]  # as each series' model gave them
     failures: Mapping[str, str]  # by series
+    priors: Mapping[str, Plain]  # where each series' tuning started; empty for most
     system: Reconciliation | None = None  # None if the series cannot be added up
     own_total: SeriesForecast | None = None  # the plain sum's, or the named total's
     is_reconciled: bool = False

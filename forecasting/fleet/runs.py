@@ -9,7 +9,6 @@ from math import ceil
 from forecasting.core.backends import Backend, Serial
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.fleet.checkpoints import Checkpoints
-from forecasting.fleet.sharing import with_lessons
 from forecasting.fleet.tasks import Job, Result, Results, SeriesTask
 
 BATCHES = 48  # enough to keep workers evenly busy, and few enough to cost nothing
@@ -29,13 +28,6 @@ def run_fleet[Kind: Result](
     jobs: Mapping[str, Job], task: SeriesTask[Kind], runner: Runner
 ) -> dict[str, Results[Kind]]:
     """Each series' results, in the order given. A bad series is reported; the rest finish."""
-    return run_each(with_lessons(jobs, task, runner.backend), task, runner)
-
-
-def run_each[Kind: Result](
-    jobs: Mapping[str, Job], task: SeriesTask[Kind], runner: Runner
-) -> dict[str, Results[Kind]]:
-    """Run the jobs that the checkpoints do not hold. No job's results depend on another's."""
     kept = runner.checkpoints
     results = {
         name: saved for name, job in jobs.items() if kept and (saved := kept.load(task, job))

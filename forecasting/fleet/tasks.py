@@ -40,7 +40,11 @@ class Job:
 
     data: Dataset
     warm_starts: Sequence[WarmStart] = ()
-    tuned: Mapping[str, Plain] = field(default_factory=dict)  # by method, for `Context.tuned`
+    priors: Mapping[str, Plain] = field(default_factory=dict)  # by method
+
+    def prior(self, variant: Variant) -> Plain:
+        """Where this method's tuning starts, as `Context.tuned` takes it."""
+        return self.priors.get(variant.name, {})
 
     @property
     def start_keys(self) -> list[tuple[object, ...]]:
@@ -70,7 +74,6 @@ class Result:
 
     past: Past
     lowest: float  # that the load can be
-    tuned: Plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +98,9 @@ class Predicted(Result):
     offsets: Mapping[float, Array]  # of each quantile from the forecast, by level
     weather_errors: Array
     lacks: Mapping[str, Mask]
-    notices: tuple[str, ...]
-    warm_starts: Sequence[WarmStart]
-    responses: Mapping[str, Response]  # by `model_inputs_key`
+    notices: tuple[str, ...] = ()
+    warm_starts: Sequence[WarmStart] = ()
+    responses: Mapping[str, Response] = field(default_factory=dict)  # by `model_inputs_key`
 
     def latest(self, steps: int) -> tuple[Array, Array]:
         """The load and its forecasts, from the origins of the last so many steps."""
@@ -144,7 +147,7 @@ class Backtesting(SeriesTask[Backtested]):
         data, plan = job.data, self.plan
         check_testable(data, plan)
         origins, schedule = plan.origins(data), plan.schedule(data)
-        context = Context(plan.seed, progress, job.tuned.get(variant.name, {}))
+        context = Context(plan.seed, progress, job.prior(variant))
         seen = seen_data(data, plan)
         issued: list[Issued] = []
         bands = []
@@ -152,7 +155,7 @@ class Backtesting(SeriesTask[Backtested]):
             issued += run.record.issued[-1:] if issued else run.record.issued
             bands.append(run.quantiles())
         past = Past.of(issued, seen.actual)
-        return Backtested(past, lowest(run.view), run.model.tuned, np.stack(bands, axis=1))
+        return Backtested(past, lowest(run.view), np.stack(bands, axis=1))
 
 
 @dataclass(frozen=True)
@@ -179,7 +182,7 @@ class Forecasting(SeriesTask[Predicted]):
             raise HistoryError("Its load starts after that of the other series ends.")
         if end > len(data.load):
             data = data.between(0, ceil(end / data.slots))
-        tuned = job.tuned.get(variant.name)
+        tuned = job.prior(variant)
         made = outlook(
             data, variant, self.request, job.warm_starts, end=end, tuned=tuned, progress=progress
         )
@@ -188,7 +191,6 @@ class Forecasting(SeriesTask[Predicted]):
         return Predicted(
             _past_of(made),
             lowest(run.view),
-            run.model.tuned,
             made.origin,
             run.view.stride,
             thinned(made.errors, self.paths),

@@ -111,16 +111,16 @@ class Method(Settings):
         return method
 
 
-class Teachable(Method):
+class Transferable(Method):
     """A method whose tuning on one series can start from its tuning on others."""
 
     @abstractmethod
-    def learnt(self, view: View) -> Plain:
-        """What one series has to teach."""
+    def tuned_prior(self, view: View) -> Plain:
+        """What tuning finds on one series."""
 
     @abstractmethod
-    def lesson(self, learnt: Sequence[Plain]) -> Plain:
-        """What several have, as another series' `Context.tuned`."""
+    def pooled_prior(self, found: Sequence[Plain]) -> Plain:
+        """What it found on several, as another series' `Context.tuned`."""
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def run(args: Namespace) -> None:
         run_backtest(args, plan)
         return
     study, files, _ = opened(args)
-    study = files.seen_with(study)[0]
+    study = files.seen_with(study)
     if args.place:
         study, notes = fetch_into(study, args.place)
         say(*notes, *[ATTRIBUTION] * bool(study.places), "")

@@ -112,7 +112,7 @@ def read_one_series(args: Namespace) -> Dataset:
     if opening.asks_for_all(study_path(args), args.series, None):
         raise SettingError("This is for one series. Name one with --series.")
     study, files, _ = opened(args)
-    data = files.seen_with(study)[0].data
+    data = files.seen_with(study).data
     check(data)
     return data
 

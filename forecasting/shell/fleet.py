@@ -39,7 +39,7 @@ def run_backtest(args: Namespace, plan: Plan) -> None:
     outputs, variants = FleetFiles(args.out), chosen_variants(args, [DEFAULT])
     checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
     opened = _opened(args)
-    study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study)[0])
+    study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study))
     if args.place:
         study, notes = fetch_into(study, args.place)
         say(*notes, *[ATTRIBUTION] * bool(study.places), "")
@@ -72,7 +72,7 @@ def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequ
     shown = morning.with_kept_scenarios()
     if not may_ask:
         check(data := freshest(shown.study), days_ahead(data, shown.study.request))
-    alerts, said = wording.fleet_alerts(watch, shown), [*morning.notes]
+    alerts, said = wording.fleet_alerts(watch, shown), [*morning.intake.notes]
     outputs.write(morning, alerts)
     if file:
         path, is_new = args.files[0], morning.issue(file)

@@ -96,7 +96,7 @@ def run(args: Namespace) -> int:
     shown = morning.with_kept_scenarios()
     alerts = watch.alerts(shown.outlooks, shown.study.bounds)
     outputs.write(morning, shown, alerts)
-    said = [*map(str, assumed), *morning.notes]
+    said = [*map(str, assumed), *morning.intake.notes]
     if file:
         is_new = morning.issue(file, args.reason)
         said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]

@@ -98,11 +98,14 @@ class NewFiles:
             return study, addition.notes
         return (study if once else study.read_with(typed)), ()
 
-    def seen_with(self, study: Study) -> tuple[Study, tuple[str, ...]]:
-        """The study as one run sees it. Options about files touch only the new ones, if any."""
+    def reread(self, study: Study) -> Study:
+        """With the options for one run. Those about files touch only the new ones, if any."""
         typed = self._typed(study)
-        study, notes = self.added_to(study, once=True)
-        return study.read_with(split(typed)[0] if self.uploads else typed), notes
+        return study.read_with(split(typed)[0] if self.uploads else typed)
+
+    def seen_with(self, study: Study) -> Study:
+        """The study as one run sees it."""
+        return self.reread(self.added_to(study, once=True)[0])
 
     def _typed(self, study: Study) -> dict[str, Any]:
         """Days, spans and ignored columns join the study's own. An empty list clears those."""

@@ -7,9 +7,8 @@ import pytest
 
 import forecasting
 from forecasting.core.backends import Serial
-from forecasting.core.progress import silent
-from forecasting.fleet.one_series import outlooks_in_fleet
-from forecasting.methods.bands import LEVELS
+from forecasting.fleet.one_series import series_outlooks
+from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.registry import choose
 from forecasting.outlook.explanation import waterfall
 from forecasting.outlook.scenario import Scenario
@@ -28,7 +27,7 @@ def with_total(table):
 
 
 def in_fleet(study):
-    return outlooks_in_fleet(study, choose(["ridge"]), Serial(), silent, levels=LEVELS)[0][0]
+    return series_outlooks(study, choose(["ridge"]), Serial())[0][0]
 
 
 def assert_same_alone(study, name, method, path):
@@ -45,12 +44,31 @@ def test_a_series_alone_is_reconciled(name, tmp_path):
     assert_same_alone(with_total(feeders(total="Town")), name, "ridge", tmp_path / "a.study")
 
 
-@pytest.mark.slow
-def test_a_young_series_alone_learns_from_the_others(tmp_path):
+def old_and_young():
     old = town(201)
     old = replace(old, load=np.where(np.arange(201 * 24) < 200 * 24, old.load, np.nan))
-    study = Study.of_series({"old": old, "young": old.between(160, 201)})
-    assert_same_alone(study, "young", "day-kernel", tmp_path / "a.study")
+    return Study.of_series({"old": old, "young": old.between(160, 201)})
+
+
+@pytest.mark.slow
+def test_a_young_series_alone_learns_from_the_others(tmp_path):
+    assert_same_alone(old_and_young(), "young", "day-kernel", tmp_path / "a.study")
+
+
+@pytest.mark.slow
+def test_with_a_total_a_young_series_has_each_donor_tuned_once(monkeypatch):
+    donors, tune = [], DayKernel.tuned_prior
+
+    def counted(method, view):
+        donors.append(view.load.sum())
+        return tune(method, view)
+
+    monkeypatch.setattr(DayKernel, "tuned_prior", counted)
+    study = old_and_young().with_total("Both").on("young")
+    (made,), _ = series_outlooks(study, choose(["day-kernel"]), Serial())
+    assert len(donors) == len(set(donors)) > 0
+    assert made.reconciled
+    assert made.warm_starts[0].tuned["prior"]["groups"]
 
 
 def test_a_what_if_and_the_explanation_start_from_the_reconciled_forecast():

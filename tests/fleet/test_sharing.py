@@ -6,8 +6,8 @@ import pytest
 from forecasting.core.backends import Serial
 from forecasting.data.dataset import Factor
 from forecasting.evaluation.plan import Plan
-from forecasting.fleet.runs import Runner, run_each, run_fleet
-from forecasting.fleet.sharing import MANY, with_lessons
+from forecasting.fleet.runs import Runner, run_fleet
+from forecasting.fleet.sharing import MANY, with_priors
 from forecasting.fleet.tasks import Backtesting, Job
 from forecasting.methods.registry import choose
 from tests.made_up import scrambled, town
@@ -38,30 +38,31 @@ def error(results, name):
 
 @pytest.mark.slow
 def test_new_series_gain_from_old_ones_whose_own_forecasts_stay():
-    alone, together = (run(fleet(), TASK, Runner()) for run in (run_each, run_fleet))
+    alone = run_fleet(fleet(), TASK, Runner())
+    together = run_fleet(with_priors(fleet(), TASK, Serial()), TASK, Runner())
     assert error(together, "old 0") == error(alone, "old 0")
     for name in ("new 8", "new 9"):
         assert error(together, name) < 0.9 * error(alone, name)
 
 
 @pytest.mark.slow
-def test_a_lesson_holds_nothing_from_the_first_origin_on():
-    def lesson(first_spoilt_day):
+def test_a_prior_holds_nothing_from_the_first_origin_on():
+    def prior(first_spoilt_day):
         jobs = fleet(lambda data: scrambled(data, first_spoilt_day * 24, 24))
-        return with_lessons(jobs, TASK, Serial())["new 8"].tuned
+        return with_priors(jobs, TASK, Serial())["new 8"].priors
 
-    assert lesson(DAYS - TESTED) == lesson(DAYS - 1) != lesson(DAYS - TESTED - 5)
+    assert prior(DAYS - TESTED) == prior(DAYS - 1) != prior(DAYS - TESTED - 5)
 
 
-def test_with_no_older_series_there_is_no_lesson():
+def test_with_no_older_series_there_is_no_prior():
     young = {name: job for name, job in fleet().items() if "new" in name}
-    assert not any(job.tuned for job in with_lessons(young, TASK, Serial()).values())
+    assert not any(job.priors for job in with_priors(young, TASK, Serial()).values())
 
 
 @pytest.mark.parametrize(
-    ("count", "days", "is_taught"), [(MANY, 120, True), (MANY - 1, 120, False), (MANY, 200, False)]
+    ("count", "days", "is_shared"), [(MANY, 120, True), (MANY - 1, 120, False), (MANY, 200, False)]
 )
-def test_many_series_of_a_few_months_share_one_tuning(count, days, is_taught):
+def test_many_series_of_a_few_months_share_one_tuning(count, days, is_shared):
     jobs = dict.fromkeys(map(str, range(count)), Job(town(days)))
-    taught = with_lessons(jobs, TASK, Serial()).values()
-    assert {bool(job.tuned) for job in taught} == {is_taught}
+    started = with_priors(jobs, TASK, Serial()).values()
+    assert {bool(job.priors) for job in started} == {is_shared}

@@ -27,17 +27,17 @@ from forecasting.methods.auto.layout import (
 from forecasting.methods.auto.part import Answer, Origins, Part, Parts
 from forecasting.methods.auto.prior import Prior
 from forecasting.methods.auto.tuning import tune_covariance
-from forecasting.methods.contract import Context, Model, Plain, Teachable
+from forecasting.methods.contract import Context, Model, Plain, Transferable
 
 RETUNE_DAYS = 91
 PLENTY_ROWS = 365
-TAUGHT_SAVING = 3  # times fewer steps, from where the other series of a fleet ended
+PRIOR_SAVING = 3  # times fewer steps, from where the other series of a fleet ended
 FADE_HOURS = 4  # neighbouring parts are blended this far either side of their border
 NEAR_HOURS = 2
 DOUBT = 4.0  # the variance added to a row that was wholly filled in
 
 
-class DayKernel(Teachable):
+class DayKernel(Transferable):
     anchor: Literal["level", "yesterday"] = setting(
         "level", "Learn the change from the last day's mean, or from the same time yesterday."
     )
@@ -63,7 +63,7 @@ class DayKernel(Teachable):
         load, doubts, parts = layout.targets(view, origins), cuts.doubts(view, origins), []
         # More steps would overfit few rows.
         steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
-        steps = ceil(steps / TAUGHT_SAVING) if prior.groups else steps
+        steps = ceil(steps / PRIOR_SAVING) if prior.groups else steps
         for k, inside in enumerate(cuts.shares > 0):
             progress = context.during(k / len(cuts.shares), (k + 1) / len(cuts.shares)).progress
             progress(0, "Fitting the day kernel")
@@ -81,12 +81,12 @@ class DayKernel(Teachable):
         joined = Parts.of(parts, every.rows, cuts.shares > 0)
         return KernelModel(self, frame, prior, joined, due, view, frame.at(view))
 
-    def learnt(self, view: View) -> Plain:
+    def tuned_prior(self, view: View) -> Plain:
         model = self.fit(view, Context())
         return asdict(Prior.found_in(model.parts.covariances, model.frame.groups))
 
-    def lesson(self, learnt: Sequence[Plain]) -> Plain:
-        return {"prior": asdict(Prior.mean([Prior(**each) for each in learnt]))}
+    def pooled_prior(self, found: Sequence[Plain]) -> Plain:
+        return {"prior": asdict(Prior.mean([Prior(**each) for each in found]))}
 
 
 @dataclass(frozen=True, eq=False)

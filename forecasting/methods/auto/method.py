@@ -14,12 +14,12 @@ from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.auto.layout import WINDOW_DAYS
 from forecasting.methods.auto.members import Published, RecordWeather
 from forecasting.methods.auto.regression import Ridge
-from forecasting.methods.contract import Context, Method, Model, Plain, Teachable
+from forecasting.methods.contract import Context, Method, Model, Plain, Transferable
 
 KERNEL = "day kernel"
 
 
-class Auto(Teachable):
+class Auto(Transferable):
     kernel: DayKernel = setting(DayKernel(), "Leads, and says how hard each day is.")
     additive: Additive | None = setting(Additive(), "Joins in where the weather is known ahead.")
     ridge: Ridge = setting(Ridge(), "Carries those two on past the temperatures on record.")
@@ -53,11 +53,11 @@ class Auto(Teachable):
         blend = Blend.of(members, beyond, self.memory, view, context.tuned)
         return GapFilling(blend, view, view)
 
-    def learnt(self, view: View) -> Plain:
-        return self.kernel.learnt(view)
+    def tuned_prior(self, view: View) -> Plain:
+        return self.kernel.tuned_prior(view)
 
-    def lesson(self, learnt: Sequence[Plain]) -> Plain:
-        return {KERNEL: self.kernel.lesson(learnt)}
+    def pooled_prior(self, found: Sequence[Plain]) -> Plain:
+        return {KERNEL: self.kernel.pooled_prior(found)}
 
     def _names(self) -> list[str]:
         return [name.strip() for name in self.members.split(",") if name.strip()]

@@ -12,11 +12,12 @@ from forecasting.dashboard import jobs
 from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.dashboard.views.fleet.controls import answered
 from forecasting.fleet.fleet import Fleet
-from forecasting.fleet.one_series import FromFleet, from_fleet
+from forecasting.fleet.one_series import outlook_job
 from forecasting.fleet.outlook import FleetOutlook
 from forecasting.fleet.runs import Runner
 from forecasting.fleet.tasks import model_inputs_key
 from forecasting.methods.registry import Variant
+from forecasting.study.outlook_job import OutlookJob
 from forecasting.study.study import Study
 
 
@@ -54,11 +55,11 @@ def outlook(study: Study) -> FleetOutlook | None:
     return None
 
 
-def for_one_series(study: Study, variant: Variant, place: int) -> FromFleet | None:
+def for_one_series(study: Study, variant: Variant, place: int) -> OutlookJob | None:
     """None until it is ready. Each method on a page has a `place` of its own."""
     whole = partial(_whole, study, variant, _PageJobs(f"fleet-{place}"))
     with suppress(_Unfinished):
-        return from_fleet(study, variant, _PageJobs(f"lessons-{place}"), whole)
+        return outlook_job(study, variant, _PageJobs(f"priors-{place}"), whole)
     return None
 
 

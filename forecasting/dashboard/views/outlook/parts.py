@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,16 +11,14 @@ from forecasting.core.text import csv_download, decimals
 from forecasting.dashboard import display, jobs, state
 from forecasting.methods.registry import Variant
 from forecasting.outlook.forecast import Forecast
-from forecasting.outlook.outlook import Outlook, outlook
+from forecasting.outlook.outlook import Outlook
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
 from forecasting.reports.forecast.alerts import STALE_HOURS, Alert, Watch
 from forecasting.reports.forecast.wording import origin_sentence
 from forecasting.study.briefing import Briefing
+from forecasting.study.outlook_job import OutlookJob
 from forecasting.study.study import Study
-
-if TYPE_CHECKING:
-    from forecasting.fleet.one_series import FromFleet
 
 type Files = Mapping[str, Callable[[], str | bytes]]  # what makes each, by its suffix
 NEW_DATA = "Weather and new load"  # a view of Outlook
@@ -29,28 +27,23 @@ LABELS = {"html": "Report", "xlsx": "Excel workbook", "csv": "Forecast CSV"}
 
 def outlooks(slot: str, study: Study, chosen: Sequence[Variant]) -> list[Outlook]:
     """Those that are ready; this place shows the progress or the failure of the rest."""
-    request, starts = study.request, study.starts_for(study.request)
     missing = {v.name: why for v in chosen if (why := v.missing)}
     able = [v for v in chosen if v.name not in missing]
-    added = _from_fleet(study, able) if study.is_fleet else {}
-    calls = {
-        v.name: partial(outlook, study.data, v, request, starts)
-        for v in able
-        if v.name in added or not study.is_fleet
-    }
-    calls |= {n: partial(calls[n], tuned=each.tuned) for n, each in added.items() if each.tuned}
-    outcomes = jobs.run_all(slot, calls)
+    ready = {v.name: job for place, v in enumerate(able) if (job := _job(study, v, place))}
+    outcomes = jobs.run_all(slot, {name: job.call for name, job in ready.items()})
     with st.container():
         for name, error in (missing | outcomes.errors).items():
             st.warning(display.plain(f"{name}: {error}"), icon=":material/info:")
-    return [added[n].applied_to(made) if added else made for n, made in outcomes.results.items()]
+    return [ready[name].completed(own) for name, own in outcomes.results.items()]
 
 
-def _from_fleet(study: Study, variants: Sequence[Variant]) -> dict[str, FromFleet]:
+def _job(study: Study, variant: Variant, place: int) -> OutlookJob | None:
+    """None while the rest of a fleet is being run."""
+    if not study.is_fleet:
+        return OutlookJob(study, variant)
     from forecasting.dashboard.views.fleet import runs  # which one series' first page need not load
 
-    found = {v.name: runs.for_one_series(study, v, place) for place, v in enumerate(variants)}
-    return {name: each for name, each in found.items() if each}
+    return runs.for_one_series(study, variant, place)
 
 
 def origin(result: Forecast) -> str:
