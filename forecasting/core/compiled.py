@@ -1,9 +1,14 @@
 """Numba's compiler, set up alike for every kernel. Importing this loads Numba."""
 
+import atexit
 from collections.abc import Callable
 from typing import Any
 
 from numba import njit
+from numba.core.compiler_lock import global_compiler_lock
+
+# LLVM crashes if the process ends while a thread compiles, as in a new install's warm-up.
+atexit.register(global_compiler_lock.acquire)
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
