@@ -10,6 +10,7 @@ import pytest
 from forecasting.outlook.request import Request
 from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.html import html_report
+from forecasting.reports.export.sheets import to_xlsx
 from forecasting.reports.export.workbook import workbook
 from forecasting.study.briefing import Briefing
 from forecasting.study.study import Study
@@ -73,3 +74,13 @@ def test_the_workbook_holds_the_numbers_and_no_formula(briefing):
     )
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         assert not any(b"</f>" in archive.read(name) for name in archive.namelist())
+
+
+@pytest.mark.parametrize("rows", [0, 2])
+@pytest.mark.parametrize("kind", [object, str, "datetime64[s]", float])
+def test_a_sheet_takes_a_column_without_values(kind, rows):
+    table = pd.DataFrame({"step": range(rows), "blank": pd.Series([None] * rows, dtype=kind)})
+    back = pd.read_excel(io.BytesIO(to_xlsx({"Table": table})), engine="calamine")
+    assert list(back) == ["step", "blank"]
+    assert back["step"].tolist() == list(range(rows))
+    assert back["blank"].isna().all()

@@ -39,8 +39,7 @@ def _add_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
     formats = {"M": "yyyy-mm-dd hh:mm", "f": "#,##0.0##"}
     for place, (heading, column) in enumerate(table.items()):
         style = book.add_format({"num_format": formats.get(column.dtype.kind, "General")})
-        longest = column.astype(str).str.len().max() if column.dtype.kind != "f" else 12
-        sheet.set_column(place, place, min(max(longest, len(heading)) + 2, 100))
+        sheet.set_column(place, place, _width(heading, column))
         sheet.write_string(0, place, heading, bold)
         for row, cell in enumerate(column, 1):
             if isinstance(cell, str):
@@ -48,3 +47,9 @@ def _add_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
             elif pd.notna(cell):
                 sheet.write(row, place, cell, style)
     sheet.freeze_panes(1, 0)
+
+
+def _width(heading: str, column: pd.Series) -> int:
+    """In characters."""
+    cells = [12] if column.dtype.kind == "f" else column.dropna().astype(str).str.len()
+    return min(max([len(heading), *cells]) + 2, 100)
