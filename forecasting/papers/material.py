@@ -16,7 +16,10 @@ OBSERVED_SHARE = 0.9  # of a span, for an experiment to be run on it
 
 
 def coarsened(data: Dataset, step: timedelta) -> Dataset:
-    """Means over the paper's step, or over the next longer step that the data allow."""
+    """Means over the paper's step, or over the next longer step that the data allow.
+
+    The papers take their weather as observed, so its past forecasts are left behind.
+    """
     if data.step > HOUR:
         raise DataError("This experiment needs a reading at least every hour.")
     size = next(n for n in range(-(-step // data.step), data.slots + 1) if data.slots % n == 0)
@@ -31,6 +34,7 @@ def coarsened(data: Dataset, step: timedelta) -> Dataset:
         load=means(data.admitted),
         factors={name: replace(f, values=means(f.values)) for name, f in numeric.items()},
         rivals={name: means(values) for name, values in data.rivals.items()},
+        archives={},
     )
 
 

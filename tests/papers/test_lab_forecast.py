@@ -12,6 +12,7 @@ from forecasting.papers import lab
 from forecasting.papers.lab_forecast import Effort, Setup, tune, untuned
 from forecasting.papers.problems import TUNING, opening_problem, tuning_problem
 from forecasting.reports.analysis.tuning import convergence_chart, forecast_chart, tuned_table
+from tests.forecast_weather import with_forecasts
 from tests.made_up import scrambled, town
 
 TOWN, WINDOW, HELD_OUT_FROM = town(42), range(42), 35
@@ -94,3 +95,14 @@ def test_a_window_with_nothing_to_score_is_refused():
     load = np.where(np.arange(42 * 24) < HELD_OUT_FROM * 24, TOWN.load, np.nan)
     with pytest.raises(HistoryError, match="no load to score"):
         tuning_problem("mkelm", replace(TOWN, load=load), WINDOW)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TUNING)
+def test_the_weather_enters_as_observed_where_its_forecasts_are_kept(name):
+    observed = town(42, minutes=30)
+    plain, archived = (
+        untuned(tuning_problem(name, data, WINDOW)).forecast
+        for data in (observed, with_forecasts(observed, 20))
+    )
+    assert np.array_equal(plain, archived)
