@@ -41,6 +41,10 @@ class Planted:
     copies: Mapping[str, str]  # near-copy: its original
     noise: tuple[str, ...]
 
+    def is_in(self, data: Dataset) -> bool:
+        """Other synthetic data, such as the fleet, have none of this structure."""
+        return data.synthetic and any(name in data.factors for name in (*self.copies, *self.noise))
+
     def day_type(self, dates: Dates, calendar: Calendar) -> Indices:
         """Each day's position in `day_types`."""
         rest = calendar.is_holiday(dates) | (weekdays(dates) == 6)

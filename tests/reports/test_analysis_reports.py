@@ -18,6 +18,7 @@ from forecasting.analysis.subset import SubsetSettings
 from forecasting.analysis.vmd import VmdSettings
 from forecasting.core.errors import HistoryError
 from forecasting.data.dataset import Factor
+from forecasting.data.samples import load_sample
 from forecasting.reports.analysis import clusters, ranking, vmd
 from forecasting.reports.analysis import pca as components
 from forecasting.reports.export.tables import figure_table
@@ -210,3 +211,21 @@ def test_a_stacked_mode_is_read_off_its_own_ticks_and_exported_as_it_is():
     table = figure_table(figure)
     for values in (read_off, trace.customdata, table["Load (MW)"][table.series == trace.name]):
         np.testing.assert_allclose(values, found.modes[1], atol=1e-6)
+
+
+@pytest.mark.parametrize(("sample", "is_planted"), [("synthetic", True), ("fleet", False)])
+def test_only_the_sample_with_planted_structure_is_checked_against_it(sample, is_planted):
+    data, days, chosen = load_sample(sample), range(7, 63), VmdSettings()
+    waves = modes.decompose(modes.window_load(data, days), chosen)
+    members = day_types.gather(data, days, day_types.MemberSettings())
+    groups = day_types.find_groups(members, DensityPeaksSettings())
+    table = drivers.candidates(data, days, drivers.CandidateSettings())
+    found = drivers.find_drivers(
+        table, drivers.rank(table, "ridge"), RfeSettings(), SubsetSettings()
+    )
+    shown = (
+        vmd.modes_chart(data, days, waves, chosen.membership),
+        clusters.calendar_chart(data, members, groups),
+        ranking.ranking_table(data, found),
+    )
+    assert ["planted" in sentence for _, sentence in shown] == [is_planted] * 3

@@ -245,7 +245,7 @@ def clusters_table(members: Members, groups: Groups) -> pd.DataFrame:
 
 
 def _against_planted(data: Dataset, members: Members, groups: Groups) -> str:
-    if not data.synthetic or members.hourly:
+    if not PLANTED.is_in(data) or members.hourly:
         return ""
     truth = PLANTED.day_type(data.dates[members.table.positions // data.slots], data.calendar)
     labels = groups.clustering.labels

@@ -39,7 +39,7 @@ def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
         if shared == len(by_rfe) == len(by_subset)
         else f"The subset keeps {len(by_subset)}, {shared} of them the same."
     )
-    if data.synthetic:
+    if PLANTED.is_in(data):
         sources = {found.table.sources.get(name) for name in by_rfe}
         recovered = len(sources & set(PLANTED.drivers))
         others = sum(found.table.sources.get(name) not in PLANTED.drivers for name in by_rfe)

@@ -38,7 +38,7 @@ def modes_chart(data: Dataset, days: range, found: Decomposition, membership: In
     )
     sentence = f"The strongest modes by share of variance: {strongest}. "
     sentence += f"The residual keeps {_share(shares[-1])}."
-    if data.synthetic:
+    if PLANTED.is_in(data):
         gaps = np.abs(periods[:, None] / PLANTED.periods - 1).min(axis=0)
         planted = ", ".join(f"{period:g}" for period in PLANTED.periods)
         sentence += f" Found {(gaps < PLANTED_WITHIN).sum()} of the planted periods ({planted} h)."
