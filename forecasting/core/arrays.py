@@ -22,6 +22,16 @@ def values_at(values: Array, positions: Indices) -> Array:
     return np.where(inside, values.take(positions, mode="clip"), np.nan)
 
 
+def runs_of(mask: Mask) -> Indices:
+    """A row for each run of true values: its start, and the position just after it."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def latest_true(mask: Mask) -> Indices:
+    """For each position, the latest one up to it that is true, or else 0."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), 0))
+
+
 def mean_of(columns: list[Array]) -> Array:
     """A lone column is not copied, as it may hold decades and be asked for at every origin."""
     return read_only(columns[0] if len(columns) == 1 else np.mean(columns, axis=0))

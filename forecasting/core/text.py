@@ -14,6 +14,10 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def decimals(value: float) -> int:
     """How many it takes to show three figures of a value."""
     if not value or not math.isfinite(value):

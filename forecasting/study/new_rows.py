@@ -8,11 +8,11 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Indices
 from forecasting.core.errors import DataError
+from forecasting.core.text import counted
 from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Note, Upload, read_rows
-from forecasting.data.reading.journal import counted
 from forecasting.study.misfits import check_fit
 from forecasting.study.sources import with_usable
 

@@ -118,10 +118,6 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     return ", ".join(map(quoted, names[:most])) + more
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def moment(seconds: float) -> str:
     """Times are held as seconds since 1970 on the wall clock."""
     return str(np.datetime64(int(seconds) // 60, "m")).replace("T", " ")

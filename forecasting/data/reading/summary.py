@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from forecasting.core.text import counted
 from forecasting.data.dataset import Dataset
 from forecasting.data.quality import Finding
 from forecasting.data.reading.files.cells import Table
-from forecasting.data.reading.journal import counted
 from forecasting.data.reading.tidy_table import tidy
 from forecasting.data.reading.times.spacing import duration
 

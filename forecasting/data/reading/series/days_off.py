@@ -9,10 +9,11 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from forecasting.core.text import counted
 from forecasting.data.calendar import Calendar, date_from_number
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.countries import calendar_of, place_named
-from forecasting.data.reading.journal import Journal, counted, quoted
+from forecasting.data.reading.journal import Journal, quoted
 from forecasting.data.reading.series.tracks import Track
 from forecasting.data.reading.vocabulary import meaning, words
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from forecasting.core.text import counted
 from forecasting.data.clock import HOUR
 from forecasting.data.dataset import Dataset, MeterReading
-from forecasting.data.reading.journal import Journal, ReadError, counted, listed, moment, quoted
+from forecasting.data.reading.journal import Journal, ReadError, listed, moment, quoted
 from forecasting.data.reading.series import meter
 from forecasting.data.reading.series.tracks import Repeats, Track, joined, settled
 from forecasting.data.reading.times.spacing import FEW

@@ -7,10 +7,11 @@ from datetime import datetime
 import numpy as np
 
 from forecasting.core.errors import DataError
+from forecasting.core.text import counted
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.dataset import MeterReading
 from forecasting.data.reading.files.limits import MAX_YEARS
-from forecasting.data.reading.journal import Journal, Question, ReadError, counted, moment, quoted
+from forecasting.data.reading.journal import Journal, Question, ReadError, moment, quoted
 from forecasting.data.reading.series.tracks import Track, joined, settled
 from forecasting.data.reading.times.spacing import FEW, duration
 from forecasting.data.reading.units import is_energy, watts

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.text import counted
 from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.reading.files.cells import (
     Cells,
@@ -24,7 +25,7 @@ from forecasting.data.reading.files.cells import (
     matches,
     sample,
 )
-from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, counted, listed, quoted
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, listed, quoted
 from forecasting.data.reading.units import conversion, scale_in, unit_in, unit_named
 from forecasting.data.reading.vocabulary import ELECTRIC, meaning
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.text import counted
 from forecasting.data.archive import LONGEST_LEAD
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
 from forecasting.data.reading.files.cells import (
@@ -18,14 +19,7 @@ from forecasting.data.reading.files.cells import (
     looked_up,
     sample,
 )
-from forecasting.data.reading.journal import (
-    FEW_CELLS,
-    Journal,
-    Question,
-    ReadError,
-    counted,
-    quoted,
-)
+from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, ReadError, quoted
 from forecasting.data.reading.tables.numbers import ColumnReader
 from forecasting.data.reading.tables.time_columns import TimeColumns, column_shape
 from forecasting.data.reading.times import periods

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Indices, Mask
+from forecasting.core.text import counted
 from forecasting.data.clock import (
     DAY_SECONDS,
     HOUR,
 )
-from forecasting.data.reading.journal import Journal, counted, moment
+from forecasting.data.reading.journal import Journal, moment
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.periods import CHANGE_MONTHS
 from forecasting.data.reading.times.spacing import FEW, duration, spans_between

@@ -5,18 +5,13 @@ import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.core.errors import DataError
+from forecasting.core.text import counted
 from forecasting.data.reading.files.cells import (
     Table,
     as_text,
     filled,
 )
-from forecasting.data.reading.journal import (
-    Journal,
-    ReadError,
-    counted,
-    listed,
-    moment,
-)
+from forecasting.data.reading.journal import Journal, ReadError, listed, moment
 from forecasting.data.reading.tables.time_columns import TimeColumns
 
 EARLIEST, LATEST = (np.datetime64(year, "s").astype(np.int64) for year in ("1900", "2200"))
