@@ -17,6 +17,7 @@ from forecasting.methods.registry import Methods, named
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import read_scenarios
 from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.feed import fetch_into
 from forecasting.study.file import is_study
 from forecasting.study.limits_file import read_limits
 from forecasting.study.study import Study
@@ -52,17 +53,26 @@ def study_path(source: Source) -> str | Path | None:
     return first if isinstance(first, str | Path) and is_study(first) else None
 
 
-def paths_in(source: object) -> list[str | Path]:
+def paths_in(*sources: object) -> list[str | Path]:
     """The inputs, which no output may replace."""
-    items = source if isinstance(source, list) else [source]
-    return [item for item in items if isinstance(item, str | Path)]
+    lists = (source if isinstance(source, list) else [source] for source in sources)
+    return [item for items in lists for item in items if isinstance(item, str | Path)]
+
+
+def with_weather_of(study: Study, place: Words) -> Study:
+    """Nothing is fetched unless a place is named."""
+    if not place:
+        return study
+    study, notes = fetch_into(study, as_tuple(place))
+    warn(notes)
+    return study
 
 
 def new_files(files: Sequence[File], options: Mapping[str, Any], accept: Words) -> NewFiles:
-    if any(map(is_study, paths_in(list(files)))):
+    if any(map(is_study, paths_in(*files))):
         raise SettingError("Give one study first, then the files to add to it.")
     uploads = as_uploads(files) if files else ()
-    return NewFiles(uploads, reading.ReadOptions(**options), split(accept))
+    return NewFiles(uploads, reading.ReadOptions(**options), _comma_separated(accept))
 
 
 def read_files(files: reading.Sources, options: reading.ReadOptions) -> reading.Reading:
@@ -119,7 +129,7 @@ def as_tuple(words: Words) -> tuple[str, ...]:
     return (words,) if isinstance(words, str) else tuple(words)
 
 
-def split(words: Words) -> tuple[str, ...]:
+def _comma_separated(words: Words) -> tuple[str, ...]:
     """Words that may also be given as in the shell, with commas between them."""
     return tuple(word.strip() for each in as_tuple(words) for word in each.split(","))
 

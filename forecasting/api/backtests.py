@@ -132,7 +132,15 @@ def backtest(
     check_report(report, title, paths_in(source), out)
     plan = Plan(days, as_day(start), as_day(stop), horizon, issue_time, seed, weather)
     if fleets.is_for_all(source, options, total):
-        fleets.refuse(ablate=ablate, seeds=seeds, latex=latex, incumbent=incumbent, report=report)
+        fleets.refuse(
+            ablate=ablate,
+            seeds=seeds,
+            latex=latex,
+            incumbent=incumbent,
+            report=report,
+            over_price=over_price,
+            under_price=under_price,
+        )
         variants = choose(DEFAULT if methods is None else methods, settings)
         return fleets.backtest(
             source,

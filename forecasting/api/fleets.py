@@ -9,12 +9,12 @@ import pandas as pd
 from forecasting.api.arguments import (
     Source,
     Words,
-    as_tuple,
     naming_keywords,
     new_files,
     paths_in,
     study_path,
     warn,
+    with_weather_of,
 )
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import AlertError, SettingError
@@ -26,7 +26,7 @@ from forecasting.data.reading.doubts import doubt_notes
 from forecasting.evaluation.plan import Plan
 from forecasting.fleet.backtest import FleetBacktest, backtest_study
 from forecasting.fleet.morning import forecast_fleet
-from forecasting.fleet.opening import OpenFleet, asks_for_all, freshest, open_fleet
+from forecasting.fleet.opening import OpenFleet, freshest, open_fleet
 from forecasting.fleet.runs import Runner
 from forecasting.methods.registry import Variant
 from forecasting.outlook.request import days_ahead
@@ -34,7 +34,8 @@ from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.forecast import fleet_wording as wording
 from forecasting.reports.forecast.alerts import Watch
 from forecasting.study.changes import Choices
-from forecasting.study.feed import fetch_into
+from forecasting.study.glance import asks_for_all
+from forecasting.study.morning import file_to_issue_in
 from forecasting.study.study import Study
 
 
@@ -59,9 +60,7 @@ def read_fleet(
 ) -> Study:
     opened = _opened(source, options, accept)
     study = Choices(total=total).with_total(opened.files.seen_with(opened.study))
-    if place:
-        study, notes = fetch_into(study, as_tuple(place))
-        warn(notes)
+    study = with_weather_of(study, place)
     warn(doubt_notes(freshest(study)))
     return study
 
@@ -92,14 +91,15 @@ def forecast(
     choices: Choices,
     *,
     levels: Iterable[float],
+    inputs: Sequence[str | Path],
     outputs: FleetFiles,
     watch: Watch,
     dry_run: bool,
     backend: str,
     progress: Progress | bool,
 ) -> pd.DataFrame:
-    checkpoints, opened = outputs.checkpoints(paths_in(source)), _opened(source, options, accept)
-    file = None if dry_run else opened.file_to_issue_in(choices)
+    checkpoints, opened = outputs.checkpoints(inputs), _opened(source, options, accept)
+    file = None if dry_run else file_to_issue_in(opened.file, opened.files, choices)
     wording.check_watch(watch, opened.study, choices)
     with progress_bar("Forecasting", progress) as bar:
         runner = Runner(open_backend(backend), checkpoints, bar)

@@ -19,6 +19,7 @@ from forecasting.api.arguments import (
     paths_in,
     study_path,
     warn,
+    with_weather_of,
 )
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import AlertError, SettingError
@@ -34,9 +35,8 @@ from forecasting.outlook.scenario import Scenario
 from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.export.forecast_files import ForecastFiles
 from forecasting.reports.forecast.alerts import Watch
-from forecasting.study.changes import Choices, NewFiles
-from forecasting.study.feed import fetch_into
 from forecasting.study.file import StudyFile
+from forecasting.study.morning import file_to_issue_in
 from forecasting.study.study import Study
 
 
@@ -140,7 +140,8 @@ def forecast(
     (48, ['timestamp', 'method', 'forecast', 'q10', 'q90', 'quality'])
     """
     outputs, watch = ForecastFiles(out, report, json), Watch.of(as_tuple(alert))
-    outputs.check([*paths_in(source), *paths_in(scenario), *paths_in(limit)])
+    inputs = paths_in(source, scenario, limit)
+    outputs.check(inputs)
     levels, edit = checked_levels(quantiles), Scenario().changed({"edit": edit or {}}).edit
     request = {
         "horizon": horizon,
@@ -163,6 +164,7 @@ def forecast(
             accept,
             choices,
             levels=levels,
+            inputs=inputs,
             outputs=FleetFiles(out, report, json),
             watch=watch,
             dry_run=dry_run,
@@ -171,7 +173,7 @@ def forecast(
         )
     (study, files), runner = opened(source, options, accept), open_backend(backend)
     path = None if dry_run else study_path(source)
-    file = file_to_issue_in(path, files, choices, edit, reason)
+    file = file_to_issue_in(StudyFile(path) if path else None, files, choices, edit, reason)
     watch.check(choices.applied_to(study).bounds)
     with progress_bar("Forecasting", progress) as bar:
         made = forecast_series(
@@ -254,27 +256,7 @@ def fit(
     study = files.seen_with(study)
     if len(choices.variants(study)) > 1:
         raise SettingError("Name one method to fit. `backtest` and `forecast` take several.")
-    if place:
-        study, notes = fetch_into(study, as_tuple(place))
-        warn(notes)
-    study = choices.applied_to(study)
+    study = choices.applied_to(with_weather_of(study, place))
     warn(doubt_notes(study.data, days_ahead(study.data, study.request)))
     study.fitted(progress)
     return study
-
-
-def file_to_issue_in(
-    path: str | Path | None,
-    files: NewFiles,
-    choices: Choices,
-    edit: Mapping[str, float],
-    reason: str,
-) -> StudyFile | None:
-    """The study's file, checked before any work, if the run will change it."""
-    if path is None or (choices.request.get("day") and not files.uploads):
-        return None
-    file = StudyFile(path)
-    file.check_writable()
-    if edit and not reason.strip():
-        raise SettingError("An edit is issued with its reason. Give --reason.")
-    return file

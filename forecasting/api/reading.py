@@ -10,11 +10,11 @@ from forecasting.api.arguments import (
     File,
     Source,
     Words,
-    as_tuple,
     opened,
     paths_in,
     read_files,
     warn,
+    with_weather_of,
 )
 from forecasting.core.displayable import Display, Displayable
 from forecasting.core.errors import SettingError
@@ -24,7 +24,6 @@ from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Note, ReadOptions, tidy
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.reports.export.output_files import check_output, table_file, write_table
-from forecasting.study.feed import fetch_into
 from forecasting.study.study import Study
 
 MOST_LINES = 20  # of each kind, in a display
@@ -109,10 +108,7 @@ def read_one(source: Source, *, place: Words = (), accept: Words = (), **options
     if not isinstance(source, Study) and fleets.is_for_all(source, options):
         raise SettingError("This is for one series. Name one with `series`.")
     study, files = opened(source, options, accept)
-    study = files.seen_with(study)
-    if place:
-        study, notes = fetch_into(study, as_tuple(place))
-        warn(notes)
+    study = with_weather_of(files.seen_with(study), place)
     if not isinstance(source, Dataset):
         warn(doubt_notes(study.data))
     return study.data

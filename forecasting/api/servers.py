@@ -26,4 +26,6 @@ def cluster(workers: int = 2, port: int = 7077) -> AbstractContextManager[SparkC
     """
     if not 1 <= workers <= MOST_WORKERS:
         raise SettingError(f"A cluster has 1 to {MOST_WORKERS} workers, not {workers}.")
+    if not 0 <= port <= 65535:
+        raise SettingError(f"The port must be from 0 to 65535, not {port}.")
     return local_cluster(workers, port)

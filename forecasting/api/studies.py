@@ -91,7 +91,7 @@ def study(
     True
     """
     given = [] if files is None else files if isinstance(files, list) else [files]
-    check_output(out and table_file(out), [path, *paths_in(given), *paths_in(scenario)])
+    check_output(out and table_file(out), paths_in(path, given, scenario, limit))
     if not is_study(path):
         raise SettingError(f"{path} is not a study. Name the study first, as in north.study.")
     request = {

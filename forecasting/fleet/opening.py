@@ -5,11 +5,9 @@ from pathlib import Path
 
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Dataset
-from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading import Note
-from forecasting.study.changes import Choices, NewFiles
+from forecasting.study.changes import NewFiles
 from forecasting.study.file import StudyFile
-from forecasting.study.glance import holds_fleet
 from forecasting.study.opening import fleet_for_one_run
 from forecasting.study.study import Study
 
@@ -28,13 +26,6 @@ class OpenFleet:
                 "--series all to `loadscope study`."
             )
 
-    def file_to_issue_in(self, choices: Choices) -> StudyFile | None:
-        """The study's file, checked before any work, if a forecast will change it."""
-        if not self.file or (choices.request.get("day") and not self.files.uploads):
-            return None
-        self.file.check_writable()
-        return self.file
-
 
 def open_fleet(path: str | Path | None, files: NewFiles) -> OpenFleet:
     """The study at `path` and the files to add to it, or else a study of the files."""
@@ -43,14 +34,6 @@ def open_fleet(path: str | Path | None, files: NewFiles) -> OpenFleet:
         return OpenFleet(file.read(), files, file)
     study, alerts = fleet_for_one_run(files.uploads, files.options)
     return OpenFleet(study, alerts=alerts)
-
-
-def asks_for_all(path: str | Path | None, series: str | None, total: str | None) -> bool:
-    """A study of many series is worked on whole, unless one of them is named."""
-    is_whole = series == ALL_SERIES or bool(path and not series and holds_fleet(path))
-    if total is not None and not is_whole:
-        raise SettingError("A total is that of many series. Give --series all with --total.")
-    return is_whole
 
 
 def freshest(study: Study) -> Dataset:

@@ -4,16 +4,15 @@ from argparse import ArgumentParser, Namespace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
-from forecasting.shell.choices import add_place_option, add_total_option
+from forecasting.shell.choices import add_place_option, add_total_option, with_weather_of
 from forecasting.shell.decision import add_decision_options, decision_options, say_decision
 from forecasting.shell.files import (
     add_accept_option,
     add_file_options,
-    asks_for_all,
+    is_for_fleet,
     opened,
-    start_workers_for_all,
+    start_fleet_workers,
 )
 from forecasting.shell.options import add_run_options, typed_settings
 
@@ -60,33 +59,28 @@ def iso_date(text: str) -> date:
 
 
 def run(args: Namespace) -> None:
-    start_workers_for_all(args)
+    if is_fleet := is_for_fleet(args):
+        start_fleet_workers(args)
     from forecasting.api.backtests import backtest, check_outputs
     from forecasting.api.decisions import check_report
-    from forecasting.data.feeds.open_meteo import ATTRIBUTION
     from forecasting.evaluation.plan import Plan
     from forecasting.evaluation.running import NO_RIVALS
-    from forecasting.shell.alerts import check
-    from forecasting.shell.fleet import run_backtest
+    from forecasting.shell.doubts import check_reading
     from forecasting.shell.output import say
-    from forecasting.study.feed import fetch_into
 
     check_outputs(args.files, args.out, args.latex)
     check_report(args.report, args.title, args.files, args.out)
     plan = Plan(
         args.days, args.start, args.stop, args.horizon, args.issue_time, args.seed, args.weather
     )
-    if asks_for_all(args):
-        _check(args)
+    if is_fleet:
+        from forecasting.shell.fleet import run_backtest
+
         run_backtest(args, plan)
         return
     study, files, _ = opened(args)
-    study = files.seen_with(study)
-    if args.place:
-        study, notes = fetch_into(study, args.place)
-        say(*notes, *[ATTRIBUTION] * bool(study.places), "")
-    data = study.data
-    check(data)
+    data = with_weather_of(files.seen_with(study), args.place).data
+    check_reading(data)
     result = backtest(
         data,
         args.method,
@@ -104,12 +98,6 @@ def run(args: Namespace) -> None:
     say_decision(result, args)
     if args.score_rivals and not data.rivals:
         say(f"{NO_RIVALS} Name its column with --rivals.")
-
-
-def _check(args: Namespace) -> None:
-    for option in ("ablate", "seeds", "latex", "incumbent", "report"):
-        if getattr(args, option) not in (None, []):
-            raise SettingError(f"--{option} is for one series. Name one with --series.")
 
 
 def _show_scores(result: Backtest) -> None:

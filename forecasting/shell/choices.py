@@ -7,8 +7,9 @@ from forecasting.shell.options import add_run_options, typed_settings
 
 if TYPE_CHECKING:
     from forecasting.study.changes import Choices
+    from forecasting.study.study import Study
 
-OF_THE_REQUEST = ("horizon", "issue_time", "weather_error", "seed", "day")
+REQUEST_OPTIONS = ("horizon", "issue_time", "weather_error", "seed", "day")
 
 
 def add_choices(parser: ArgumentParser) -> None:
@@ -65,20 +66,38 @@ def typed_choices(args: Namespace) -> Choices:
     from forecasting.outlook.scenario_file import read_scenarios
     from forecasting.study.changes import Choices
 
-    request = {name: value for name, value in vars(args).items() if name in OF_THE_REQUEST}
+    request = {name: value for name, value in vars(args).items() if name in REQUEST_OPTIONS}
     limit, limits = _limits(args.limit)
     return Choices(
-        tuple(args.method or ()),
-        typed_settings(args),
-        {name: value for name, value in request.items() if value is not None},
-        limit,
-        read_scenarios(args.scenario) if args.scenario else (),
-        tuple(args.place),
-        args.floor,
-        args.series,
-        limits,
-        args.total,
+        methods=tuple(args.method or ()),
+        settings=typed_settings(args),
+        request={name: value for name, value in request.items() if value is not None},
+        limit=limit,
+        limits=limits,
+        floor=args.floor,
+        scenarios=read_scenarios(args.scenario) if args.scenario else (),
+        places=tuple(args.place),
+        series=args.series,
+        total=args.total,
     )
+
+
+def input_paths(args: Namespace) -> list[str]:
+    """All that may name a file to read, which no output may replace."""
+    return [*args.files, *args.limit, *filter(None, [args.scenario])]
+
+
+def with_weather_of(study: Study, places: list[str]) -> Study:
+    """Nothing is fetched unless a place is named."""
+    from forecasting.data.feeds.open_meteo import ATTRIBUTION
+    from forecasting.shell.output import say
+    from forecasting.study.feed import fetch_into
+
+    if not places:
+        return study
+    study, notes = fetch_into(study, places)
+    say(*notes, *[ATTRIBUTION] * bool(study.places), "")
+    return study
 
 
 def _limits(typed: list[str]) -> tuple[float | None, dict[str, float | None]]:
@@ -92,6 +111,9 @@ def _limits(typed: list[str]) -> tuple[float | None, dict[str, float | None]]:
             load = float(text)
         except ValueError:
             by_name |= read_limits(item)
+            continue
+        if name:
+            by_name[name] = load
         else:
-            common, by_name = (common, by_name | {name: load}) if name else (load, by_name)
+            common = load
     return common, by_name

@@ -5,16 +5,14 @@ from argparse import ArgumentParser, Namespace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--workers", type=int, default=2, choices=range(1, 65), metavar="N", help="default: 2"
-    )
+    parser.add_argument("--workers", type=int, default=2, metavar="N", help="default: 2")
     parser.add_argument("--port", type=int, default=7077, help="the master's; default: 7077")
 
 
 def run(args: Namespace) -> None:
-    from forecasting.core.spark_cluster import local_cluster
+    from forecasting.api.servers import cluster
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` stops the workers
-    with local_cluster(args.workers, args.port) as cluster:
-        print(f"Ready. Pass --backend {cluster.url}; Ctrl-C stops the cluster.", flush=True)
-        cluster.master.wait()
+    with cluster(args.workers, args.port) as spark:
+        print(f"Ready. Pass --backend {spark.url}; Ctrl-C stops the cluster.", flush=True)
+        spark.master.wait()

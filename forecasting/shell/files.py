@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from forecasting.core.errors import SettingError
-from forecasting.data.read_options import ALL_SERIES, FILE_OPTIONS, LISTS, ReadOptions
+from forecasting.data.read_options import FILE_OPTIONS, LISTS, ReadOptions
 
 if TYPE_CHECKING:
     from forecasting.data.dataset import Dataset
-    from forecasting.data.reading import Note, Reading, Sources
+    from forecasting.data.reading import Note
     from forecasting.study.changes import NewFiles
     from forecasting.study.study import Study
 
@@ -35,8 +35,12 @@ def add_file_options(parser: ArgumentParser, *, required: bool = True) -> None:
 
 def read_options(args: Namespace) -> ReadOptions:
     """Only the options that were given count as set, so they can be laid over a study's."""
-    given = {name: getattr(args, name, None) for name in ReadOptions.model_fields}
-    return ReadOptions(**{k: v for k, v in given.items() if v is not None})
+    return ReadOptions(**_typed_options(args))
+
+
+def _typed_options(args: Namespace) -> dict[str, Any]:
+    typed = {name: getattr(args, name, None) for name in ReadOptions.model_fields}
+    return {name: value for name, value in typed.items() if value is not None}
 
 
 def add_accept_option(parser: ArgumentParser) -> None:
@@ -48,35 +52,23 @@ def add_accept_option(parser: ArgumentParser) -> None:
 
 
 def new_files(args: Namespace, paths: list[str]) -> NewFiles:
-    from forecasting.data.reading.keeping import as_uploads
-    from forecasting.study.changes import NewFiles
-    from forecasting.study.file import is_study
+    from forecasting.api import arguments
 
-    if any(map(is_study, paths)):
-        raise SettingError("Give one study first, then the files to add to it.")
-    accept = kinds.split(",") if (kinds := vars(args).get("accept")) else ()
-    return NewFiles(as_uploads(paths) if paths else (), read_options(args), accept)
+    return arguments.new_files(paths, _typed_options(args), vars(args).get("accept") or ())
 
 
-def study_path(args: Namespace) -> str | None:
-    from forecasting.study.file import is_study
+def is_for_fleet(args: Namespace) -> bool:
+    """It needs none of the slow imports."""
+    from forecasting.study.glance import asks_for_all
 
-    return args.files[0] if is_study(args.files[0]) else None
+    return asks_for_all(args.files[0], args.series, vars(args).get("total"))
 
 
-def start_workers_for_all(args: Namespace) -> None:
-    """Before the slow imports, so that a fleet's workers make theirs meanwhile."""
+def start_fleet_workers(args: Namespace) -> None:
+    """Call it before the slow imports, so that the workers make theirs meanwhile."""
     from forecasting.core.backend_names import open_backend
-    from forecasting.study.glance import holds_fleet
 
-    if args.series == ALL_SERIES or (not args.series and holds_fleet(args.files[0])):
-        open_backend(args.backend).prepare("forecasting.fleet.runs", "scipy.linalg")
-
-
-def asks_for_all(args: Namespace) -> bool:
-    from forecasting.fleet import opening
-
-    return opening.asks_for_all(study_path(args), args.series, args.total)
+    open_backend(args.backend).prepare("forecasting.fleet.runs", "scipy.linalg")
 
 
 def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
@@ -84,6 +76,8 @@ def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
 
     The notes say what had to be assumed in reading those.
     """
+    from forecasting.data.reading import read
+    from forecasting.shell.output import tell
     from forecasting.study.changes import NewFiles
     from forecasting.study.file import is_study
     from forecasting.study.study import Study
@@ -91,12 +85,13 @@ def opened(args: Namespace) -> tuple[Study, NewFiles, tuple[Note, ...]]:
     first, *others = args.files
     if is_study(first):
         return Study.open(first), new_files(args, others), ()
-    reading = _reported(new_files(args, args.files).uploads, read_options(args))
+    reading = read(new_files(args, args.files).uploads, read_options(args))
+    tell(*reading.alerts)
     return Study(reading.dataset), NewFiles(), reading.assumed
 
 
 def new_study(files: NewFiles) -> Study:
-    from forecasting.shell.alerts import tell
+    from forecasting.shell.output import tell
     from forecasting.study.opening import study_of_files
 
     study, alerts = study_of_files(files.uploads, files.options)
@@ -106,21 +101,11 @@ def new_study(files: NewFiles) -> Study:
 
 def read_one_series(args: Namespace) -> Dataset:
     """From the files, of which the first may be a study. That is left as it is."""
-    from forecasting.fleet import opening
-    from forecasting.shell.alerts import check
+    from forecasting.shell.doubts import check_reading
 
-    if opening.asks_for_all(study_path(args), args.series, None):
+    if is_for_fleet(args):
         raise SettingError("This is for one series. Name one with --series.")
     study, files, _ = opened(args)
     data = files.seen_with(study).data
-    check(data)
+    check_reading(data)
     return data
-
-
-def _reported(files: Sources, options: ReadOptions) -> Reading:
-    from forecasting.data.reading import read
-    from forecasting.shell.alerts import tell
-
-    reading = read(files, options)
-    tell(*reading.alerts)
-    return reading

@@ -9,7 +9,6 @@ import pandas as pd
 from forecasting.core.backend_names import open_backend
 from forecasting.core.errors import SettingError
 from forecasting.core.progress_bars import progress_bar
-from forecasting.data.feeds.open_meteo import ATTRIBUTION
 from forecasting.data.reading.journal import listed
 from forecasting.evaluation.plan import Plan
 from forecasting.fleet.backtest import backtest_study
@@ -18,32 +17,35 @@ from forecasting.fleet.checkpoints import Checkpoints
 from forecasting.fleet.morning import forecast_fleet
 from forecasting.fleet.opening import OpenFleet, freshest, open_fleet
 from forecasting.fleet.runs import Runner
-from forecasting.methods.registry import DEFAULT
+from forecasting.methods.registry import DEFAULT, choose
 from forecasting.outlook.request import days_ahead
 from forecasting.reports.export.fleet_files import FleetFiles
 from forecasting.reports.forecast import fleet_wording as wording
 from forecasting.reports.forecast.alerts import Alert, Watch
 from forecasting.reports.forecast.wording import origin_sentence
-from forecasting.shell.alerts import check, tell
-from forecasting.shell.choices import typed_choices
-from forecasting.shell.files import new_files, study_path
-from forecasting.shell.options import chosen_variants
-from forecasting.shell.output import say, show_table
+from forecasting.shell.choices import input_paths, typed_choices, with_weather_of
+from forecasting.shell.doubts import check_reading
+from forecasting.shell.files import new_files
+from forecasting.shell.options import typed_settings
+from forecasting.shell.output import issue_lines, say, show_table, tell
 from forecasting.study.changes import Choices
-from forecasting.study.feed import fetch_into
+from forecasting.study.file import is_study
+from forecasting.study.morning import file_to_issue_in
 
 MOST_NOTICES = 20
+FOR_ONE_SERIES = ("ablate", "seeds", "latex", "incumbent", "report", "over-price", "under-price")
 
 
 def run_backtest(args: Namespace, plan: Plan) -> None:
-    outputs, variants = FleetFiles(args.out), chosen_variants(args, [DEFAULT])
+    for option in FOR_ONE_SERIES:
+        if getattr(args, option.replace("-", "_")) is not None:
+            raise SettingError(f"--{option} is for one series. Name one with --series.")
+    outputs, variants = FleetFiles(args.out), choose(args.method or DEFAULT, typed_settings(args))
     checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
     opened = _opened(args)
     study = Choices(total=args.total).with_total(opened.files.seen_with(opened.study))
-    if args.place:
-        study, notes = fetch_into(study, args.place)
-        say(*notes, *[ATTRIBUTION] * bool(study.places), "")
-    check(freshest(study))
+    study = with_weather_of(study, args.place)
+    check_reading(freshest(study))
     with progress_bar("Fleet") as progress:
         runner = Runner(backend, checkpoints, progress)
         result = backtest_study(study, plan, variants, runner, score_rivals=args.score_rivals)
@@ -59,24 +61,23 @@ def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequ
     if args.edit:
         raise SettingError("--edit is for one series. Name one with --series.")
     outputs, choices = FleetFiles(args.out, args.report, args.json), typed_choices(args)
-    checkpoints, backend = outputs.checkpoints(args.files), open_backend(args.backend)
+    checkpoints, backend = outputs.checkpoints(input_paths(args)), open_backend(args.backend)
     opened = _opened(args)
-    file = None if args.dry_run else opened.file_to_issue_in(choices)
+    file = None if args.dry_run else file_to_issue_in(opened.file, opened.files, choices)
     wording.check_watch(watch, opened.study, choices)
     if may_ask := not (opened.file or args.place):  # a place tells the zone
         data, request = freshest(opened.study), opened.study.request.changed(choices.request)
-        check(data, days_ahead(data, request), may_ask=True)
+        check_reading(data, days_ahead(data, request), may_ask=True)
     with progress_bar("Fleet") as progress:
         runner = Runner(backend, checkpoints, progress)
         morning = forecast_fleet(opened.study, choices, runner, opened.files, levels)
     shown = morning.with_kept_scenarios()
     if not may_ask:
-        check(data := freshest(shown.study), days_ahead(data, shown.study.request))
+        check_reading(data := freshest(shown.study), days_ahead(data, shown.study.request))
     alerts, said = wording.fleet_alerts(watch, shown), [*morning.intake.notes]
     outputs.write(morning, alerts)
     if file:
-        path, is_new = args.files[0], morning.issue(file)
-        said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]
+        said += issue_lines(args.files[0], is_new=morning.issue(file))
     with suppress(BrokenPipeError):  # a reader that stops early must not silence an alert
         say(*said)
         _report(shown)
@@ -85,7 +86,7 @@ def run_forecast(args: Namespace, watch: Watch, levels: Iterable[float]) -> Sequ
 
 
 def _opened(args: Namespace) -> OpenFleet:
-    path = study_path(args)
+    path = args.files[0] if is_study(args.files[0]) else None
     opened = open_fleet(path, new_files(args, args.files[bool(path) :]))
     tell(*opened.alerts)
     return opened

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, table_file
-from forecasting.shell.choices import add_choices, typed_choices
+from forecasting.shell.choices import add_choices, input_paths, typed_choices
 from forecasting.shell.files import (
     add_accept_option,
     add_file_options,
-    asks_for_all,
+    is_for_fleet,
     opened,
-    start_workers_for_all,
+    start_fleet_workers,
 )
 
 if TYPE_CHECKING:
@@ -59,32 +59,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    start_workers_for_all(args)
-    from forecasting.api.forecasts import file_to_issue_in
+    if is_fleet := is_for_fleet(args):
+        start_fleet_workers(args)
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
     from forecasting.fleet.one_series import forecast_series
     from forecasting.outlook.request import days_ahead
     from forecasting.reports.export.forecast_files import ForecastFiles
     from forecasting.reports.forecast.alerts import Watch
-    from forecasting.shell.alerts import check
-    from forecasting.shell.output import say
-    from forecasting.study.file import is_study
+    from forecasting.shell.doubts import check_reading
+    from forecasting.shell.output import issue_lines, say
+    from forecasting.study.file import StudyFile, is_study
+    from forecasting.study.morning import file_to_issue_in
 
     outputs = ForecastFiles(args.out, args.report, args.json)
-    outputs.check([*args.files, *args.limit, *filter(None, [args.scenario])])
+    outputs.check(input_paths(args))
     watch = Watch.of(args.alert)
     levels, edit, path = _levels(args.quantiles), _edit(args.edit), args.files[0]
-    if asks_for_all(args):
+    if is_fleet:
         from forecasting.shell.fleet import run_forecast
 
         return _status(run_forecast(args, watch, levels))
     (study, files, assumed), choices = opened(args), typed_choices(args)
-    kept_in = path if is_study(path) and not args.dry_run else None
+    kept_in = StudyFile(path) if is_study(path) and not args.dry_run else None
     file = file_to_issue_in(kept_in, files, choices, edit, args.reason)
     watch.check(choices.applied_to(study).bounds)
     if may_ask := not (is_study(path) or args.place):  # a place tells the zone
-        check(study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True)
+        check_reading(
+            study.data, days_ahead(study.data, choices.applied_to(study).request), may_ask=True
+        )
     with progress_bar("Forecasting") as progress:
         backend = open_backend(args.backend)
         morning = forecast_series(
@@ -92,14 +95,13 @@ def run(args: Namespace) -> int:
         )
     if not may_ask:
         seen = morning.briefing.study
-        check(seen.data, days_ahead(seen.data, seen.request))
+        check_reading(seen.data, days_ahead(seen.data, seen.request))
     shown = morning.with_kept_scenarios()
     alerts = watch.alerts(shown.outlooks, shown.study.bounds)
     outputs.write(morning, shown, alerts)
     said = [*map(str, assumed), *morning.intake.notes]
     if file:
-        is_new = morning.issue(file, args.reason)
-        said += [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]
+        said += issue_lines(path, is_new=morning.issue(file, args.reason))
     with suppress(BrokenPipeError):  # a reader that stops early must not silence an alert
         say(*said)
         _report(shown)

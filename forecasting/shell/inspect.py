@@ -36,7 +36,7 @@ def _every_series(args: Namespace) -> None:
     found = read_all(args.files, read_options(args))
     longest = max(found.series.values(), key=lambda data: data.days)
     unread = [f"{name} could not be read: {why}" for name, why in found.unread.items()]
-    _check([*doubt_notes(longest), *found.alerts, *unread])
+    _show_doubts([*doubt_notes(longest), *found.alerts, *unread])
     show_table(series_table(found.series))
     say("", "For the details of one series, name it with --series.")
 
@@ -52,7 +52,7 @@ def _one_series(args: Namespace) -> None:
     check_output(args.out, args.files)
     reading = read(args.files, read_options(args))
     data = reading.dataset
-    _check([*doubt_notes(data), *reading.alerts])
+    _show_doubts([*doubt_notes(data), *reading.alerts])
     described = {"Time": ", ".join(reading.time), **facts(data)}
     say(*(f"{label:<12}{text}" for label, text in described.items()), "")
     columns = column_table(data)
@@ -70,7 +70,7 @@ def _one_series(args: Namespace) -> None:
         say("", f"Wrote {args.out}")
 
 
-def _check(alerts: list[object]) -> None:
+def _show_doubts(alerts: list[object]) -> None:
     from forecasting.shell.output import say
 
     if alerts:

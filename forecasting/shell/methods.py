@@ -1,7 +1,6 @@
 """`loadscope methods`: the registry, and any method's settings."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
@@ -12,11 +11,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from forecasting.core.text import printable
     from forecasting.methods.registry import METHODS, choose, plug_in_failures
+    from forecasting.shell.output import tell
 
-    for why in plug_in_failures():
-        print(printable(f"Note: {why}"), file=sys.stderr)
+    tell(*plug_in_failures())
     entries = [variant.entry for variant in choose(args.names or list(METHODS))]
     if args.json:
         described = [

@@ -1,13 +1,8 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
-
-if TYPE_CHECKING:
-    from forecasting.methods.registry import Variant
 
 
 def add_run_options(parser: ArgumentParser) -> None:
@@ -47,9 +42,3 @@ def typed_settings(args: Namespace) -> dict[str, str]:
             raise SettingError(f"--set takes METHOD.SETTING=VALUE, not '{item}'.")
         settings[path] = value
     return settings
-
-
-def chosen_variants(args: Namespace, default: Sequence[str]) -> list[Variant]:
-    from forecasting.methods.registry import choose
-
-    return choose(args.method or default, typed_settings(args))

@@ -1,4 +1,6 @@
-"""Tables, notes and progress bars in the terminal."""
+"""Tables and notes in the terminal."""
+
+import sys
 
 import pandas as pd
 
@@ -12,3 +14,13 @@ def say(*lines: object) -> None:
 
 def show_table(table: pd.DataFrame) -> None:
     say(table_text(table))
+
+
+def tell(*notes: object) -> None:
+    """On standard error, apart from the results."""
+    for note in notes:
+        print(printable(f"Note: {note}"), file=sys.stderr, flush=True)
+
+
+def issue_lines(path: str, *, is_new: bool) -> list[str]:
+    return [f"Updated {path}." if is_new else f"{path} holds all this already.", ""]

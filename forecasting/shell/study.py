@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from forecasting.core.errors import SettingError
 from forecasting.reports.export.output_files import FORMATS, check_output, table_file, write_table
-from forecasting.shell.choices import add_choices, typed_choices
+from forecasting.shell.choices import add_choices, input_paths, typed_choices
 from forecasting.shell.files import add_accept_option, add_file_options, new_files, new_study
 
 if TYPE_CHECKING:
@@ -38,12 +38,12 @@ def run(args: Namespace) -> None:
     from forecasting.core.backend_names import open_backend
     from forecasting.core.progress_bars import progress_bar
     from forecasting.data.reading.doubts import KEPT_DAYS
-    from forecasting.shell.alerts import check
+    from forecasting.shell.doubts import check_reading
     from forecasting.shell.output import say
     from forecasting.study.file import StudyFile, is_study
     from forecasting.study.setting_up import SetUp
 
-    check_output(args.out, [args.study, *args.files, *args.limit])
+    check_output(args.out, [args.study, *input_paths(args)])
     if not is_study(args.study):
         raise SettingError(f"{args.study} is not a study. Name the study first, as in north.study.")
     file, files = StudyFile(args.study), new_files(args, args.files)
@@ -55,14 +55,14 @@ def run(args: Namespace) -> None:
     new = new_study(files) if files.uploads and not file.exists else None
     may_ask = new is not None and not args.place  # a place tells the zone
     if new and may_ask:
-        check(new.data, KEPT_DAYS, may_ask=True)
+        check_reading(new.data, KEPT_DAYS, may_ask=True)
     with progress_bar("Setting up") as progress:
         if new:
             saved = set_up.create(file, new, open_backend(args.backend), progress)
         else:
             saved = set_up.update(file, open_backend(args.backend), progress)
     if not may_ask:
-        check(saved.study.data, KEPT_DAYS)
+        check_reading(saved.study.data, KEPT_DAYS)
     say(*saved.notes, *([f"{saved.outcome} {args.study}.", ""] if saved.outcome else []))
     scores = set_up.choices.scores(saved.study)
     if args.out:

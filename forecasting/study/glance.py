@@ -4,14 +4,22 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from forecasting.core.errors import LoadscopeError
+from forecasting.core.errors import LoadscopeError, SettingError
 from forecasting.data.read_options import ALL_SERIES
 from forecasting.study import store
 
 CHOICES, JSON = "choices", "json"  # a part, and the piece that holds a part's text
 
 
-def holds_fleet(path: str | Path) -> bool:
+def asks_for_all(path: str | Path | None, series: str | None, total: str | None) -> bool:
+    """A study of many series is worked on whole, unless one of them is named."""
+    is_whole = series == ALL_SERIES or bool(path and not series and _holds_fleet(path))
+    if total is not None and not is_whole:
+        raise SettingError("A total is that of many series. Give --series all with --total.")
+    return is_whole
+
+
+def _holds_fleet(path: str | Path) -> bool:
     """False also for a file that is no study or is damaged: reading it will say so."""
     path = Path(path).expanduser()
     with suppress(LoadscopeError, OSError, LookupError, TypeError, ValueError, RecursionError):

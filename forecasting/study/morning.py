@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from forecasting.core.errors import SettingError
 from forecasting.core.progress import Progress
 from forecasting.data.feeds.server import FeedError
 from forecasting.outlook.forecast import Forecast
@@ -72,6 +73,22 @@ class Morning:
             return study
 
         return self.intake.save(file, self.briefing.outlooks[0], with_outlooks)
+
+
+def file_to_issue_in(
+    file: StudyFile | None,
+    files: NewFiles,
+    choices: Choices,
+    edit: Mapping[str, float] | None = None,
+    reason: str = "",
+) -> StudyFile | None:
+    """The study's file, checked before any work, if the run will change it."""
+    if file is None or (choices.request.get("day") and not files.uploads):
+        return None
+    file.check_writable()
+    if edit and not reason.strip():
+        raise SettingError("An edit is issued with its reason. Give --reason.")
+    return file
 
 
 def issuing(forecast: Forecast) -> str:

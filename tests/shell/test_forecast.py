@@ -61,6 +61,9 @@ def test_scenarios_keep_the_model_the_arithmetic_and_the_edit_apart(shell):
         ("forecast none.study", "Cannot read none.study"),
         ("forecast town.csv a.study", "study first"),
         ("study town.csv", "is not a study"),
+        ("backtest town.csv --series all --over-price 1", "--over-price is for one series"),
+        ("cluster --port 70000", "from 0 to 65535"),
+        ("cluster --workers 0", "1 to 64 workers"),
         ("study none.study", "Cannot read none.study"),
     ],
 )

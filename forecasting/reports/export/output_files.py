@@ -1,5 +1,6 @@
 """Files that a user asks for: checked before any work, and written as their names say."""
 
+import os
 import stat
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,7 +55,7 @@ def check_output(
     target = Path(path)
     if target.is_dir() or not target.parent.is_dir():
         raise SettingError(f"Cannot write {path}: name a file in a folder that exists.")
-    if any(_same_file(target, Path(file)) for file in inputs):
+    if any(_same_file(target, _as_read(file)) for file in inputs):
         raise SettingError(f"{path} is an input file. Write to another name.")
     if beside and _same_file(target, Path(beside)):
         raise SettingError(f"{beside} and {path} are one file. Give two different names.")
@@ -62,6 +63,11 @@ def check_output(
         raise SettingError(f"{path} is a study, or is named like one. Write to another name.")
     if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
         raise SettingError(f"Cannot write {path}: it is read-only.")
+
+
+def _as_read(file: str | Path) -> Path:
+    """The readers expand `~`. Path's own method fails on a text that only starts with one."""
+    return Path(os.path.expanduser(file))  # noqa: PTH111
 
 
 def _same_file(one: Path, other: Path) -> bool:
