@@ -51,7 +51,8 @@ def calibration(name: str, data: Dataset) -> Iterator[Measurement]:
         run = misinformed(run, rng)
         errors, own = error_paths(run, Request())
         days = [Day(data, run.view.origin, run.forecast, paths) for paths in (errors, own)]
-        passed.append([[np.nanmax(actual) > d.limit_passed_with(c) for d in days] for c in CHANCES])
+        peaks = [day.paths.max(axis=1) for day in days]
+        passed.append([np.nanmax(actual) > np.quantile(peaks, 1 - c, axis=1) for c in CHANCES])
         bands = (widened(run, errors, own, LEVELS), run.quantiles())
         covered.append([metrics.coverage(actual, *band) for band in bands])
         stated = days[0].peak_hours

@@ -9,7 +9,8 @@ from forecasting.dashboard import display, widgets
 from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.dashboard.views.outlook import choices, parts
 from forecasting.dashboard.views.what_if import scenario_controls
-from forecasting.outlook.what_if import check_scenario, response
+from forecasting.outlook.response import response
+from forecasting.outlook.what_if import check_scenario
 from forecasting.reports.forecast import what_if as charts
 from forecasting.reports.forecast.wording import comparison_sentence
 from forecasting.study.briefing import Briefing

@@ -137,8 +137,7 @@ class Backtest(Displayable):
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know to judge the figures."""
-        data, days = self.data, self.plan.test_days(self.data)
-        tested = slice(days.start * data.slots, days.stop * data.slots)
+        data, tested = self.data, self.plan.test_steps(self.data)
         notes = ["The data are synthetic."] * data.synthetic
         notes += weather_notes(seen_data(data, self.plan), self.plan)
         if unscored := int((~data.trusted[tested]).sum()):
@@ -158,8 +157,8 @@ class Backtest(Displayable):
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
         """What each method issued for the test days; a long horizon also reaches other days."""
-        days, slots = self.plan.test_days(self.data), self.data.slots
-        start, stop = self.data.time(days.start * slots), self.data.time(days.stop * slots)
+        tested = self.plan.test_steps(self.data)
+        start, stop = self.data.time(tested.start), self.data.time(tested.stop)
         return {
             result.name: result.table[result.table.timestamp.between(start, stop, "left")]
             for result in self.results

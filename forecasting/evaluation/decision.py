@@ -19,7 +19,7 @@ from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.published import published_forecasts
 from forecasting.evaluation.running import LAST_WEEK, backtest_method, rival_result
 from forecasting.evaluation.scores import daily_means
-from forecasting.evaluation.seeds import SeededBacktest
+from forecasting.evaluation.seeds import SeededBacktest, forecasts_by_seed
 from forecasting.methods.registry import BASELINE
 
 YEAR_DAYS = 365.25
@@ -139,7 +139,8 @@ class Decision(Displayable):
     @cached_property
     def standings(self) -> pd.DataFrame:
         """Every forecast's MAE, bias and yearly cost, best first."""
-        means = self._steps.groupby("method")[["MAE", "bias", *["cost"] * bool(self.prices)]].mean()
+        columns = ["MAE", "bias", "cost"] if self.prices else ["MAE", "bias"]
+        means = self._steps.groupby("method")[columns].mean()
         return means.sort_values("cost" if self.prices else "MAE", kind="stable")
 
     @cached_property
@@ -178,9 +179,7 @@ class Decision(Displayable):
     @cached_property
     def _steps(self) -> pd.DataFrame:
         """Every scored forecast under every seed, with losses whose means are the scores."""
-        steps = pd.concat(
-            (run.table.assign(seed=run.plan.seed) for run in self.runs), ignore_index=True
-        )
+        steps = forecasts_by_seed(self.runs)
         steps = steps[steps.actual.notna() & steps.method.isin([self.incumbent, *self.candidates])]
         error = steps.forecast - steps.actual
         steps = steps.assign(MAE=error.abs(), bias=error)

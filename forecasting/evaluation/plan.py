@@ -1,10 +1,14 @@
 """Which days a backtest forecasts, and from which origins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Self
 
+import numpy as np
+
+from forecasting.core.arrays import Indices
 from forecasting.core.errors import HistoryError, SettingError
-from forecasting.data.dataset import Dataset
+from forecasting.data.dataset import DAY, Dataset
 from forecasting.methods.schedule import Schedule, issue_slot, schedule_for
 
 DEFAULT_DAYS = 14
@@ -53,17 +57,30 @@ class Plan:
             )
         return range(start, stop)
 
+    def test_steps(self, data: Dataset) -> slice:
+        days = self.test_days(data)
+        return slice(days.start * data.slots, days.stop * data.slots)
+
+    def by_date(self, data: Dataset) -> Self:
+        """With its days fixed, so that "the last 14" do not move with the data."""
+        days = self.test_days(data)
+        start, stop = (data.first_day + day * DAY for day in (days[0], days[-1]))
+        return replace(self, days=None, start=start, stop=stop)
+
     def schedule(self, data: Dataset) -> Schedule:
         return schedule_for(data.step, self.horizon, issue_slot(self.issue_time, data.step))
 
     def origins(self, data: Dataset) -> range:
         """Every origin that forecasts part of a test day, so that each is seen from every lead."""
-        days, schedule = self.test_days(data), self.schedule(data)
-        start, stop = days.start * data.slots, days.stop * data.slots
-        earliest = start - schedule.horizon + 1
+        tested, schedule = self.test_steps(data), self.schedule(data)
+        earliest = tested.start - schedule.horizon + 1
         slot = issue_slot(self.issue_time, data.step) or 0
         first = earliest + (slot - earliest) % schedule.stride
-        return range(first, stop - schedule.lead_in, schedule.stride)
+        return range(first, tested.stop - schedule.lead_in, schedule.stride)
+
+    def positions(self, data: Dataset) -> Indices:
+        """Where each origin's horizon lies on the grid, one origin a row."""
+        return np.add.outer(self.origins(data), np.arange(self.schedule(data).horizon))
 
 
 def usual_first_test_day(data: Dataset) -> int:

@@ -85,8 +85,7 @@ def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
 
 
 def check_testable(data: Dataset, plan: Plan) -> None:
-    days = plan.test_days(data)
-    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
+    if np.isnan(data.actual[plan.test_steps(data)]).all():
         raise DataError("The test period holds no observed load to score against.")
     if plan.weather == "forecast" and not archived(data):
         raise DataError("The data hold no weather forecast with its time of issue.")
@@ -99,14 +98,9 @@ def rival_results(data: Dataset, plan: Plan, beside: Sequence[Variant]) -> list[
     return rivals
 
 
-def _positions(data: Dataset, plan: Plan) -> np.ndarray:
-    """Where each origin's horizon lies on the grid, one origin a row."""
-    return np.add.outer(plan.origins(data), np.arange(plan.schedule(data).horizon))
-
-
 def _table(data: Dataset, plan: Plan, name: str, issued: Array) -> pd.DataFrame:
     """`issued` holds the forecast, q10 and q90, each with a row for each origin."""
-    positions, lead_in = _positions(data, plan), plan.schedule(data).lead_in
+    positions, lead_in = plan.positions(data), plan.schedule(data).lead_in
     stamps = data.times(positions[0, 0], positions[-1, -1] + 1)
     scored = positions[:, lead_in:]
     columns = (

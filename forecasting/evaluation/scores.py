@@ -69,10 +69,8 @@ def errors_by(table: pd.DataFrame, grouping: Grouping, data: Dataset) -> pd.Data
         rows = {kind: error[mask].groupby(table.method).mean() for kind, mask in kinds.items()}
         grouped = pd.DataFrame(rows).T.dropna(how="all")
     else:
-        key = {"hour": stamps.hour, "weekday": stamps.day_of_week, "day": stamps.normalize()}[
-            grouping
-        ]
-        grouped = error.groupby([key, table.method]).mean().unstack()
+        keys = {"hour": stamps.hour, "weekday": stamps.day_of_week, "day": stamps.normalize()}
+        grouped = error.groupby([keys[grouping], table.method]).mean().unstack()
         if grouping == "weekday":
             grouped = grouped.rename(index=WEEKDAYS.__getitem__)
     return grouped.reindex(columns=table.method.unique()).rename_axis(index=grouping, columns=None)

@@ -69,8 +69,7 @@ class SeededBacktest(Backtest):
 
     @property
     def every_forecast(self) -> pd.DataFrame:
-        tables = (run.table.assign(seed=run.plan.seed) for run in self.runs)
-        return pd.concat(tables, ignore_index=True)
+        return forecasts_by_seed(self.runs)
 
     @property
     def verdict(self) -> str:
@@ -133,6 +132,10 @@ def run_seeds(
         for done, seeded in enumerate(plans)
     ]
     return SeededBacktest.of(runs, ablated)
+
+
+def forecasts_by_seed(runs: Sequence[Backtest]) -> pd.DataFrame:
+    return pd.concat((run.table.assign(seed=run.plan.seed) for run in runs), ignore_index=True)
 
 
 def _scores(run: Backtest) -> pd.DataFrame:

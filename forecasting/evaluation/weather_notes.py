@@ -1,6 +1,7 @@
 """Which weather a backtest gave the methods."""
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def weather_used(data: Dataset, plan: Plan) -> str:
 def weather_notes(data: Dataset, plan: Plan) -> Iterator[str]:
     """`data` are as the methods saw them."""
     observed, forecast, share = _as_given(data, plan)
-    days, origins, horizon = plan.test_days(data), _origins(data, plan), plan.schedule(data).horizon
+    origins, horizon = _origins(data, plan), plan.schedule(data).horizon
     if forecast:
         yield f"The methods saw {', '.join(forecast)} as forecast by each origin."
         if share < NEARLY_ALL:
@@ -47,7 +48,7 @@ def weather_notes(data: Dataset, plan: Plan) -> Iterator[str]:
             yield f"No forecast covered {part:.1%} of the steps; earlier days filled them."
     if observed:
         yield f"Observed values stood in for forecasts of {', '.join(observed)}, {UNDERSTATES}."
-    tested = slice(days.start * data.slots, days.stop * data.slots)
+    tested = plan.test_steps(data)
     for name in (name for name in observed if name in data.cleaned_factors):
         if filled := int((~data.cleaned_factors[name].trusted[tested]).sum()):
             yield f"{filled} missing values of {name} were filled from earlier days."
@@ -64,4 +65,4 @@ def _as_given(data: Dataset, plan: Plan) -> tuple[list[str], list[str], float]:
 
 def _origins(data: Dataset, plan: Plan) -> range:
     origins = plan.origins(data)
-    return origins[:: -(-len(origins) // MOST_ORIGINS)]
+    return origins[:: ceil(len(origins) / MOST_ORIGINS)]

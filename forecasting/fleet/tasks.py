@@ -187,7 +187,7 @@ class Forecasting(SeriesTask[Predicted]):
             data, variant, self.request, job.warm_starts, end=end, tuned=tuned, progress=progress
         )
         made = replace(made, fetch_failed=self.fetch_failed)
-        run, draws = made.parts[0].run, (2 * PAIRS, 1)
+        run, draws = made.groups[0].run, (2 * PAIRS, 1)
         return Predicted(
             _past_of(made),
             lowest(run.view),
@@ -195,7 +195,7 @@ class Forecasting(SeriesTask[Predicted]):
             run.view.stride,
             thinned(made.errors, self.paths),
             dict(zip(self.levels, made.quantiles(self.levels) - made.model, strict=True)),
-            made.joined(np.ones(draws) * part.weather_errors for part in made.parts),
+            made.joined(np.ones(draws) * group.weather_errors for group in made.groups),
             made.lacks,
             made.notices,
             made.warm_starts,
@@ -220,7 +220,7 @@ def trusted_load(view: View) -> Array:
 
 def _past_of(made: Outlook) -> Past:
     """Each day of the horizon has the record of the model that forecasts it."""
-    view, records = made.parts[0].run.view, [part.run.record.issued for part in made.parts]
+    view, records = made.groups[0].run.view, [group.run.record.issued for group in made.groups]
     count = min(PAST_DAYS * view.slots // view.stride + 1, *map(len, records))
     forecasts = made.joined(np.array([i.forecast for i in own[-count:]]) for own in records)
     difficulties = made.joined(np.array([i.difficulty for i in own[-count:]]) for own in records)

@@ -76,10 +76,11 @@ def _backtest(result: Backtest) -> Display:
         "coverage": partial(comparison.coverage, result, lines),
     }
     table, forecasts = result.leaderboard.filter(SHOWN_SCORES), result.table
-    if isinstance(result, SeededBacktest) and result.ablated not in result.failures:
+    ablation_failed = isinstance(result, SeededBacktest) and result.ablated in result.failures
+    if isinstance(result, SeededBacktest) and not ablation_failed:
         charts["seeds"] = partial(seeds.seed_bars, result, lines)
         table, forecasts = result.summary, result.every_forecast
-    verdict = [] if getattr(result, "ablated", None) in result.failures else [result.verdict]
+    verdict = [] if ablation_failed else [result.verdict]
     said = [*verdict, *result.notes, *failures]
     return Display(title, said, table, partial(to_zone, forecasts, data.timezone), charts)
 
@@ -90,10 +91,8 @@ def _decision(decision: Decision) -> Display:
         "by month": partial(decision_parts.months_chart, decision),
         "by lead time": partial(decision_parts.leads_chart, decision),
     }
-    title, lines = (
-        f"Decision: {decision.backtest.data.name}",
-        decision_parts.recommendation(decision),
-    )
+    title = f"Decision: {decision.backtest.data.name}"
+    lines = decision_parts.recommendation(decision)
     table = decision_parts.standings_table(decision)
     return Display(title, lines, table, lambda: decision.days, charts)
 

@@ -50,9 +50,8 @@ def similar_days(outlook: Outlook, day: Day, count: int = 5) -> list[SimilarDay]
     distance = (_season_gap(past, number) / UNLIKE_SEASON_DAYS) ** 2
     distance += ((number - past) / YEAR / UNLIKE_YEARS) ** 2
     distance += 100 * (view.day_off[past] != view.day_off[number])
-    distance += 2 * ~_same_kind(view, past, number) + 0.2 * (
-        view.weekday[past] != view.weekday[number]
-    )
+    other_weekday = view.weekday[past] != view.weekday[number]
+    distance += 2 * ~_same_kind(view, past, number) + 0.2 * other_weekday
     daily = None if view.temperature is None else view.temperature.reshape(-1, view.slots)
     if daily is not None:
         distance += np.mean((daily[past] - daily[number]) ** 2, axis=1) / UNLIKE_CELSIUS**2

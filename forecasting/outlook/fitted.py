@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -15,14 +16,8 @@ from forecasting.data.merge import Rows, merge, with_mornings_forecast
 from forecasting.data.stations import weighted
 from forecasting.data.view import view_at
 from forecasting.methods.registry import Variant
-from forecasting.outlook.coverage import (
-    cover,
-    cover_notices,
-    has_history,
-    knowing_only,
-    known,
-    range_notices,
-)
+from forecasting.outlook.coverage import cover, knowing_only, usable_factors
+from forecasting.outlook.notices import cover_notices, range_notices
 from forecasting.outlook.outlook import DayGroup, Outlook, error_paths, outlook
 from forecasting.outlook.request import Request
 from forecasting.outlook.sensitivity import Sensitivity
@@ -43,14 +38,13 @@ class FittedOutlook:
     ) -> None:
         self.outlook = made = outlook(data, variant, request, starts, progress=progress)
         self._starts = starts
-        self._groups: dict[DayGroup, Sensitivity | None] = {}
-        days = -(-(made.origin + made.horizon) // data.slots)
+        self._groups: dict[DayGroup, Sensitivity | None] = {}  # every model fitted so far
+        days = ceil((made.origin + made.horizon) / data.slots)
         self._whole = made.data.between(0, max(days, data.days))  # with the horizon's days
-        for group in made.parts:
+        for group in made.groups:
             self._keep(group, made.data)
         # The data may lack the weather ahead, which is the very thing that will be given later.
-        usable = (name for name in known(made.data) if has_history(made.data, name, made.origin))
-        self._group(tuple(usable), made.horizon, progress)
+        self._group(tuple(usable_factors(made.data, made.origin)), made.horizon, progress)
 
     def given(self, data: Dataset) -> Outlook:
         """The outlook for the same data with other known-ahead values from the origin on."""
@@ -59,12 +53,12 @@ class FittedOutlook:
         data = data.between(0, self._whole.days).cleaned_as(self._whole)
         data = weighted(with_todays_files(data, origin), origin).cleaned_as(self._whole)
         seen = as_known(data, origin, stop, base.late)
-        groups = cover(seen, origin, base.horizon)
+        covered = cover(seen, origin, base.horizon)
         with one_thread():  # as in the fit, so that the figures agree
-            parts = tuple(self._asked(data, names, steps) for names, steps in groups.items())
-        notices = cover_notices(seen, parts[0].run.view, groups)
-        notices += [text for part in parts for text in range_notices(part.run.view)]
-        return replace(base, data=data, parts=parts, notices=tuple(dict.fromkeys(notices)))
+            groups = tuple(self._asked(data, names, steps) for names, steps in covered.items())
+        notices = cover_notices(seen, groups[0].run.view, covered)
+        notices += [text for group in groups for text in range_notices(group.run.view)]
+        return replace(base, data=data, groups=groups, notices=tuple(dict.fromkeys(notices)))
 
     def _asked(self, data: Dataset, names: tuple[str, ...], steps: Mask) -> DayGroup:
         group = self._group(names, int(np.flatnonzero(steps)[-1]) + 1)
@@ -97,7 +91,7 @@ class FittedOutlook:
                 return group
         base = self.outlook
         data = knowing_only(_carried_on(self._whole, base, names), names)
-        (group,) = outlook(data, base.variant, base.request, self._starts, progress=progress).parts
+        (group,) = outlook(data, base.variant, base.request, self._starts, progress=progress).groups
         self._keep(group, data)
         return group
 

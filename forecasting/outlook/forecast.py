@@ -118,10 +118,15 @@ def forecast_table(
     levels: Iterable[float],
 ) -> pd.DataFrame:
     """On the wall-clock grid, with q10 and q90 before any other quantiles."""
-    ordered = tuple(sorted({*LEVELS, *levels}))
+    ordered = with_band_levels(levels)
     rows = dict(zip(ordered, quantiles(ordered), strict=True))
     columns = {"timestamp": base.times, "method": base.variant.name, "forecast": forecast}
     return pd.DataFrame(columns | {quantile_name(n): rows[n] for n in (*LEVELS, *ordered)})
+
+
+def with_band_levels(levels: Iterable[float]) -> tuple[float, ...]:
+    """These levels and those of the 80% band, in order."""
+    return tuple(sorted({*LEVELS, *levels}))
 
 
 def quantile_name(level: float) -> str:

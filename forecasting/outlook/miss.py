@@ -1,6 +1,6 @@
 """Why a day was missed: how much the weather forecast caused, and how much is left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -60,16 +60,13 @@ def explain_miss(
     start = max(data.position(day), origin)
     stop = min(data.position(day) + data.slots, origin + len(forecast), len(data.load))
     steps, load = slice(start - origin, stop - origin), data.load[start:stop]
-    seen = (
-        data.times(start, stop),
-        forecast[steps],
-        load,
-        ~data.trusted[start:stop] & ~np.isnan(load),
-    )
+    is_faulty = ~data.trusted[start:stop] & ~np.isnan(load)
+    miss = Miss(data.times(start, stop), forecast[steps], load, is_faulty)
     data, horizon = weighted(data, origin), len(forecast)
     observed = view_at(with_observed_weather(data), origin, horizon)
+    miss = replace(miss, observed_temperature=_temperature(observed, start, stop))
     if not forecast_share(data, origin, horizon):
-        return Miss(*seen, observed_temperature=_temperature(observed, start, stop))
+        return miss
     expected, by_weather = view_at(data, origin, horizon), None
     if variant:
         schedule = Schedule(horizon, data.slots)
@@ -78,8 +75,8 @@ def explain_miss(
             n: observed.factors[n].values[origin:] for n in archived(data) if n in run.view.known
         }
         by_weather = (run.forecast - run.predict(run.view.with_ahead(came)))[steps]
-    return Miss(
-        *seen, by_weather, *(_temperature(view, start, stop) for view in (expected, observed))
+    return replace(
+        miss, by_weather=by_weather, forecast_temperature=_temperature(expected, start, stop)
     )
 
 

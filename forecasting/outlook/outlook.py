@@ -21,15 +21,10 @@ from forecasting.methods.contract import Context, Plain
 from forecasting.methods.limits import lowest, plausible_errors
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.methods.run import Run
-from forecasting.outlook.archive_notices import archive_notices
-from forecasting.outlook.coverage import (
-    cover,
-    cover_notices,
-    knowing_only,
-    range_notices,
-)
+from forecasting.outlook.coverage import cover, knowing_only
 from forecasting.outlook.forecast import Forecast, forecast_table
 from forecasting.outlook.hours import in_hours
+from forecasting.outlook.notices import archive_notices, cover_notices, range_notices
 from forecasting.outlook.quality import lacks, quality
 from forecasting.outlook.request import Request, origin_and_schedule
 from forecasting.outlook.warm_start import WarmStart, run_to
@@ -62,7 +57,7 @@ class Outlook(Forecast, Displayable):
     data: Dataset
     variant: Variant
     request: Request
-    parts: tuple[DayGroup, ...]
+    groups: tuple[DayGroup, ...]
     notices: tuple[str, ...]
     lead_in: int = 0  # the steps up to the end of the day of issue
     edit: Array | float = 0.0  # load that the operator adds to the model's forecast
@@ -72,11 +67,11 @@ class Outlook(Forecast, Displayable):
 
     @property
     def origin(self) -> int:
-        return self.parts[0].run.view.origin
+        return self.groups[0].run.view.origin
 
     @property
     def horizon(self) -> int:
-        return len(self.parts[0].steps)
+        return len(self.groups[0].steps)
 
     @cached_property
     def model(self) -> Array:
@@ -89,7 +84,7 @@ class Outlook(Forecast, Displayable):
 
     @cached_property
     def _own(self) -> Array:
-        return self.joined(part.run.forecast for part in self.parts)
+        return self.joined(group.run.forecast for group in self.groups)
 
     def edited(self, edit: Mapping[str, float]) -> Self:
         """With load added in some hours of every day, as in `{"18-20": 50}`."""
@@ -99,7 +94,7 @@ class Outlook(Forecast, Displayable):
     def errors(self) -> Array:
         if self.reconciled:
             return self.reconciled.errors
-        return self.joined(part.errors for part in self.parts)
+        return self.joined(group.errors for group in self.groups)
 
     @cached_property
     def lacks(self) -> Mapping[str, Mask]:
@@ -107,12 +102,12 @@ class Outlook(Forecast, Displayable):
 
     @property
     def warm_starts(self) -> Sequence[WarmStart]:
-        return [part.warm_start for part in self.parts]
+        return [group.warm_start for group in self.groups]
 
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
         if self.reconciled:
             return self.reconciled.quantiles(levels) + self.edit
-        bands = (widened(p.run, p.errors, p.own_errors, levels) for p in self.parts)
+        bands = (widened(g.run, g.errors, g.own_errors, levels) for g in self.groups)
         return self.joined(bands) + self.edit
 
     def table(self, levels: Iterable[float] = LEVELS) -> pd.DataFrame:
@@ -127,15 +122,15 @@ class Outlook(Forecast, Displayable):
 
     def run_at(self, position: int) -> Run:
         """The run that forecast this position of the data."""
-        return next(part.run for part in self.parts if part.steps[position - self.origin])
+        return next(group.run for group in self.groups if group.steps[position - self.origin])
 
     def joined(self, pieces: Iterable[Array]) -> Array:
-        """One array over the whole horizon, from one for each part; NaN where not `metered`."""
+        """One array over the whole horizon, from one for each group; NaN where not `metered`."""
         whole = None
-        for part, piece in zip(self.parts, pieces, strict=True):
+        for group, piece in zip(self.groups, pieces, strict=True):
             if whole is None:
                 whole = np.empty((*piece.shape[:-1], self.horizon))
-            whole[..., part.steps] = piece[..., np.flatnonzero(part.steps)]
+            whole[..., group.steps] = piece[..., np.flatnonzero(group.steps)]
         assert whole is not None
         whole[..., ~self.metered] = np.nan
         return whole
@@ -161,11 +156,11 @@ def outlook(
     if not data.metered[(origin + np.arange(schedule.horizon)) % data.slots].any():
         raise HistoryError("The load was never observed at the times of day that are asked for.")
     data = weighted(data if request.day else with_todays_files(data, origin), origin)
-    known = as_known(data, origin, origin + schedule.horizon, schedule.late)
-    groups = cover(known, origin, schedule.horizon)
-    parts = []
-    for index, (names, steps) in enumerate(groups.items()):
-        share = portion(progress, index / len(groups), (index + 1) / len(groups))
+    seen = as_known(data, origin, origin + schedule.horizon, schedule.late)
+    covered = cover(seen, origin, schedule.horizon)
+    groups = []
+    for index, (names, steps) in enumerate(covered.items()):
+        share = portion(progress, index / len(covered), (index + 1) / len(covered))
         context = Context(request.seed, share, tuned or {})
         reach = replace(schedule, horizon=int(np.flatnonzero(steps)[-1]) + 1)
         run, warm_start = run_to(
@@ -174,13 +169,13 @@ def outlook(
         uncertainty = weather_uncertainty(data, run, request.weather_error, schedule.late)
         weather = load_errors(run, uncertainty, request.seed)
         errors, own = error_paths(run, request, weather)
-        parts.append(DayGroup(steps, names, run, warm_start, errors, own, weather))
-    notices = cover_notices(known, parts[0].run.view, groups)
+        groups.append(DayGroup(steps, names, run, warm_start, errors, own, weather))
+    notices = cover_notices(seen, groups[0].run.view, covered)
     notices += archive_notices(data, origin, schedule, is_live=not request.day)
-    notices += [text for part in parts for text in range_notices(part.run.view)]
+    notices += [text for group in groups for text in range_notices(group.run.view)]
     texts = tuple(dict.fromkeys(notices))
     return Outlook(
-        data, variant, request, tuple(parts), texts, schedule.lead_in, late=schedule.late
+        data, variant, request, tuple(groups), texts, schedule.lead_in, late=schedule.late
     )
 
 
@@ -192,7 +187,7 @@ def error_paths(run: Run, request: Request, weather: Array | None = None) -> tup
     own = own[np.resize(rng.permutation(len(own)), PATHS)]
     both = own + weather[rng.permutation(PATHS) % len(weather)]
     errors = plausible_errors(run.view, run.forecast, both)
-    # In order of size, so that a path which runs high in one part runs high in the next.
+    # In order of size, so that a path which runs high in one group runs high in the next.
     return errors[np.argsort(errors.mean(axis=1))], own
 
 

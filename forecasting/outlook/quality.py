@@ -7,7 +7,7 @@ import numpy as np
 from forecasting.core.arrays import Mask
 from forecasting.data.archive import hours_after, issued_by, with_leads
 from forecasting.data.dataset import WEATHER_KINDS
-from forecasting.outlook.coverage import has_history, known
+from forecasting.outlook.coverage import usable_factors
 
 if TYPE_CHECKING:
     from forecasting.outlook.forecast import Forecast
@@ -24,11 +24,11 @@ OLD_HOURS, OLD_MORNING_HOURS = 24, 16
 def lacks(outlook: Outlook) -> dict[str, Mask]:
     """The steps that have each lack, the gravest first. One station stands in for another."""
     data = outlook.data
-    kinds = {n: data.factors[n].kind for n in known(data) if has_history(data, n, outlook.origin)}
+    kinds = {n: data.factors[n].kind for n in usable_factors(data, outlook.origin)}
     weather = {kind for kind in kinds.values() if kind in WEATHER_KINDS}
     names = (NO_WEATHER, OLD_WEATHER, PART_WEATHER, NO_FACTOR)
     found = {name: np.zeros(outlook.horizon, dtype=bool) for name in names}
-    for used, steps in ((part.factors, part.steps) for part in outlook.parts):
+    for used, steps in ((group.factors, group.steps) for group in outlook.groups):
         used_weather = [name for name in used if kinds[name] in weather]
         absent = weather - {kinds[name] for name in used_weather}
         if not used_weather or "temperature" in absent:

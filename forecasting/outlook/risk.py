@@ -51,6 +51,10 @@ class Bound:
     def is_crossed(self, load: Array) -> Mask:
         return self.sign * load > self.sign * self.load
 
+    def chance(self, paths: Array) -> float:
+        """The share of the paths, one a row, that cross it at some step."""
+        return float(self.is_crossed(paths).any(axis=1).mean())
+
 
 @dataclass(frozen=True, eq=False)
 class Day:
@@ -123,7 +127,7 @@ class Day:
 
     def chance_beyond(self, bound: Bound) -> float:
         """The chance, from 0 to 1, that the load crosses `bound` at some time of the day."""
-        return float(bound.is_crossed(self.paths).any(axis=1).mean())
+        return bound.chance(self.paths)
 
     def hours_beyond(self, bound: Bound) -> Estimate:
         """For how many hours of the day the load is beyond `bound`."""
@@ -150,10 +154,6 @@ class Day:
 
     def hours_below(self, floor: float) -> Estimate:
         return self.hours_beyond(Bound("floor", floor))
-
-    def limit_passed_with(self, chance: float) -> float:
-        """The limit that the load has this chance of passing."""
-        return float(np.quantile(self.paths.max(axis=1), 1 - chance))
 
     @cached_property
     def peak_hours(self) -> pd.Series:

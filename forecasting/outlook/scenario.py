@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from typing import Any, Literal, Self
 
+import numpy as np
 import pandas as pd
 from pydantic import field_validator
 
@@ -102,4 +103,4 @@ class Scenario(Settings):
             "Rooftop solar": self.solar.load(times, step),
             "Demand response": self.demand_response.load(times, step),
         }
-        return {name: load for name, load in loads.items() if load.any()}
+        return {name: load for name, load in loads.items() if np.nan_to_num(load).any()}

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from forecasting.core.arrays import Array
-from forecasting.data.dataset import DAY, TEMPERATURES
+from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.view import View
 from forecasting.methods.run import Run
 from forecasting.outlook.weather_error import (
-    DAILY_GROWTH,
     WeatherUncertainty,
+    error_growth,
     per_celsius,
     unit_noise,
 )
@@ -32,9 +32,7 @@ class Sensitivity:
         if view.temperature is None or not uncertainty.size * uncertainty.share:
             return None
         loads = np.array([run.predict(_warmer(view, shift)) for shift in SHIFTS])
-        degrees = uncertainty.size * (
-            1 + DAILY_GROWTH * np.arange(view.horizon) * (view.step / DAY)
-        )
+        degrees = uncertainty.size * error_growth(view.horizon, view.step)
         return cls(view, uncertainty.share * (degrees * np.gradient(loads, SHIFTS, axis=0)) ** 2)
 
     def carried(self, errors: Array, view: View) -> Array:

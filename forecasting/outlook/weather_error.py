@@ -56,13 +56,10 @@ def load_errors(run: Run, uncertainty: WeatherUncertainty, seed: int) -> Array:
         draws /= np.sqrt(np.mean(draws**2, axis=0))  # so few draws would miss the intended size
         return np.concatenate([draws, -draws])
 
-    is_doubtful = uncertainty.size and uncertainty.share > 1e-6
-    views = (
-        in_other_weather(run.view, noise, uncertainty.size, uncertainty.learnt)
-        if is_doubtful
-        else []
-    )
-    loads = [run.model.predict(view) for view in views]
+    loads = []
+    if uncertainty.size and uncertainty.share > 1e-6:
+        views = in_other_weather(run.view, noise, uncertainty.size, uncertainty.learnt)
+        loads = [run.model.predict(view) for view in views]
     if not loads:
         return np.zeros((1, len(run.forecast)))
     # What a pair has in common comes from the response's curve, and would overstate every peak.
@@ -96,6 +93,11 @@ def is_daily(factor: Factor, origin: int, slots: int) -> bool:
     return bool((np.nanmax(recent, axis=1) == np.nanmin(recent, axis=1)).all())
 
 
+def error_growth(steps: int, step: timedelta) -> Array:
+    """The size of the error at each step ahead, over its size at the origin."""
+    return 1 + DAILY_GROWTH * np.arange(steps) * (step / DAY)
+
+
 def unit_noise(rng: np.random.Generator, draws: int, steps: int, step: timedelta) -> Array:
     """Ornstein-Uhlenbeck paths of variance 1: x[t] = r x[t-1] + sqrt(1 - r²) e[t]."""
     memory = np.exp(-(step / CORRELATION_TIME))
@@ -116,7 +118,7 @@ def _perturbed(
     """A factor from the origin to the end of the horizon's last day, one row for each of noise."""
     positions = view.origin + np.arange(noise.shape[1])
     recent = factor.values.reshape(-1, view.slots)[: view.origin // view.slots][-RECENT_DAYS:]
-    errors = noise * size * (1 + DAILY_GROWTH * (positions - view.origin) * (view.step / DAY))
+    errors = noise * size * error_growth(len(positions), view.step)
     errors = errors if learnt is None else noise * learnt[: len(positions)]
     if is_daily(factor, view.origin, view.slots):  # one error a day, that of its noon
         noon = positions // view.slots * view.slots + view.slots // 2

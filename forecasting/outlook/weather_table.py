@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -31,9 +32,8 @@ def daily_table(data: Dataset, request: Request) -> pd.DataFrame:
             columns[name] = values.mean(axis=1)
         else:
             columns |= {f"{name}, high": values.max(axis=1), f"{name}, low": values.min(axis=1)}
-    return pd.DataFrame(columns, index=range(len(data.dates[days]))).set_axis(
-        pd.to_datetime(data.dates[days])
-    )
+    dates = pd.to_datetime(data.dates[days])
+    return pd.DataFrame(columns, index=range(len(dates))).set_axis(dates)
 
 
 def hourly_table(data: Dataset, request: Request) -> pd.DataFrame:
@@ -60,9 +60,8 @@ def from_daily(data: Dataset, request: Request, typed: pd.DataFrame) -> Rows:
                 raise SettingError(f"Give {name} on {day:%a %d %b} a high, and a low below it.")
             start = data.position(day)
             curve = curves.setdefault(name, np.full(len(data.load), np.nan))
-            curve[start : start + data.slots] = low + (high - low) * _shape(
-                data, name, start, origin
-            )
+            shape = _shape(data, name, start, origin)
+            curve[start : start + data.slots] = low + (high - low) * shape
     return _rows(data, origin, curves)
 
 
@@ -91,7 +90,7 @@ def from_hourly(data: Dataset, request: Request, typed: pd.DataFrame) -> Rows:
 
 def _widened(data: Dataset, request: Request) -> tuple[int, Dataset]:
     origin, schedule = origin_and_schedule(data, request)
-    return origin, data.between(0, -(-(origin + schedule.horizon) // data.slots))
+    return origin, data.between(0, ceil((origin + schedule.horizon) / data.slots))
 
 
 def _edited(

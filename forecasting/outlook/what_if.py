@@ -13,14 +13,13 @@ from forecasting.data.stations import station_groups
 from forecasting.data.view import View
 from forecasting.methods.bands import LEVELS
 from forecasting.methods.limits import lowest
-from forecasting.outlook.coverage import known, range_notices
+from forecasting.outlook.coverage import known_ahead
 from forecasting.outlook.hours import in_hours, share, span
+from forecasting.outlook.notices import range_notices
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Day
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.weather_error import is_weather, per_celsius
-
-RESPONSE_SHIFTS = np.arange(-10.0, 11.0, 2.0)  # °C
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,11 @@ class Outcome:
         """Whatever moves it from the base, by cause. They add up to the whole difference."""
         causes = {"Model's response": self.model - self.base.model, **self.added}
         causes["Manual edit"] = self.edit - self.base.edit
-        return {name: difference for name, difference in causes.items() if difference.any()}
+        return {
+            name: difference
+            for name, difference in causes.items()
+            if np.nan_to_num(difference).any()
+        }
 
     @cached_property
     def days(self) -> tuple[Day, ...]:
@@ -55,26 +58,15 @@ class Outcome:
 
     def _errors(self, of_base: Array) -> Array:
         """The base's errors at this scenario's size, short of taking the model below zero."""
-        room = lowest(self.base.parts[0].run.view) - self.model
+        room = lowest(self.base.groups[0].run.view) - self.model
         return np.maximum(of_base * self.spread, room) * (1 + self.scenario.growth / 100)
-
-
-@dataclass(frozen=True, eq=False)
-class Response:
-    """A day's peak against its highest temperature, in `unit`."""
-
-    temperature: Array  # one for each of RESPONSE_SHIFTS
-    peak: Array
-    past_temperature: Array  # of past days of the same kind, worked or off
-    past_peak: Array
-    unit: str
 
 
 def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     asked, scenario = scenario, _for_weighted(base.data, scenario)
     check_scenario(base.data, scenario)
-    runs, step = [part.run for part in base.parts], base.data.step
-    views = [_changed_view(base, run.view, scenario) for run in runs]
+    runs, step = [group.run for group in base.groups], base.data.step
+    views = [changed_view(base, run.view, scenario) for run in runs]
     model, notices = base.model, []
     spread: Array = np.ones(base.horizon)
     if causes := dict(_causes(scenario)):
@@ -90,38 +82,9 @@ def what_if(base: Outlook, scenario: Scenario) -> Outcome:
     return Outcome(base, asked, model, added, edit, spread, fresh)
 
 
-def response(base: Outlook) -> Response | None:
-    """The first whole day's peak as it is made colder or hotter; None without a temperature."""
-    day = base.days[base.first_whole]
-    run = base.run_at(day.start)
-    view, number = run.view, day.start // base.data.slots
-    if view.temperature is None:
-        return None
-    steps = slice(day.start - base.origin, day.start - base.origin + len(day.forecast))
-    views = (_changed_view(base, view, Scenario(temperature=shift)) for shift in RESPONSE_SHIFTS)
-    peaks = [(run.predict(each)[steps] + base.reconciling[steps]).max() for each in views]
-    # With a column of daily maxima beside others, the hottest column is the one people know.
-    columns = [factor for factor in view.known.values() if factor.kind == "temperature"]
-    hottest = max(columns, key=lambda factor: factor.celsius.mean())
-    highs = hottest.values.reshape(-1, view.slots).max(axis=1)
-    finished = view.origin // view.slots
-
-    def by_day(values: np.ndarray) -> np.ndarray:
-        return values[: finished * view.slots].reshape(finished, -1)
-
-    alike = (view.day_off[:finished] == view.day_off[number]) & by_day(view.trusted).all(axis=1)
-    return Response(
-        highs[number] + RESPONSE_SHIFTS * per_celsius(hottest),
-        np.array(peaks),
-        highs[:finished][alike],
-        by_day(view.load).max(axis=1)[alike],
-        hottest.unit or "°C",
-    )
-
-
 def adjustable(data: Dataset) -> list[str]:
     """The factors that a scenario can shift or scale."""
-    return [name for name in known(data) if not data.factors[name].categories]
+    return [name for name in known_ahead(data) if not data.factors[name].categories]
 
 
 def check_scenario(data: Dataset, scenario: Scenario) -> None:
@@ -156,7 +119,7 @@ def _for_weighted(data: Dataset, scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={"shift": shift, "scale": scale})
 
 
-def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
+def changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
     day = base.days[base.first_whole]
     if scenario.day != "unchanged":
         chosen = ([day.date], []) if scenario.day == "holiday" else ([], [day.date])
@@ -166,10 +129,9 @@ def _changed_view(base: Outlook, view: View, scenario: Scenario) -> View:
         values = factor.values.copy()
         midnight = base.data.position(day.date)
         if scenario.weather_from and is_weather(factor) and midnight < len(values):
-            lent = base.data.cleaned_factors[name].values[
-                base.data.position(scenario.weather_from) :
-            ]
-            values[midnight : midnight + view.slots] = lent[: view.slots]
+            start = base.data.position(scenario.weather_from)
+            borrowed = base.data.cleaned_factors[name].values[start : start + view.slots]
+            values[midnight : midnight + view.slots] = borrowed
         values = values[view.origin :]
         change = values * (scenario.scale.get(name, 1) - 1) + scenario.shift.get(name, 0)
         if factor.kind in TEMPERATURES:
@@ -210,10 +172,10 @@ def _unanswered(base: Outlook, causes: dict[str, Scenario], model: Array) -> Ite
     run = base.run_at(day.start)
     before, number = run.view, day.start // base.data.slots
     for cause, alone in causes.items():
-        view = _changed_view(base, before, alone)
-        same_day = (view.holiday[number], view.day_off[number]) == (
-            before.holiday[number],
-            before.day_off[number],
+        view = changed_view(base, before, alone)
+        same_day = (
+            view.holiday[number] == before.holiday[number]
+            and view.day_off[number] == before.day_off[number]
         )
         if same_day and all(np.array_equal(v, before.ahead[n]) for n, v in view.ahead.items()):
             if alone.day != "unchanged":
@@ -221,6 +183,7 @@ def _unanswered(base: Outlook, causes: dict[str, Scenario], model: Array) -> Ite
             elif alone.weather_from != day.date:
                 yield f"Changing {cause} does nothing on {day.label}: there is none to change."
             continue
-        answer = model if len(causes) == len(base.parts) == 1 else run.predict(view)
-        if np.allclose(answer, run.forecast, rtol=1e-9, atol=0):
+        answer = model if len(causes) == len(base.groups) == 1 else run.predict(view)
+        metered = base.metered[: len(answer)]
+        if np.allclose(answer[metered], run.forecast[metered], rtol=1e-9, atol=0):
             yield f"{base.variant.name} ignores this change of {cause}: its forecast is the same."

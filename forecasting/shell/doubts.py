@@ -1,6 +1,5 @@
 """Doubts about how the files were read, on standard error and before any result."""
 
-
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading.doubts import doubt_notes, zone_question
 from forecasting.shell.output import tell

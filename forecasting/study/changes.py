@@ -11,7 +11,7 @@ from forecasting.data.reading import Upload
 from forecasting.methods.registry import Variant, choose
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.what_if import check_scenario
-from forecasting.study.sources import split
+from forecasting.study.sources import about_data
 from forecasting.study.study import Study
 
 NO_TOTAL = "none"
@@ -101,7 +101,7 @@ class NewFiles:
     def reread(self, study: Study) -> Study:
         """With the options for one run. Those about files touch only the new ones, if any."""
         typed = self._typed(study)
-        return study.read_with(split(typed)[0] if self.uploads else typed)
+        return study.read_with(about_data(typed) if self.uploads else typed)
 
     def seen_with(self, study: Study) -> Study:
         """The study as one run sees it."""

@@ -50,8 +50,7 @@ class Choosing(Contents):
 
     def with_request(self, changes: Mapping[str, Any]) -> Self:
         request = self.request.changed(changes)
-        eldest = min(self.datasets().values(), key=lambda data: (data.first_day, -data.end))
-        origin_and_schedule(eldest, request)
+        origin_and_schedule(self.longest, request)  # raises if the data do not allow it
         return replace(self, request=request)
 
     def with_variants(self, variants: Sequence[Variant]) -> Self:

@@ -1,10 +1,10 @@
 """The last comparison of methods, as a study keeps it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
-from forecasting.data.dataset import DAY, Dataset
+from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.running import MethodResult
@@ -13,14 +13,14 @@ from forecasting.methods.registry import Variant
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    plan: Plan  # its days are fixed by date, so that "the last 14" do not move as rows are added
+    plan: Plan  # with its days fixed by date
     variants: tuple[Variant, ...]
     results: tuple[MethodResult, ...]
     digest: str  # of the data that it was run on
 
     @classmethod
     def of(cls, backtest: Backtest, variants: Sequence[Variant]) -> Self:
-        plan = _by_date(backtest.plan, backtest.data)
+        plan = backtest.plan.by_date(backtest.data)
         return cls(plan, tuple(variants), tuple(backtest.results), backtest.data.digest)
 
     def results_for(self, data: Dataset, plan: Plan) -> list[tuple[Variant, MethodResult]]:
@@ -36,12 +36,6 @@ class Comparison:
             return comparison.plan, comparison.variants, comparison.digest, outcomes
 
         return what(self) == what(other)
-
-
-def _by_date(plan: Plan, data: Dataset) -> Plan:
-    days = plan.test_days(data)
-    start, stop = (data.first_day + day * DAY for day in (days[0], days[-1]))
-    return replace(plan, days=None, start=start, stop=stop)
 
 
 def _meaning(plan: Plan, data: Dataset) -> object:

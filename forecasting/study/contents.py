@@ -24,7 +24,7 @@ from forecasting.study.series import Series, Total
 from forecasting.study.sources import Source
 from forecasting.study.track_record import IssuedForecast
 
-AS_READ: Any = None
+AS_READ: Any = None  # a default that `__post_init__` replaces with the data's own options
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,6 +82,11 @@ class Contents:
         """Each series' data; if not `made`, without a total that was made by adding up."""
         apart = self.total.name if self.total and self.total.is_made and not made else None
         return {name: each.data for name, each in self.series.items() if name != apart}
+
+    @property
+    def longest(self) -> Dataset:
+        """The series that starts first and, of those, ends last."""
+        return min(self.datasets().values(), key=lambda data: (data.first_day, -data.end))
 
     def on(self, name: str) -> Self:
         """The same study, working on another of its series."""

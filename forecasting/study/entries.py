@@ -33,7 +33,7 @@ from forecasting.methods.record import Issued, Record
 from forecasting.methods.registry import Variant
 from forecasting.outlook.warm_start import WarmStart
 from forecasting.study.comparison import Comparison
-from forecasting.study.sources import GivenFiles, given
+from forecasting.study.sources import GivenFiles, non_default
 from forecasting.study.track_record import CURVES, IssuedForecast
 
 
@@ -47,7 +47,7 @@ def _put(value: Any, info: Any) -> Any:
 
 
 def _options(value: Any) -> Any:
-    return given(value) if isinstance(value, ReadOptions) else value
+    return non_default(value) if isinstance(value, ReadOptions) else value
 
 
 Stored = Annotated[Any, BeforeValidator(_take), PlainSerializer(_put)]

@@ -57,8 +57,7 @@ def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) 
     places = _located(typed, study, server) if typed else study.places
     if not places:
         return Fetch(())
-    series = Fetch(places).added_to(study).datasets().values()
-    data = min(series, key=lambda data: (data.first_day, -data.end))  # it lacks the most
+    data = Fetch(places).added_to(study).longest  # it lacks the most
     held = [source for source in study.sources if isinstance(source, FetchedWeather)]
     requests = lacking(data, places, held, now.date())
     answers: list[Answer] = []
@@ -82,11 +81,9 @@ def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) 
     return Fetch(places, weather, tuple(notes), failure)
 
 
-def fetch_into(
-    study: Study, typed: Sequence[str], progress: Progress = silent
-) -> tuple[Study, tuple[str, ...]]:
+def fetch_into(study: Study, typed: Sequence[str]) -> tuple[Study, tuple[str, ...]]:
     """The study with the weather that it lacked, and notes. A failure is an error."""
-    fetched = fetch(study, typed, progress)
+    fetched = fetch(study, typed)
     if fetched.failure:
         raise LoadscopeError(fetched.failure)
     return fetched.added_to(study), fetched.notes
@@ -132,18 +129,21 @@ def _moved(study: Study, places: tuple[Location, ...]) -> Study:
     gone = [c for p in study.places if p not in places for c in columns_of(p).values()]
     new = [c for p in places if p not in study.places for c in columns_of(p).values()]
     kept = (s.only(places) if isinstance(s, FetchedWeather) else s for s in study.sources)
-    roles = {
-        option: (*(n for n in names if not find_name(n, gone)), *(new if option == "known" else ()))
-        for option, names in (
-            ("known", study.options.known),
-            ("ignore", study.options.ignore or None),
-        )
-        if names is not None
-    }
+
+    def staying(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(name for name in names if not find_name(name, gone))
+
+    roles = {}
+    if study.options.known is not None:
+        roles["known"] = (*staying(study.options.known), *new)
+    if study.options.ignore:
+        roles["ignore"] = staying(study.options.ignore)
+
+    def without_gone(data: Dataset) -> Dataset:
+        return replace(without_columns(data, gone), options=data.options.changed(**roles))
+
     return replace(
-        study.with_each(
-            lambda data: replace(without_columns(data, gone), options=data.options.changed(**roles))
-        ),
+        study.with_each(without_gone),
         options=study.options.changed(**roles),
         places=places,
         sources=tuple(s for s in kept if not isinstance(s, FetchedWeather) or s.answers),

@@ -16,10 +16,10 @@ from forecasting.study.relabelling import without_columns
 from forecasting.study.sources import (
     GivenFiles,
     Source,
+    about_data,
     first_options,
-    given,
+    non_default,
     read_again,
-    split,
     with_fetched,
     with_typed,
 )
@@ -29,7 +29,7 @@ def replay_each(
     sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions
 ) -> dict[str, Dataset]:
     """As `replay`, for every series. Those that came without files are the first sources."""
-    first, describing = sources[0], split(given(chosen))[0]
+    first, describing = sources[0], about_data(non_default(chosen))
     series: dict[str, Dataset] = {}
     if isinstance(first, GivenFiles):
         asked = first_options(sources, chosen)
@@ -39,7 +39,7 @@ def replay_each(
             case Dataset():
                 series[source.name] = without_columns(source, chosen.ignore)
             case GivenFiles():
-                changes = describing | given(source.options)
+                changes = describing | non_default(source.options)
                 series, _ = add_to_each(series, source.uploads, changes, KINDS, source.left_out)
             case FetchedWeather():
                 change = once_for_all(partial(with_fetched, weather=source, chosen=chosen))

@@ -7,7 +7,7 @@ import numpy as np
 from forecasting.core.errors import DataError
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Note, Sources, read_rows
-from forecasting.outlook.coverage import known
+from forecasting.outlook.coverage import known_ahead
 from forecasting.study.sources import with_usable
 
 
@@ -20,12 +20,12 @@ def with_given_weather(data: Dataset, weather: Sources, ahead: range) -> tuple[D
     if positions[0] < 0:
         raise DataError("The weather starts before the load does. Give the coming days alone.")
     is_ahead = (positions >= ahead.start) & (positions < ahead.stop)
-    usable = {name: rows.factors[name] for name in known(data) if name in rows.factors}
+    usable = {name: rows.factors[name] for name in known_ahead(data) if name in rows.factors}
     if all(np.isnan(factor.values[is_ahead]).all() for factor in usable.values()):
         first, last = (f"{data.time(at):%d %b %Y %H:%M}" for at in (ahead[0], ahead[-1]))
         raise DataError(
             f"The weather has no value from {first} to {last} in a column that is known ahead. "
-            f"Those are: {', '.join(known(data)) or 'none'}."
+            f"Those are: {', '.join(known_ahead(data)) or 'none'}."
         )
     notes = list(alerts)
     if unused := [name for name in rows.factors if name not in usable]:

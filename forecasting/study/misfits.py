@@ -18,6 +18,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 RECENT_DAYS = 28
 LONGEST_GAP_DAYS = 7
 FEWEST_VALUES = 6
+FEWEST_LEVEL_DAYS, FEWEST_SHAPE_DAYS = 7, 14  # that show the usual level, and the usual shape
 OTHER_UNIT = 30  # load this many times larger or smaller than of late is in another unit
 OTHER_SCALE = 1.5  # a change by this factor from one step to the next is not the load's own doing
 BEYOND_RECENT = 1.25  # times the highest, or the lowest, of recent days at the same time
@@ -119,7 +120,7 @@ def _sudden_ratio(before: Dataset, at: Indices, sizes: Array) -> float | None:
     if at[0] == before.end and last / OTHER_SCALE < sizes[0] < last * OTHER_SCALE:
         return None
     days = np.abs(_recent_days(before, before.cleaned.values))
-    if len(days) < LONGEST_GAP_DAYS:
+    if len(days) < FEWEST_LEVEL_DAYS:
         return None
     like = days[:, at % before.slots]
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -177,7 +178,7 @@ def _repeated_at(stored: Array, at: Indices, new: Array, lags: Indices) -> int:
 def _shaped_at(days: Array, at: Indices, new: Array, lags: Indices) -> int:
     """The lag at which the new values follow the mean day, if no recent day was so unlike it."""
     days, slots = days[~np.isnan(days).any(axis=1)], days.shape[1]
-    if len(days) < 2 * LONGEST_GAP_DAYS or len(np.unique(at % slots)) < MOSTLY * slots:
+    if len(days) < FEWEST_SHAPE_DAYS or len(np.unique(at % slots)) < MOSTLY * slots:
         return 0
     usual = days.mean(axis=0)
     seen, places, counts = np.unique(at % slots, return_inverse=True, return_counts=True)

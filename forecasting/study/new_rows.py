@@ -80,7 +80,7 @@ def _other_changes(before: Dataset, merged: Dataset) -> list[str]:
         changes.append(f"Took {counted(len(moments), 'forecast')}, issued {first} to {last}.")
     then, now = before.calendar, merged.calendar
     if days := (then.holidays.keys() ^ now.holidays.keys()) | (then.workdays ^ now.workdays):
-        changes.append(f"Changed the kind of {len(days)} day{'s' * (len(days) > 1)}.")
+        changes.append(f"Changed the kind of {counted(len(days), 'day')}.")
     return changes
 
 

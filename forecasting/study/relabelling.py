@@ -156,10 +156,10 @@ def _in_zone(data: Dataset, zone: str | None) -> Dataset:
     is_fixed = old and zone_named(old).utcoffset(None) is not None
     if not (zone and old and (is_fixed or data.options.file_timezone) and data.slots > 1):
         return replace(data, timezone=zone)
-    wall = data.timestamps.as_unit("s").asi8
-    moved = wall_clock(wall - utc_offsets(wall, old).astype(np.int64), zone)
     wide = data.between(-1, data.days + 1)
-    places = data.slots + (moved - wall[0]) // int(data.step.total_seconds())
+    places = (
+        data.slots + ((_moved(data.timestamps, old, zone) - data.time(0)) // data.step).to_numpy()
+    )
 
     def shifted(values: Array, how: str = "mean") -> Array:
         by_place = pd.Series(values).groupby(places).agg(how)
@@ -182,10 +182,13 @@ def _in_zone(data: Dataset, zone: str | None) -> Dataset:
 
 def _issue_in_zone(issue: Issue, step: timedelta, old: str, zone: str) -> Issue:
     times = pd.date_range(issue.start, periods=len(issue.values), freq=step).insert(0, issue.at)
-    wall = times.as_unit("s").asi8
-    moved = pd.to_datetime(
-        wall_clock(wall - utc_offsets(wall, old).astype(np.int64), zone), unit="s"
-    )
+    moved = _moved(times, old, zone)
     values = pd.Series(issue.values, moved[1:]).resample(step).mean()
     at, start = moved[0].to_pydatetime(), values.index[0].to_pydatetime()
     return replace(issue, at=at, start=start, values=values.to_numpy(copy=True))
+
+
+def _moved(times: pd.DatetimeIndex, old: str, new: str) -> pd.DatetimeIndex:
+    """The same moments on another zone's wall clock."""
+    wall = times.as_unit("s").asi8
+    return pd.to_datetime(wall_clock(wall - utc_offsets(wall, old).astype(np.int64), new), unit="s")

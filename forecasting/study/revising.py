@@ -21,9 +21,10 @@ from forecasting.study.series import Series
 from forecasting.study.sources import (
     GivenFiles,
     Source,
-    given,
+    about_data,
+    about_files,
+    non_default,
     replay,
-    split,
     with_changed_options,
     with_typed,
 )
@@ -62,15 +63,14 @@ class Revising(Contents):
         48
         """
         typed = options.model_dump(exclude_unset=True) if options else {}
-        (describing, of_files), uploads = split(typed), as_uploads(sources)
-        own = split(given(self.options))[1] | of_files
-        if zone := not self.data.timezone and describing.get("timezone"):
-            own["timezone"] = zone
+        describing, of_files, uploads = about_data(typed), about_files(typed), as_uploads(sources)
+        own = about_files(non_default(self.options)) | of_files  # these files are kept with them
+        if not self.data.timezone and describing.get("timezone"):
+            own["timezone"] = describing["timezone"]
         # The stored columns keep their roles, and a new one takes the role that its kind suggests.
-        wanted = (
-            {} if once else {n: describing[n] for n in describing.keys() & {"ignore", "exclude"}}
-        )
-        changes = {"known": None} | own | wanted
+        changes = {"known": None} | own
+        if not once:
+            changes |= {n: describing[n] for n in describing.keys() & {"ignore", "exclude"}}
         if self.is_fleet:
             if (chosen := of_files.pop("series", None)) not in (None, ALL_SERIES):
                 changes["series"] = own["series"] = self.named(chosen)
@@ -162,9 +162,8 @@ class Revising(Contents):
         """A list of the columns that are known ahead must take in the new ones that are."""
         factors = addition.data.factors
         new = [n for n in addition.new_columns if n in factors and factors[n].known_ahead]
-        return (
-            {"known": (*known, *new)} if new and (known := self.options.known) is not None else {}
-        )
+        known = self.options.known
+        return {"known": (*known, *new)} if new and known is not None else {}
 
     def _remembering(self, changes: Mapping[str, Any]) -> Self:
         """With options for the files to come. Those that it holds are read as they were."""

@@ -89,7 +89,12 @@ class SetUp:
         if self.choices.is_for_all(study):
             raise SettingError("A study compares methods on one series. Name it with --series.")
         request, variants = study.request, study.variants or (study.variant,)
-        plan = Plan(self.test_days, None, None, request.horizon, request.issue_time, request.seed)
+        plan = Plan(
+            self.test_days,
+            horizon=request.horizon,
+            issue_time=request.issue_time,
+            seed=request.seed,
+        )
         backtest = run_backtest(study.data, plan, variants, backend, progress)
         return study.with_backtest(backtest, variants)
 

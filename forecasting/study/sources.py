@@ -17,7 +17,7 @@ from forecasting.outlook.coverage import has_history
 from forecasting.study.relabelling import regridded, relabelled, without_columns
 
 # The options that describe a study's data as a whole. The others are about particular files.
-DESCRIBING = (
+ABOUT_DATA = (
     "known", "ignore", "rivals", "step", "timezone", "unit", "country", "holidays", "workdays",
     "exclude",
 )  # fmt: skip
@@ -54,15 +54,17 @@ def names_in(source: Source) -> list[str]:
     return [source.name if isinstance(source, Dataset) else f"Weather typed for {source.first_day}"]
 
 
-def given(options: ReadOptions) -> dict[str, Any]:
-    """The options that are set, as plain values."""
+def non_default(options: ReadOptions) -> dict[str, Any]:
+    """As plain values."""
     return options.model_dump(mode="json", exclude_defaults=True)
 
 
-def split(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The options that describe the data, and those that are about files."""
-    describing = {name: value for name, value in options.items() if name in DESCRIBING}
-    return describing, {name: value for name, value in options.items() if name not in DESCRIBING}
+def about_data(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in ABOUT_DATA}
+
+
+def about_files(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in ABOUT_DATA}
 
 
 def with_changed_options(source: Source, old: ReadOptions, changes: Mapping[str, Any]) -> Source:
@@ -72,13 +74,13 @@ def with_changed_options(source: Source, old: ReadOptions, changes: Mapping[str,
     if isinstance(source, Rows | FetchedWeather):
         return source
     own = source.options
-    shared = {n: v for n, v in split(changes)[1].items() if getattr(own, n) == getattr(old, n)}
+    shared = {n: v for n, v in about_files(changes).items() if getattr(own, n) == getattr(old, n)}
     return replace(source, options=own.changed(**shared)) if shared else source
 
 
 def first_options(sources: Sequence[Source], chosen: ReadOptions) -> ReadOptions:
     """The options for the first files, which cannot name a column that came only later."""
-    first, describing = sources[0], split(given(chosen))[0]
+    first, describing = sources[0], about_data(non_default(chosen))
     assert isinstance(first, GivenFiles)
     later = [
         n for s in sources if isinstance(s, GivenFiles | FetchedWeather) for n in s.new_columns
@@ -97,21 +99,25 @@ def replay(sources: Sequence[Source], chosen: ReadOptions, before: ReadOptions) 
     if isinstance(first, GivenFiles):
         asked = first_options(sources, chosen)
         data = read_again(partial(read, first.uploads), asked, before).dataset
-        settled = {n: value for n, value in given(data.options).items() if n not in given(asked)}
+        settled = {
+            n: value
+            for n, value in non_default(data.options).items()
+            if n not in non_default(asked)
+        }
     else:
         assert isinstance(first, Dataset)
         data, settled = without_columns(first, chosen.ignore), {}
-    usual = ReadOptions(**settled | split(given(chosen))[0])
+    usual = ReadOptions(**settled | about_data(non_default(chosen)))
     for source in later:
         if isinstance(source, FetchedWeather):
             data = with_fetched(data, source, chosen)
         elif isinstance(source, GivenFiles):
-            rows, _ = read_rows(source.uploads, data, usual.changed(**given(source.options)))
+            rows, _ = read_rows(source.uploads, data, usual.changed(**non_default(source.options)))
             data = with_usable(data, rows)
         else:
             assert isinstance(source, Rows)
             data = with_typed(data, source)
-    return replace(data, options=ReadOptions(**settled | given(chosen)))
+    return replace(data, options=ReadOptions(**settled | non_default(chosen)))
 
 
 def read_again[Found](

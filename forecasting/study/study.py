@@ -17,8 +17,8 @@ from forecasting.study.revising import Revising
 from forecasting.study.series import Series
 from forecasting.study.sources import (
     GivenFiles,
-    given,
-    split,
+    about_files,
+    non_default,
 )
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Study(Predicting, Revising, Choosing, Displayable):
         cls, uploads: Sequence[Upload], options: ReadOptions, data: Dataset | Mapping[str, Dataset]
     ) -> Self:
         """A study that keeps the files which `data` were read from, named after the first."""
-        files = GivenFiles.of(uploads, split(given(options))[1])
+        files = GivenFiles.of(uploads, about_files(non_default(options)))
         name = PurePath(uploads[0].name).stem[:LONGEST_NAME]
         study = cls(data) if isinstance(data, Dataset) else cls.of_series(data)
         return replace(study, options=options, sources=(files,), name=name)

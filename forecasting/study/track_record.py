@@ -110,9 +110,8 @@ def scorable(data: Dataset, issued: Sequence[IssuedForecast]) -> list[IssuedFore
         latest[key] = forecast.continued_by(latest[key]) if key in latest else forecast
     blanked = []
     for forecast in latest.values():
-        known = (
-            np.arange(len(forecast.forecast)) < (forecast.load_until - forecast.origin) / data.step
-        )
+        known_steps = (forecast.load_until - forecast.origin) / data.step
+        known = np.arange(len(forecast.forecast)) < known_steps
         blanked.append(replace(forecast, forecast=np.where(known, np.nan, forecast.forecast)))
     return sorted(blanked, key=lambda forecast: forecast.origin)
 
@@ -123,13 +122,14 @@ def previous(outlook: Outlook, issued: Sequence[IssuedForecast] = ()) -> Previou
     actual = np.pad(data.actual[start:origin], (0, -origin % data.slots), constant_values=np.nan)
     mine = scorable(data, [each for each in issued if each.method == outlook.variant.name])
     given_out = [(data.position(each.origin), each.forecast + each.edit) for each in mine]
-    replayed = [(item.origin, item.forecast) for item in outlook.parts[0].run.record.issued]
+    replayed = [(item.origin, item.forecast) for item in outlook.groups[0].run.record.issued]
     for forecasts in (given_out, replayed):
         latest = np.full(data.slots, np.nan)
         for made_at, values in forecasts:
             steps = np.arange(start, start + data.slots) - made_at
             inside = (steps >= 0) & (steps < len(values)) & (made_at < origin)
-            latest[inside] = np.where(np.isnan(new := values[steps[inside]]), latest[inside], new)
+            new = values[steps[inside]]
+            latest[inside] = np.where(np.isnan(new), latest[inside], new)
         latest[~data.metered] = np.nan
         if not np.isnan(latest - actual).all():
             times = data.times(start, start + data.slots)

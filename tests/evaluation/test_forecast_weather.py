@@ -61,7 +61,7 @@ def test_the_weathers_error_is_counted_once_and_learnt_where_it_can_be():
     def added_width(error):
         """A young archive: most past errors are still from observed weather."""
         data = with_forecasts(TOWN, 96, error=error)
-        (part,) = outlook(data, EXACT, Request(day=day)).parts
+        (part,) = outlook(data, EXACT, Request(day=day)).groups
         return np.sqrt(max(part.errors[:, 15].var() - part.own_errors[:, 15].var(), 0))
 
     assert added_width(4) > 4 * added_width(0.4)

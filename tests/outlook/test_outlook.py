@@ -122,7 +122,7 @@ def test_weather_with_no_history_and_load_that_was_filled_in_are_named():
     load, recent = data.load.copy(), data.factors["temperature"].values.copy()
     load[69 * 24 + 9], recent[: 68 * 24] = np.nan, np.nan
     result = outlook(with_temperature(replace(data, load=load), recent), EXACT)
-    assert result.parts[0].run.view.temperature is None
+    assert result.groups[0].run.view.temperature is None
     assert "not used: temperature" in result.notices[0]
     assert "1 of the last 24 load values" in result.notices[1]
 
@@ -136,7 +136,7 @@ def test_it_says_when_the_holidays_run_out():
 def test_the_weather_error_has_its_stated_size_and_grows_with_lead_time(unit):
     hot = TOWN.factors["temperature"].values + 20  # where the response is a straight line
     data = with_temperature(TOWN, hot * 1.8 + 32 if unit == "°F" else hot, unit=unit)
-    run = outlook(morning(data, 70, weather_days=7), EXACT, Request(horizon="7d")).parts[0].run
+    run = outlook(morning(data, 70, weather_days=7), EXACT, Request(horizon="7d")).groups[0].run
     errors = load_errors(run, WeatherUncertainty(TYPICAL_ERROR), seed=0)
     expected = PER_DEGREE * TYPICAL_ERROR * (1 + DAILY_GROWTH * np.arange(168) / 24)
     np.testing.assert_allclose(errors.std(axis=0), expected)

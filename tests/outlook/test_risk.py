@@ -31,7 +31,6 @@ def test_the_chance_of_passing_a_limit_comes_from_whole_paths():
     day = day_of(np.full(48, 1000.0))
     # As 48 independent points, a limit that each passes one time in ten would fall 99 times in 100.
     assert day.chance_above(1040) == pytest.approx(10 / 101)
-    assert day.limit_passed_with(0.1) == 1040
 
 
 def test_the_chance_of_each_hour_holding_the_peak():

@@ -7,10 +7,12 @@ import pytest
 
 from forecasting.core.errors import HistoryError
 from forecasting.data.view import view_at
+from forecasting.methods.registry import Variant
 from forecasting.outlook.outlook import outlook
 from forecasting.outlook.request import Request
-from forecasting.outlook.scenario import Scenario
+from forecasting.outlook.scenario import Block, Scenario
 from forecasting.outlook.weather_error import is_weather
+from forecasting.outlook.what_if import what_if
 from forecasting.reports.export.html import html_report
 from forecasting.reports.export.workbook import workbook
 from forecasting.reports.forecast.outlook import outlook_figure
@@ -55,6 +57,13 @@ def test_such_a_forecast_is_kept_reported_and_asked_what_if():
     assert briefing.forecasts.forecast.notna().sum() == 2 * len(OPEN)
     assert workbook(briefing)
     assert " nan " not in html_report(briefing).lower().split("<body")[-1].split("<script")[0]
+
+
+def test_a_what_if_names_only_what_moves_the_metered_hours():
+    base = outlook(SHOP, Variant("last-week", "last-week"), Request(day=SHOP.dates[-1].item()))
+    outcome = what_if(base, Scenario(temperature=1, block=Block(size=5)))
+    assert list(outcome.differences) == list(outcome.added) == ["Block load"]
+    assert "last-week ignores" in outcome.notices[-1]
 
 
 def test_an_equals_sign_in_a_name_does_not_make_weather_a_category():

@@ -11,8 +11,9 @@ from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Factor
 from forecasting.outlook.outlook import outlook
 from forecasting.outlook.request import Request
+from forecasting.outlook.response import response
 from forecasting.outlook.scenario import DemandResponse, Scenario
-from forecasting.outlook.what_if import response, what_if
+from forecasting.outlook.what_if import what_if
 from tests.made_up import town
 from tests.mornings import DAY_OFF, EXACT, LAST_WEEK, PER_DEGREE, Exact, morning
 from tests.mornings import exact_method as exact_method
@@ -98,7 +99,7 @@ def test_demand_response_cuts_the_risk_and_rebounds_afterwards(base):
     low, high = outcome.quantiles() - base.quantiles()
     assert low[15] == pytest.approx(-90) == high[15]
     shed = what_if(base, Scenario(growth=-10))
-    limit = base.days[0].limit_passed_with(0.5)
+    limit = np.median(base.days[0].paths.max(axis=1))
     assert shed.days[0].chance_above(limit) < 0.05
 
 

@@ -37,7 +37,7 @@ def assert_replay_is_blind(name, folder):
         study, _ = first.with_rows(morning(rows, LAST_MORNING), accept=get_args(Kind))
         study.with_outlook(study.outlook()).save(path)
         outlook = Study.open(path).outlook(request=Request(day=REPLAYED.date()))
-        assert TOWN.time(outlook.parts[0].run.fitted_at) == FIRST_MORNING, "It did not resume."
+        assert TOWN.time(outlook.groups[0].run.fitted_at) == FIRST_MORNING, "It did not resume."
         return outlook.table()[["timestamp", "forecast", "q10", "q90"]]
 
     honest = replayed(table, folder / "honest.study")

@@ -30,15 +30,15 @@ def study():
 
 
 def tuned_on(study, request=None):
-    return study.outlook(request=request).parts[0].run.model.tuned_on
+    return study.outlook(request=request).groups[0].run.model.tuned_on
 
 
 def test_the_next_morning_scores_the_last_and_skips_the_tuning(study):
     first = study.outlook()
     later = next_morning(reopened(study), 71)
     second = later.outlook()
-    assert second.parts[0].run.model.tuned == first.parts[0].run.model.tuned
-    assert second.parts[0].run.fitted_at == first.origin
+    assert second.groups[0].run.model.tuned == first.groups[0].run.model.tuned
+    assert second.groups[0].run.fitted_at == first.origin
     error = first.forecast - TOWN.load[70 * 24 : 71 * 24]
     assert later.scores[["hours", "MAE", "bias"]].to_numpy().tolist() == [
         pytest.approx([24, np.abs(error).mean(), error.mean()])
@@ -134,7 +134,7 @@ def test_open_forecasts_with_no_archive_are_made_again_from_the_weather_that_cam
     corrected = [rows(TOWN, 70, "load", "temperature"), rows(TOWN, 73, "temperature")]
     later = wrong.with_rows(corrected)[0]
     assert tuned_on(later) == tuned_on(wrong)
-    assert np.abs(later.outlook().parts[0].own_errors).max() < 40
+    assert np.abs(later.outlook().groups[0].own_errors).max() < 40
 
 
 def test_tuned_values_that_no_longer_fit_are_tuned_afresh(study):

@@ -1,6 +1,6 @@
 """A briefing as one HTML file."""
 
-from forecasting.outlook.what_if import response
+from forecasting.outlook.response import response
 from forecasting.reports.export.templating import render
 from forecasting.reports.forecast import comparison, what_if, wording
 from forecasting.reports.forecast import outlook as charts

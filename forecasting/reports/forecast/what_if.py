@@ -6,9 +6,10 @@ import numpy as np
 
 from forecasting.core.text import decimals, with_unit
 from forecasting.data.energy import energy_unit
+from forecasting.outlook.response import RESPONSE_SHIFTS, Response
 from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import BASE, Scenario
-from forecasting.outlook.what_if import RESPONSE_SHIFTS, Outcome, Response
+from forecasting.outlook.what_if import Outcome
 from forecasting.reports import style
 from forecasting.reports.forecast.outlook import add_bounds
 from forecasting.reports.forecast.wording import chance, crossing, signed

@@ -17,7 +17,7 @@ from forecasting.study.changes import NewFiles
 from forecasting.study.file import from_bytes, holds_study
 from forecasting.study.misfits import Misfit
 from forecasting.study.opening import study_of_files
-from forecasting.study.sources import split
+from forecasting.study.sources import about_data
 from forecasting.study.study import Study
 
 MOST_UNREAD = 5
@@ -126,7 +126,7 @@ def _add(draft: Draft) -> None:
             if isinstance(error, Misfit):  # someone is here to be asked
                 raise error.of_series(name)
         notes[:] = *(added.changes or ["Nothing new."]), *added.alerts
-        return study.read_with(split(draft.options)[0])
+        return study.read_with(about_data(draft.options))
 
     state.change(add, files.action)
     _done([f"“{state.study().name}”:", *notes])

@@ -12,7 +12,7 @@ from forecasting.dashboard.display import grid_height, plain
 from forecasting.data.totals import likely_total, why_no_sum
 from forecasting.fleet.morning import with_issued
 from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook, SeriesForecast
-from forecasting.outlook.coverage import known
+from forecasting.outlook.coverage import known_ahead
 from forecasting.outlook.scenario import Scenario
 from forecasting.study.choosing import unused_name
 from forecasting.study.morning import issuing
@@ -135,7 +135,9 @@ def _change(how: Callable[[Study], Study], action: str) -> None:
 
 def _has_temperature(study: Study) -> bool:
     series = study.datasets().values()
-    return any(data.factors[name].kind == "temperature" for data in series for name in known(data))
+    return any(
+        data.factors[name].kind == "temperature" for data in series for name in known_ahead(data)
+    )
 
 
 def _signed(shift: int) -> str:

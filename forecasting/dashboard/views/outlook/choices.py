@@ -15,7 +15,7 @@ from forecasting.dashboard.display import plain
 from forecasting.data.dataset import DAY
 from forecasting.methods.registry import METHODS, Variant
 from forecasting.methods.schedule import horizon_steps
-from forecasting.outlook.coverage import cover, known
+from forecasting.outlook.coverage import cover, known_ahead
 from forecasting.outlook.request import last_whole_day
 from forecasting.outlook.risk import recent_peak
 from forecasting.outlook.weather_error import TYPICAL_ERROR
@@ -68,7 +68,7 @@ def on_day(study: Study, *, with_weather: bool = False) -> Study:
     A page that is about the weather opens on a past day if the data hold no forecast of it.
     """
     data = study.data
-    lacking = with_weather and known(data) and list(cover(data, data.end, data.slots)) == [()]
+    lacking = with_weather and known_ahead(data) and list(cover(data, data.end, data.slots)) == [()]
     usual, key = (PAST, "what_if.from") if lacking else (LATEST, "outlook.from")
     day: date | None = None
     if widgets.choice("Forecast", [LATEST, PAST], usual, key=key, buttons=True) == PAST:
