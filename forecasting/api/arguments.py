@@ -12,7 +12,7 @@ from forecasting.core import notices
 from forecasting.core.errors import SettingError
 from forecasting.data import reading
 from forecasting.data.dataset import Dataset
-from forecasting.data.reading.keeping import as_uploads
+from forecasting.data.reading.uploads import as_uploads
 from forecasting.methods.registry import Methods, named
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.scenario_file import read_scenarios

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from math import ceil
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def last_issued_values(archive: Archive, start: datetime, steps: int, step: time
     values = np.full(steps, np.nan)
     for issue in archive:
         first = (issue.start - start) // step
-        begin = max(first, -((start - issue.at) // step), 0)
+        begin = max(first, ceil((issue.at - start) / step), 0)
         own = issue.values[begin - first : max(steps - first, 0)]
         np.copyto(values[begin : begin + len(own)], own, where=~np.isnan(own))
     return values

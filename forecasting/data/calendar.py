@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -20,9 +20,19 @@ def date_from_number(days_since_1970: int) -> date:
     return date(1970, 1, 1) + timedelta(int(days_since_1970))
 
 
+def datetime_from_seconds(seconds_since_1970: int) -> datetime:
+    """To the minute."""
+    return datetime(1970, 1, 1) + timedelta(minutes=int(seconds_since_1970) // 60)
+
+
 def weekdays(dates: Dates) -> Indices:
     """Monday is 0."""
-    return (dates.astype("datetime64[D]").astype(np.int64) + 3) % 7  # 1970 began on a Thursday
+    return (_numbers(dates) + 3) % 7  # 1970 began on a Thursday
+
+
+def months(dates: Dates) -> Indices:
+    """January is 1."""
+    return dates.astype("datetime64[M]").astype(np.int64) % 12 + 1
 
 
 @dataclass(frozen=True)
@@ -48,10 +58,10 @@ class Calendar:
         )
 
     def is_holiday(self, dates: Dates) -> Mask:
-        return np.isin(dates.astype("datetime64[D]").astype(np.int64), self._holiday_numbers)
+        return np.isin(_numbers(dates), self._holiday_numbers)
 
     def is_make_up_workday(self, dates: Dates) -> Mask:
-        return np.isin(dates.astype("datetime64[D]").astype(np.int64), _numbers(self.workdays))
+        return np.isin(_numbers(dates), _numbers([*self.workdays]))
 
     def is_day_off(self, dates: Dates) -> Mask:
         weekend = np.isin(weekdays(dates), list(self.weekend))
@@ -59,7 +69,7 @@ class Calendar:
 
     @cached_property
     def _holiday_numbers(self) -> Indices:
-        return _numbers(self.holidays)
+        return _numbers([*self.holidays])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,5 +89,6 @@ def days_from(calendar: Calendar, first_day: date, count: int) -> Days:
     return Days(read_only(dates), read_only(weekdays(dates)), holiday, off)
 
 
-def _numbers(days: Iterable[date]) -> Indices:
-    return np.array(list(days), dtype="datetime64[D]").astype(np.int64)
+def _numbers(days: Dates | list[date]) -> Indices:
+    """Days since 1970."""
+    return np.asarray(days, dtype="datetime64[D]").astype(np.int64)

@@ -11,7 +11,7 @@ from forecasting.core.arrays import Array, Indices, Mask, read_only
 from forecasting.data import faults
 
 SENTINELS = (-99999, -9999, -999.9, -999, 999.9, 9999, 9999.9, 32700, 32766, 99999, 999999)
-NEGATIVE = tuple(sentinel for sentinel in SENTINELS if sentinel < 0)
+NEGATIVE_SENTINELS = tuple(sentinel for sentinel in SENTINELS if sentinel < 0)
 LEAPS = {"°C": 12, "°F": 22}  # the air does not change by so much, and straight back
 POSSIBLE = {  # by unit, else by kind of factor
     "°C": (-90, 65),
@@ -21,7 +21,7 @@ POSSIBLE = {  # by unit, else by kind of factor
     "rain": (-1, np.inf),  # a trace is often written as a small negative number
     "solar": (-90, np.inf),
 }
-GUIDES = 3  # weeks whose median fills a day of load, so that one holiday cannot mislead
+FILL_WEEKS = 3  # weeks whose median fills a day of load, so that one holiday cannot mislead
 FADE_HOURS = 6  # how long the last good reading still says something about a gap
 DOUBT_HOURS = 6  # of readings set aside, after which they may be a new level
 
@@ -48,7 +48,7 @@ class Cleaned:
 def clean_load(load: Array, slots: int) -> Cleaned:
     """Whole days of load, with gaps and faults filled from the same day of earlier weeks."""
     flags = np.where(np.isfinite(load), Flag.GOOD, Flag.GAP).astype(np.int8)
-    flags[_markers(load, NEGATIVE)] = Flag.IMPOSSIBLE
+    flags[_markers(load, NEGATIVE_SENTINELS)] = Flag.IMPOSSIBLE
     for flag, find in (
         (Flag.DROPOUT, faults.dropouts),
         (Flag.STUCK, faults.stuck),
@@ -73,7 +73,7 @@ def clean_factor(values: Array, slots: int, kind: str, unit: str) -> Cleaned:
     flags = np.where(np.isfinite(values), Flag.GOOD, Flag.GAP).astype(np.int8)
     low, high = POSSIBLE.get(unit) or POSSIBLE.get(kind) or (-np.inf, np.inf)
     is_unbounded = kind in ("price", "economy", "other")
-    marked = _markers(values, NEGATIVE if is_unbounded else SENTINELS)
+    marked = _markers(values, NEGATIVE_SENTINELS if is_unbounded else SENTINELS)
     flags[(values < low) | (values > high) | marked] = Flag.IMPOSSIBLE
     if unit in LEAPS and slots >= 8:
         flags[faults.leaps(np.where(flags, np.nan, values), slots, LEAPS[unit])] = Flag.SPIKE
@@ -103,24 +103,24 @@ def _filled(values: Array, flags: Indices, slots: int, period: int) -> Cleaned:
     days[: first + 1] = np.interp(np.arange(slots), good, days[first, good])
     for day in np.flatnonzero(bad.any(axis=1)):
         if day > first:
-            _fill_day(days[max(day - GUIDES * period - 1, 0) : day + 1], period)
+            _fill_day(days[max(day - FILL_WEEKS * period - 1, 0) : day + 1], period)
     return Cleaned(read_only(days.ravel()), read_only(flags))
 
 
 def _fill_day(days: Array, period: int) -> None:
     """Fill the last day in place: an earlier day's shape, bent to meet the good readings."""
     slots, today, yesterday = days.shape[1], days[-1], days[-2]
-    guide, guide_before = yesterday, days[max(len(days) - 3, 0), -1]
+    template, template_before = yesterday, days[max(len(days) - 3, 0), -1]
     if period > 1 and len(days) >= period + 2:
         alike = np.arange(len(days) - 1 - period, 0, -period)
         drifts = 0.7 * np.mean(yesterday - days[alike - 1], axis=1)
-        guide = np.median(days[alike] + drifts[:, None], axis=0)
-        guide_before = np.median(days[alike - 1, -1] + drifts)
+        template = np.median(days[alike] + drifts[:, None], axis=0)
+        template_before = np.median(days[alike - 1, -1] + drifts)
     missing = np.isnan(today)
     good, gaps = np.flatnonzero(~missing), np.flatnonzero(missing)
     anchors = np.concatenate([[-1], good])
-    offsets = np.concatenate([[yesterday[-1] - guide_before], (today - guide)[good]])
+    offsets = np.concatenate([[yesterday[-1] - template_before], (today - template)[good]])
     hours_since_last = np.maximum(gaps - anchors[-1], 0) * 24 / slots
-    bend = np.interp(gaps, anchors, offsets) * np.exp(-hours_since_last / FADE_HOURS)
+    correction = np.interp(gaps, anchors, offsets) * np.exp(-hours_since_last / FADE_HOURS)
     recent = days[-period - 2 :]
-    today[gaps] = np.clip(guide[gaps] + bend, np.nanmin(recent), np.nanmax(recent))
+    today[gaps] = np.clip(template[gaps] + correction, np.nanmin(recent), np.nanmax(recent))

@@ -2,6 +2,7 @@
 
 import re
 import zoneinfo
+from collections.abc import Iterator
 from datetime import timedelta, tzinfo
 from datetime import timezone as fixed_zone
 from functools import cache
@@ -91,9 +92,13 @@ def zone_fitting(wall: Indices, offsets: Array) -> str | None:
     """A zone whose clocks give every one of these stamps its offset."""
     if (offsets == offsets[0]).all():
         return zone_at(offsets[0])
-    utc = wall - offsets.astype(np.int64)
-    plausible = (z for z in PRINCIPAL_ZONES if wall_clock(utc[:1], z)[0] == wall[0])
-    return next((zone for zone in plausible if (wall_clock(utc, zone) == wall).all()), None)
+    return next(zones_showing(wall, wall - offsets.astype(np.int64)), None)
+
+
+def zones_showing(wall: Indices, utc: Indices) -> Iterator[str]:
+    """The principal zones whose clocks show these times at these moments."""
+    plausible = (zone for zone in PRINCIPAL_ZONES if wall_clock(utc[:1], zone)[0] == wall[0])
+    return (zone for zone in plausible if (wall_clock(utc, zone) == wall).all())
 
 
 def to_zone(table: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
@@ -109,10 +114,8 @@ def to_zone(table: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
     daily = bool((wall == wall.normalize()).all())
     first = _localized(wall, zone, summer=True, skipped="shift_forward" if daily else "NaT")
     second = first if daily else _localized(wall, zone, summer=False, skipped="NaT")
-    kept, repeated = (
-        np.flatnonzero(first.notna()),
-        np.flatnonzero(first.notna() & (first != second)),
-    )
+    kept = np.flatnonzero(first.notna())
+    repeated = np.flatnonzero(first.notna() & (first != second))
     # Each run of repeated rows is played again straight after its own last row.
     ends_run = (np.diff(repeated, append=-1) != 1) | (
         np.abs(np.diff(wall[repeated].to_numpy(), append=np.datetime64(0, "s")))

@@ -14,8 +14,8 @@ from forecasting.core.errors import SettingError
 from forecasting.data.calendar import Calendar
 
 # Days on which nearly all work stops, though no law makes them public holidays.
-IN_FACT = {"de_facto"}
-ALSO_IN_FACT = {"JP": {"bank"}, "DK": {"optional"}}
+DE_FACTO = {"de_facto"}
+DE_FACTO_BY_COUNTRY = {"JP": {"bank"}, "DK": {"optional"}}
 MOST_REGIONS_SHOWN = 8
 
 
@@ -33,12 +33,15 @@ def place_named(text: str) -> Place:
     if country := _countries().get(_key(text)):
         return Place(country)
     for cut in re.finditer(r"[-,/:]", text):
-        for outer, inner in (sides := (text[: cut.start()], text[cut.end() :]), sides[::-1]):
+        left, right = text[: cut.start()], text[cut.end() :]
+        for outer, inner in (left, right), (right, left):
             if country := _countries().get(_key(outer)):
                 if region := _regions(country).get(_key(inner)):
                     return Place(country, region)
-                if outer == sides[0] and len(outer) <= 3:
-                    raise SettingError(f"{country} has no region '{inner}'. {_offer(country)}")
+                if outer == left and len(outer) <= 3:
+                    raise SettingError(
+                        f"{country} has no region '{inner}'. {_regions_sentence(country)}"
+                    )
     found = [
         place for place, name in places().items() if _key(name.partition(": ")[2]) == _key(text)
     ]
@@ -70,11 +73,11 @@ def places(within: str | None = None) -> dict[str, str]:
 @lru_cache(maxsize=32)
 def calendar_of(place: Place, years: range) -> Calendar:
     """A whole country has the days off that most of its regions have."""
-    own = _listed(place, years)
+    own = _holidays_of(place, years)
     days = dict(own)
     regions = [] if place.region else own.subdivisions
     if regions:
-        regional = [_listed(Place(place.country, region), years) for region in regions]
+        regional = [_holidays_of(Place(place.country, region), years) for region in regions]
         counts = Counter(day for found in regional for day in found)
         common = {day for day, count in counts.items() if count * 2 > len(regions)}
         days = {day: found[day] for found in regional for day in common if day in found} | days
@@ -84,14 +87,16 @@ def calendar_of(place: Place, years: range) -> Calendar:
 def not_covered(place: Place, first: date, last: date) -> Iterator[str]:
     """What the list may lack between these days."""
     years = range(first.year, last.year + 1)
-    own = _listed(place, years, language="en_US")
+    own = _holidays_of(place, years, language="en_US")
     if not place.region and own.subdivisions:
         shared = set(calendar_of(place, years).holidays)
-        regional = (_listed(Place(place.country, region), years) for region in own.subdivisions)
+        regional = (
+            _holidays_of(Place(place.country, region), years) for region in own.subdivisions
+        )
         if any(set(found) != shared for found in regional):
             yield (
                 f"Holidays differ within {place}, and those that most regions have were taken. "
-                f"{_offer(place.country)}"
+                f"{_regions_sentence(place.country)}"
             )
     if unknown := [year for year in years if not any(day.year == year for day in own)]:
         yield f"No holidays of {place} are known for {', '.join(map(str, unknown))}."
@@ -102,7 +107,9 @@ def not_covered(place: Place, first: date, last: date) -> Iterator[str]:
             f"The dates of some holidays of {place} are estimates, from {guessed[0]} on. Check "
             "them when they are announced."
         )
-    moved = {day.year for day in _listed(place, range(first.year - 5, years.stop)).weekend_workdays}
+    moved = {
+        day.year for day in _holidays_of(place, range(first.year - 5, years.stop)).weekend_workdays
+    }
     if moved and max(moved) < last.year and {max(moved) - 1, max(moved) - 2} <= moved:
         yield (
             f"{place} announces each year's moved days off and worked weekend days, and none are "
@@ -117,17 +124,17 @@ def not_covered(place: Place, first: date, last: date) -> Iterator[str]:
 
 
 @lru_cache(maxsize=512)
-def _listed(place: Place, years: range, language: str | None = None) -> Any:
+def _holidays_of(place: Place, years: range, language: str | None = None) -> Any:
     from holidays import country_holidays
 
     offered = set(country_holidays(place.country).supported_categories)
-    kinds = {"public", *IN_FACT, *ALSO_IN_FACT.get(place.country, ())} & offered
+    kinds = {"public", *DE_FACTO, *DE_FACTO_BY_COUNTRY.get(place.country, ())} & offered
     return country_holidays(
         place.country, place.region, list(years), expand=False, language=language, categories=kinds
     )
 
 
-def _offer(country: str) -> str:
+def _regions_sentence(country: str) -> str:
     names = _region_names(country)
     shown = [f"{name} ({country}-{code})" for code, name in names.items()][:MOST_REGIONS_SHOWN]
     more = f" and {len(names) - len(shown)} more" * (len(names) > len(shown))
@@ -143,13 +150,13 @@ def _countries() -> dict[str, str]:
 
 
 def _regions(country: str) -> dict[str, str]:
-    own = _listed(Place(country), range(0))
+    own = _holidays_of(Place(country), range(0))
     names = {**own.subdivisions_aliases, **{code: code for code in own.subdivisions}}
     return {_key(name): code for name, code in names.items()}
 
 
 def _region_names(country: str) -> dict[str, str]:
-    own = _listed(Place(country), range(0))
+    own = _holidays_of(Place(country), range(0))
     names = {code: name for name, code in reversed(own.subdivisions_aliases.items())}
     return {code: names.get(code, code) for code in own.subdivisions}
 

@@ -20,7 +20,7 @@ from forecasting.data.read_options import ReadOptions
 
 DAY = timedelta(days=1)
 WEEK = 7
-RARELY = 0.02  # of the days
+UNMETERED_SHARE = 0.02  # of the days; a time of day with no more readings has no meter
 INDICATOR = "0 or 1"  # the unit of a column that stands for one category of another
 
 FactorKind = Literal[
@@ -28,7 +28,8 @@ FactorKind = Literal[
     "calendar", "price", "economy", "other",
 ]  # fmt: skip
 TEMPERATURES = ("temperature", "dew_point")
-WEATHER_KINDS = (*TEMPERATURES, "humidity", "wind", "solar", "rain", "weather")
+CONTINUOUS_WEATHER = (*TEMPERATURES, "humidity", "wind", "solar")  # it can be interpolated
+WEATHER_KINDS = (*CONTINUOUS_WEATHER, "rain", "weather")
 
 
 class MeterReading(NamedTuple):
@@ -50,6 +51,11 @@ class Factor:
 
     def __post_init__(self) -> None:
         read_only(self.values)
+
+    @property
+    def is_known_weather(self) -> bool:
+        """Numeric weather that is known ahead."""
+        return self.known_ahead and self.kind in WEATHER_KINDS and not self.categories
 
     @property
     def celsius(self) -> Array:
@@ -103,8 +109,17 @@ class Dataset(Displayable):
         return DAY // self.step
 
     @property
+    def step_seconds(self) -> int:
+        return int(self.step.total_seconds())
+
+    @property
     def days(self) -> int:
         return len(self.load) // self.slots
+
+    @cached_property
+    def start(self) -> int:
+        """The position of the first observed load."""
+        return int(np.argmin(np.isnan(self.load)))
 
     @cached_property
     def end(self) -> int:
@@ -155,7 +170,7 @@ class Dataset(Displayable):
         """For each time of day, whether it has readings at all. A shop's nights may have none."""
         seen = ~np.isnan(self.load).reshape(-1, self.slots)
         days = int(seen.any(axis=1).sum())
-        return read_only((seen.sum(axis=0) > RARELY * days) | (days < WEEK))
+        return read_only((seen.sum(axis=0) > UNMETERED_SHARE * days) | (days < WEEK))
 
     @property
     def trusted(self) -> Mask:
@@ -165,6 +180,10 @@ class Dataset(Displayable):
     def actual(self) -> Array:
         """What forecasts are scored against: NaN wherever the load is missing or flagged."""
         return read_only(np.where(self.trusted, self.load, np.nan))
+
+    def trusted_values(self, factor: str) -> Array:
+        """As `actual`, for a numeric factor."""
+        return np.where(self.cleaned_factors[factor].trusted, self.factors[factor].values, np.nan)
 
     @cached_property
     def digest(self) -> str:

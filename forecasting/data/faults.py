@@ -7,7 +7,7 @@ site that shuts every weekend does so by habit, so all three are left alone.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Array, Indices, Mask, latest_true
 
 MEMORY_DAYS = 28  # what "usual" is measured over
 PROFILE_DAYS = 7
@@ -93,11 +93,13 @@ def spikes(load: Array, slots: int) -> Mask:
         spread, after_gap = high[day] - low[day], start - previous[start] > hour
         above = np.nanmax(today) > high[day] + (3 * spread if after_gap else jump[day] / 2)
         collapsed = low[day] > spread / 2 and 0 <= load[start] < low[day] / 4 and not after_gap
-        if brief or above or collapsed or load[start] < low[day] - 3 * spread - jump[day]:
+        below = load[start] < low[day] - 3 * spread - jump[day]
+        if brief or above or collapsed or below:
             flagged[start:stop], resumed = True, stop
     flagged &= ~_new_level(days, profile, flagged.reshape(-1, slots)).repeat(slots)
-    for day in np.flatnonzero(np.isnan(jump)[:FIRST_DAYS]).tolist() if slots >= 24 else ():
-        flagged[day * slots : (day + 1) * slots] |= _out_of_its_day(days[day])
+    if slots >= 24:
+        for day in np.flatnonzero(np.isnan(jump)[:FIRST_DAYS]).tolist():
+            flagged[day * slots : (day + 1) * slots] |= _out_of_its_day(days[day])
     return flagged & ~np.isnan(load)
 
 
@@ -175,24 +177,39 @@ def _out_of_character(state: Mask, slots: int, most_days: int) -> Mask:
     if not state.any():
         return state
     age = np.arange(len(state)) - _run_starts(state)
+    return state & ~_habitual(state, state & (age == 0), slots) & (age < most_days * slots)
+
+
+def _habitual(state: Mask, run_starts: Mask, slots: int) -> Mask:
+    """Where the earlier days make a state unremarkable: at any time, or at its weekly times."""
     day = np.arange(len(state) // slots)
-    since = np.maximum(day - MEMORY_DAYS, 0)
+    window = np.minimum(day, MEMORY_DAYS)
+
+    def count_before(steps: Mask) -> Indices:
+        return np.concatenate([[0], steps.reshape(-1, slots).sum(axis=1).cumsum()[:-1]])
+
+    def count_lately(steps: Mask) -> Indices:
+        totals = count_before(steps)
+        return totals - totals[day - window]
+
     week = min(7 * slots, len(state))
     week_before = np.concatenate([np.ones(week, bool), state[:-week]])
-    entry = state & (age == 0)
+    lately = count_lately(state)
+    recent_share = lately / np.maximum(window * slots, 1)
+    overall_share = count_before(state) / np.maximum(day * slots, 1)
+    beyond_chance = (recent_share + SAME_TIMES * (1 - recent_share)) * lately
+    is_weekly = (
+        (count_lately(run_starts) >= np.minimum(day // 7, 3))
+        & (recent_share >= 0.1)
+        & (count_lately(state & week_before) >= beyond_chance)
+    )
     # A machine rests and runs within the day, where a failing meter loses whole days.
-    is_whole = (state.reshape(-1, slots).mean(axis=1) >= WHOLE_DAY) & (slots >= 24)
-    counts = (state, entry, entry & ~is_whole.repeat(slots), state & week_before)
-    totals = np.pad(np.reshape(counts, (4, -1, slots)).sum(axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
-    (lately, runs, pauses, again), window = totals[:, day] - totals[:, since], day - since
-    share = lately / np.maximum(window * slots, 1)
-    weekly = (runs >= np.minimum(day // 7, 3)) & (share >= 0.1)
-    weekly &= again >= (share + SAME_TIMES * (1 - share)) * lately  # nor does it keep a timetable
-    ever = totals[0, day] / np.maximum(day * slots, 1)
+    is_whole_day = (state.reshape(-1, slots).mean(axis=1) >= WHOLE_DAY) & (slots >= 24)
+    pauses_often = count_lately(run_starts & ~is_whole_day.repeat(slots)) >= 0.4 * window
     # A long-standing timetable also has its holidays. A new one speaks for its own hours alone.
-    at_any_time = (weekly & (ever >= 0.1)) | (pauses >= 0.4 * window) | (ever >= 0.5) | (day <= 3)
-    habit = at_any_time.repeat(slots) | (weekly.repeat(slots) & week_before)
-    return state & ~habit & (age < most_days * slots)
+    is_long_standing = is_weekly & (overall_share >= 0.1)
+    at_any_time = is_long_standing | pauses_often | (overall_share >= 0.5) | (day <= 3)
+    return at_any_time.repeat(slots) | (is_weekly.repeat(slots) & week_before)
 
 
 def _is_alone(state: Mask, slots: int) -> Mask:
@@ -203,11 +220,9 @@ def _is_alone(state: Mask, slots: int) -> Mask:
 
 def _run_starts(state: Mask) -> Indices:
     """For each position, where its run of equal values began."""
-    changed = np.concatenate([[True], state[1:] != state[:-1]])
-    return np.maximum.accumulate(np.where(changed, np.arange(len(state)), 0))
+    return latest_true(np.concatenate([[True], state[1:] != state[:-1]]))
 
 
 def last_observed(values: Array) -> Indices:
     """For each position, the latest earlier one that holds a number (or else 0)."""
-    observed = np.where(np.isnan(values), 0, np.arange(len(values)))
-    return np.concatenate([[0], np.maximum.accumulate(observed)[:-1]])
+    return np.concatenate([[0], latest_true(~np.isnan(values))[:-1]])

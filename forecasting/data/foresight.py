@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import ceil
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def forecast_share(data: Dataset, origin: int, horizon: int, late: int = 0) -> f
     shares = []
     for archive in (data.archives[name] for name in archived(data)):
         moment = data.time(origin + late)
-        values, _ = with_leads(archive, moment, data.time(origin), horizon, data.step)
+        values = as_of(archive, moment, data.time(origin), horizon, data.step)
         is_inside = states_issue_times(archive) and moment >= archive[0].at
         shares.append(1.0 if is_inside else float(np.mean(~np.isnan(values))))
     return float(np.mean(shares)) if shares else 0.0
@@ -95,7 +96,7 @@ def as_known(data: Dataset, origin: int, stop: int, late: int = 0) -> Dataset:
     """The data with each archived factor, from the origin to `stop`, as it was known then."""
     if not (names := archived(data)):
         return data
-    data = data.between(0, max(-(-stop // data.slots), data.days))
+    data = data.between(0, max(ceil(stop / data.slots), data.days))
     factors = {}
     for name in names:
         known, values = foresight(data, name, origin, stop, late), data.factors[name].values.copy()

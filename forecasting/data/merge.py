@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from math import ceil
 
 import numpy as np
 
 from forecasting.core.arrays import Array
 from forecasting.data.archive import Archive, Issue, archive_of, last_issued_values
 from forecasting.data.calendar import Calendar
-from forecasting.data.dataset import DAY, WEATHER_KINDS, Dataset, Factor, MeterReading
+from forecasting.data.dataset import DAY, Dataset, Factor, MeterReading
 
 SAME_MORNING = timedelta(hours=12)
 
@@ -77,7 +78,7 @@ def with_archives(data: Dataset, new: Mapping[str, Archive]) -> Dataset:
     if not new:
         return data
     ends = (each.start + len(each.values) * data.step for own in new.values() for each in own)
-    data = data.between(0, max(data.days, -(-data.position(max(ends)) // data.slots)))
+    data = data.between(0, max(data.days, ceil(data.position(max(ends)) / data.slots)))
     grid = datetime.combine(data.first_day, datetime.min.time()), len(data.load), data.step
     archives, factors, rivals = dict(data.archives), dict(data.factors), dict(data.rivals)
     for name, issues in new.items():
@@ -98,18 +99,15 @@ def with_mornings_forecast(merged: Dataset, rows: Rows) -> Dataset:
 
     It dates from the end of the load, unless it is known to have come after that morning.
     """
-    end, skipped = (
-        merged.time(merged.end).to_pydatetime(),
-        merged.end - merged.position(rows.first_day),
-    )
+    end = merged.time(merged.end).to_pydatetime()
+    first_ahead = merged.end - merged.position(rows.first_day)  # among the rows
     at, issues = end, {}
     if rows.received and rows.received - end > SAME_MORNING:
         at = datetime.combine(rows.received.date() + DAY, datetime.min.time())
     for name, new in rows.factors.items():
-        factor, given = merged.factors[name], np.flatnonzero(~np.isnan(new.values))
-        is_weather = factor.known_ahead and factor.kind in WEATHER_KINDS and not factor.categories
-        if is_weather and len(ahead := given[given >= skipped]):
-            start = end + int(ahead[0] - skipped) * merged.step
+        given = np.flatnonzero(~np.isnan(new.values))
+        if merged.factors[name].is_known_weather and len(ahead := given[given >= first_ahead]):
+            start = end + int(ahead[0] - first_ahead) * merged.step
             values = new.values[ahead[0] : ahead[-1] + 1].copy()
             issues[name] = (Issue(at, start, values, is_stated=False),)
     # Beside forecasts that state when they were issued, plain values are observations.

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Mask
+from forecasting.core.arrays import Mask, runs_of
 from forecasting.data.cleaning import Flag, clean_load
 from forecasting.data.dataset import Dataset
 from forecasting.data.faults import FIRST_DAYS, MEMORY_DAYS
@@ -49,15 +50,15 @@ def _load_findings(data: Dataset) -> Iterator[Finding]:
         yield from _finding(data, kind, "load", mask, what, FILLED)
     yield from _finding(data, "excluded", "load", excluded, "The load is excluded", FILLED)
     long = np.zeros_like(inside)
-    for start, stop in _runs(np.isnan(data.load) & inside):
+    for start, stop in runs_of(np.isnan(data.load) & inside):
         long[start:stop] = stop - start > data.slots
     yield from _finding(data, "long gap", "load", long, "A gap lasts over a day", "")
 
 
 def _early_findings(data: Dataset) -> Iterator[Finding]:
     """Cleaning goes by earlier days, so the first ones are judged here, by the weeks after them."""
-    first = int(np.argmin(np.isnan(data.load))) // data.slots
-    days = min(-(-data.end // data.slots) - first, FIRST_DAYS + MEMORY_DAYS)
+    first = data.start // data.slots
+    days = min(ceil(data.end / data.slots) - first, FIRST_DAYS + MEMORY_DAYS)
     if days < 2 * FIRST_DAYS:
         message = "Days are checked against earlier ones, so the first week is largely unchecked."
         yield Finding("unchecked", "load", (), message)
@@ -76,12 +77,12 @@ def _factor_findings(data: Dataset) -> Iterator[Finding]:
     """A row that is missing altogether has been told as a gap in the load."""
     inside = ~np.isnan(data.load)
     for name, cleaned in data.cleaned_factors.items():
-        impossible, gap = cleaned.flags == Flag.IMPOSSIBLE, (cleaned.flags == Flag.GAP) & inside
-        what = f"{name} is"
-        yield from _finding(data, "impossible", name, impossible, f"{what} impossible", "filled")
-        spike = cleaned.flags == Flag.SPIKE
-        yield from _finding(data, "spike", name, spike, f"{name} leaps and comes back", "filled")
-        yield from _finding(data, "gap", name, gap, f"{what} missing", "filled")
+        for kind, mask, what in (
+            ("impossible", cleaned.flags == Flag.IMPOSSIBLE, "is impossible"),
+            ("spike", cleaned.flags == Flag.SPIKE, "leaps and comes back"),
+            ("gap", (cleaned.flags == Flag.GAP) & inside, "is missing"),
+        ):
+            yield from _finding(data, kind, name, mask, f"{name} {what}", "filled")
 
 
 def _level_shifts(data: Dataset) -> Iterator[Finding]:
@@ -98,7 +99,7 @@ def _level_shifts(data: Dataset) -> Iterator[Finding]:
     seasonal = pd.concat(other_years, axis=1).max(axis=1) > 0.4
     for day in np.flatnonzero(sharp & large & ~seasonal).tolist():
         start = data.time(day * data.slots)
-        old, new = (f"{float(f'{side[day]:.3g}'):,.10g}" for side in (before, after))
+        old, new = (to_figures(side[day], 3) for side in (before, after))
         yield Finding(
             "level shift",
             "load",
@@ -111,7 +112,7 @@ def _level_shifts(data: Dataset) -> Iterator[Finding]:
 def _finding(
     data: Dataset, kind: str, column: str, mask: Mask, what: str, remedy: str
 ) -> Iterator[Finding]:
-    runs = _runs(mask)
+    runs = runs_of(mask)
     if len(runs):
         stamps = (
             pd.Timestamp(data.first_day) + pd.TimedeltaIndex(e * np.timedelta64(data.step))
@@ -124,10 +125,11 @@ def _finding(
         yield Finding(kind, column, spans, f"{message}; {remedy}." if remedy else f"{message}.")
 
 
+def to_figures(value: float, figures: int) -> str:
+    """So many significant figures, with no exponent: 12,300."""
+    return f"{float(f'{value:.{figures}g}'):,.10g}"
+
+
 def _inside(data: Dataset) -> Mask:
     positions = np.arange(len(data.load))
-    return (positions >= np.argmin(np.isnan(data.load))) & (positions < data.end)
-
-
-def _runs(mask: Mask) -> np.ndarray:
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    return (positions >= data.start) & (positions < data.end)

@@ -20,10 +20,10 @@ def bare(data: Dataset) -> Dataset:
     return replace(data, factors={}, rivals={}, archives={}) if has_more else data
 
 
-def with_columns_of(lender: Dataset, data: Dataset) -> Dataset:
+def with_columns_of(source: Dataset, data: Dataset) -> Dataset:
     """Both start on the same day."""
-    data = data if data.days == lender.days else data.between(0, lender.days)
-    return replace(data, factors=lender.factors, archives=lender.archives)
+    data = data if data.days == source.days else data.between(0, source.days)
+    return replace(data, factors=source.factors, archives=source.archives)
 
 
 class SharedColumns:
@@ -35,12 +35,15 @@ class SharedColumns:
     def completed(
         self, load: Dataset, made_from: Hashable, whole: Callable[[], Dataset]
     ) -> Dataset:
-        """What `whole` gives: the `load`, with other columns that are `made_from` this."""
+        """What `whole()` would return, which is `load` with its other columns.
+
+        Series with an equal `made_from` get equal columns, so only the first of them calls it.
+        """
         key = made_from, load.first_day, load.step, load.timezone, load.end
-        if lender := self._made.get(key):
-            scale = {"temperature_unit": lender.options.temperature_unit}
-            options = load.options.model_copy(update=scale if all(scale.values()) else {})
-            return replace(with_columns_of(lender, load), calendar=lender.calendar, options=options)
+        if source := self._made.get(key):
+            scale = source.options.temperature_unit
+            options = load.options.model_copy(update={"temperature_unit": scale} if scale else {})
+            return replace(with_columns_of(source, load), calendar=source.calendar, options=options)
         data = whole()
         # Whether a column is a published forecast depends on the load beside it.
         may_differ = data.rivals or any(f.kind == "other" for f in data.factors.values())
@@ -51,8 +54,8 @@ class SharedColumns:
 
 def once_for_all(change: Callable[[Dataset], Dataset]) -> Callable[[Dataset], Dataset]:
     """For a change that leaves the load alone, and is to be made to many series."""
-    lenders = SharedColumns()
-    return lambda data: lenders.completed(
+    shared = SharedColumns()
+    return lambda data: shared.completed(
         bare(data), (columns_key(data), *data.rivals), lambda: change(data)
     )
 
@@ -68,8 +71,8 @@ def held_once(series: Mapping[str, Dataset]) -> dict[str, Dataset]:
         if (key := columns_key(data)) not in by_identity:
             content = replace(data, load=np.zeros(len(data.load))).digest
             by_identity[key] = by_content.setdefault(content, data)
-        if columns_key(lender := by_identity[key]) != key:
-            shared[name] = with_columns_of(lender, data)
+        if columns_key(source := by_identity[key]) != key:
+            shared[name] = with_columns_of(source, data)
     return shared
 
 

@@ -30,8 +30,8 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
     )
     rows = rows[data.trusted[rows]]
     weights = np.zeros(len(stations))
-    shares = (~np.isnan(stations[:, rows])).sum(axis=1)
-    used = shares >= LEAST_PRESENT * shares.max()
+    readings = (~np.isnan(stations[:, rows])).sum(axis=1)
+    used = readings >= LEAST_PRESENT * readings.max()
     weights[used] = 1 / used.sum()
     rows = rows[~np.isnan(stations[used][:, rows]).any(axis=0)]
     days = len(np.unique(rows // data.slots))
@@ -42,10 +42,11 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
     calendar = _calendar_columns(data, rows)
     parts = np.eye(DAY_PARTS)[rows % data.slots * DAY_PARTS // data.slots]
     equal = mix = weights[used]
-    day_before, trust = np.searchsorted(rows, rows - data.slots), np.ones((len(rows), 1))
+    day_before = np.searchsorted(rows, rows - data.slots)
+    row_weights = np.ones((len(rows), 1))
 
     def changes(columns: Array) -> Array:
-        return trust * (columns - DAILY_MEMORY * columns[day_before])
+        return row_weights * (columns - DAILY_MEMORY * columns[day_before])
 
     for _ in range(ROUNDS):
         mixed, target = (values @ mix)[:, None], changes(load[:, None])[:, 0]
@@ -62,8 +63,8 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
         left = np.vstack([effects, prior * np.eye(len(mix)), np.full(len(mix), total)])
         mix = nnls(left, np.concatenate([residual, prior * equal, [total]]))[0]
         mix /= mix.sum()
-        errors = np.abs(residual[:, None]) / trust + 1e-12
-        trust = np.minimum(HUBER * np.median(errors) / errors, 1) ** 0.75
+        errors = np.abs(residual[:, None]) / row_weights + 1e-12
+        row_weights = np.minimum(HUBER * np.median(errors) / errors, 1) ** 0.75
     weights[used] = mix
     return weights
 

@@ -24,7 +24,7 @@ QUALIFIER = re.compile(
     r"|actual|forecast\w*|fcst|smooth\w*|\d+c?m|.*(最高|最低|平均).*"
 )
 RELEARN_DAYS = (364, 91, 28, 7, 1)  # the weights change at such intervals, so warm starts last
-LEAST_LIKENESS = 0.3  # the correlation of each station with their mean
+LEAST_CORRELATION = 0.3  # the correlation of each station with their mean
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ def station_groups(data: Dataset) -> dict[str, list[Station]]:
     """Known-ahead weather columns that differ only in a place, by the name that they share."""
     groups: dict[tuple[str, str, str], list[Station]] = defaultdict(list)
     for column, factor in data.factors.items():
-        if factor.known_ahead and factor.kind in WEATHER_KINDS and not factor.categories:
-            quantity, place = _parted(column, factor.kind)
+        if factor.is_known_weather:
+            quantity, place = _quantity_and_place(column, factor.kind)
             groups[quantity, factor.kind, factor.unit].append(Station(column, place))
     return {
         quantity: stations
@@ -48,7 +48,7 @@ def station_groups(data: Dataset) -> dict[str, list[Station]]:
 
 
 def weighted(data: Dataset, origin: int) -> Dataset:
-    """With one column in place of each group of stations. Nothing from `origin` on has a say."""
+    """With one column in place of each group of stations. Only what precedes `origin` counts."""
     if not (groups := station_groups(data)):
         return data
     days = origin // data.slots
@@ -61,7 +61,7 @@ def weighted(data: Dataset, origin: int) -> Dataset:
         groups, key=lambda q: factors[groups[q][0].column].kind != "temperature"
     ):
         columns, places = zip(*((s.column, s.name) for s in groups[quantity]), strict=True)
-        values = np.array([_trusted(data, column) for column in columns])
+        values = np.array([data.trusted_values(column) for column in columns])
         if not _are_alike(values[:, :until]):
             continue
         if places not in learnt:
@@ -79,7 +79,10 @@ def weighted(data: Dataset, origin: int) -> Dataset:
 def weights_table(data: Dataset) -> pd.DataFrame:
     """Of weighted data: a row for each station, heaviest first, and a column for each quantity."""
     columns = {
-        name: {_parted(column, f.kind)[1]: 100 * weight for column, weight in f.stations.items()}
+        name: {
+            _quantity_and_place(column, f.kind)[1]: 100 * weight
+            for column, weight in f.stations.items()
+        }
         for name, f in data.factors.items()
         if f.stations
     }
@@ -123,33 +126,35 @@ class _Blend:
         return tuple(blended)
 
 
-def _parted(column: str, kind: str) -> tuple[str, str]:
+def _quantity_and_place(column: str, kind: str) -> tuple[str, str]:
     """A column's quantity and its place, as in `temperature (Austin)` or `Austin_temp`."""
     bracketed = re.fullmatch(r"(.+) \((.+)\)", column)
-    if bracketed and without_unit(column) == column and not _qualifiers(bracketed[2]):
+    if bracketed and without_unit(column) == column and not _is_qualifier(bracketed[2]):
         return bracketed[1], bracketed[2]
-    parts = re.sub(r"\b(\d+) (c?m)\b", r"\1\2", words(without_unit(column))).split()
-    told = [p for p in parts if meaning(p) in WEATHER_KINDS or QUALIFIER.fullmatch(p)]
-    if not any(meaning(part) == kind for part in told):  # a name of two words, such as "dry bulb"
+    parts = _tokens(without_unit(column))
+    quantity = [p for p in parts if meaning(p) in WEATHER_KINDS or QUALIFIER.fullmatch(p)]
+    if not any(
+        meaning(part) == kind for part in quantity
+    ):  # a name of two words, such as "dry bulb"
         pairs = (pair for pair in pairwise(parts) if meaning(" ".join(pair)) == kind)
-        told = list(dict.fromkeys([*next(pairs, parts), *told]))
-    return " ".join(told), " ".join(part for part in parts if part not in told).title()
+        quantity = list(dict.fromkeys([*next(pairs, parts), *quantity]))
+    return " ".join(quantity), " ".join(part for part in parts if part not in quantity).title()
 
 
-def _qualifiers(text: str) -> bool:
-    parts = re.sub(r"\b(\d+) (c?m)\b", r"\1\2", words(text)).split()
-    return all(QUALIFIER.fullmatch(part) or part == "z" for part in parts)
+def _is_qualifier(text: str) -> bool:
+    return all(QUALIFIER.fullmatch(part) or part == "z" for part in _tokens(text))
 
 
-def _trusted(data: Dataset, column: str) -> Array:
-    return np.where(data.cleaned_factors[column].trusted, data.factors[column].values, np.nan)
+def _tokens(text: str) -> list[str]:
+    """Its words. A height such as `10 m` is one."""
+    return re.sub(r"\b(\d+) (c?m)\b", r"\1\2", words(text)).split()
 
 
 def _are_alike(values: Array) -> bool:
     table = pd.DataFrame(values.T[-20_000:]).dropna(axis="columns", how="all")
     with np.errstate(invalid="ignore", divide="ignore"):
-        likeness = table.corrwith(table.mean(axis=1)).dropna()
-    return bool(len(likeness) and (likeness > LEAST_LIKENESS).all())
+        correlations = table.corrwith(table.mean(axis=1)).dropna()
+    return bool(len(correlations) and (correlations > LEAST_CORRELATION).all())
 
 
 def _offsets(values: Array) -> Array:

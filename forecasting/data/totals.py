@@ -6,24 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, values_at
 from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Dataset, Factor
 
 BRIDGED_DAYS = 7  # a series that is silent for longer has left the sum
 LEAST_OBSERVED = 0.75  # of the sum's size; with less, the sum counts as not observed
-CLOSE = 0.01  # of the total's mean size
-MOSTLY = 0.9  # of the rows; the rest may be faulty
+SUM_TOLERANCE = 0.01  # of the total's mean size
+MATCHING_SHARE = 0.9  # of the rows; the rest may be faulty
 FURTHEST = 0.05  # the usual miss, beyond which a series is refused as the total
 
 
 def on_grid_of(grid: Dataset, data: Dataset, values: Array) -> Array:
     """One of `data`'s columns at the positions of another Dataset with the same step."""
-    moved = np.full(len(grid.load), np.nan)
     offset = (data.first_day - grid.first_day).days * grid.slots
-    kept = values[max(-offset, 0) : max(len(moved) - offset, 0)]
-    moved[max(offset, 0) :][: len(kept)] = kept
-    return moved
+    return values_at(values, np.arange(len(grid.load)) - offset)
 
 
 def bridged(load: Array, slots: int) -> Array:
@@ -81,16 +78,18 @@ def likely_total(series: Mapping[str, Dataset]) -> str | None:
     means = {name: np.nanmean(data.load) for name, data in series.items()}
     half = sum(means.values()) / 2
     name = min(means, key=lambda name: abs(means[name] - half))
-    misses = _misses(series, name)
-    return name if len(misses) and np.mean(misses <= CLOSE) >= MOSTLY else None
+    mismatches = _mismatches(series, name)
+    return (
+        name if len(mismatches) and np.mean(mismatches <= SUM_TOLERANCE) >= MATCHING_SHARE else None
+    )
 
 
 def check_total(series: Mapping[str, Dataset], name: str) -> None:
     """Refuse a series that is not the sum of the others, since reconciling would spoil them all."""
     if reason := why_no_sum(series.values()) or why_no_sum([*series.values()][1:]):
         raise SettingError(reason)
-    misses = _misses(series, name)
-    if len(misses) and (usual := float(np.median(misses))) > FURTHEST:
+    mismatches = _mismatches(series, name)
+    if len(mismatches) and (usual := float(np.median(mismatches))) > FURTHEST:
         raise SettingError(
             f"'{name}' is not the sum of the other series: it usually misses that by "
             f"{usual:.0%} of its own size. To have their sum made, give a new name, such as Total."
@@ -108,13 +107,13 @@ def check_addable(series: Mapping[str, Dataset], name: str) -> None:
         )
 
 
-def _misses(series: Mapping[str, Dataset], name: str) -> Array:
+def _mismatches(series: Mapping[str, Dataset], name: str) -> Array:
     """How far each row of a series is from the others' sum, as a share of its mean size."""
     total = series[name]
     others = [data for other, data in series.items() if other != name]
     rest = sum(bridged(on_grid_of(total, data, data.load), total.slots) for data in others)
-    misses = np.abs(total.load - rest) / (np.nanmean(np.abs(total.load)) or 1)
-    return misses[~np.isnan(misses)]
+    mismatches = np.abs(total.load - rest) / (np.nanmean(np.abs(total.load)) or 1)
+    return mismatches[~np.isnan(mismatches)]
 
 
 def _mean_factor(grid: Dataset, parts: Collection[Dataset], name: str) -> Factor | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -74,7 +75,7 @@ class View:
     @cached_property
     def days(self) -> Days:
         """The calendar to well past the horizon, so that many views share one."""
-        blocks = -(-self._day_count // CALENDAR_BLOCK)
+        blocks = ceil(self._day_count / CALENDAR_BLOCK)
         return days_from(self.calendar, self.first_day, blocks * CALENDAR_BLOCK)
 
     @property
@@ -103,7 +104,7 @@ class View:
 
         Each has `lookback` steps before it, and its whole horizon before this origin.
         """
-        latest = self.origin - -(-self.horizon // self.stride) * self.stride
+        latest = self.origin - ceil(self.horizon / self.stride) * self.stride
         return np.arange(latest, lookback - 1, -self.stride)[:limit][::-1]
 
     def with_ahead(self, changes: Mapping[str, Array]) -> Self:
@@ -121,7 +122,7 @@ def view_at(
 ) -> View:
     """Cut a Dataset just before position `origin`, for a forecast that is made `late` steps on."""
     slots = data.slots
-    days = -(-(origin + horizon) // slots)
+    days = ceil((origin + horizon) / slots)
     if days > data.days:
         data = data.between(0, days)
     midnight = origin - origin % slots

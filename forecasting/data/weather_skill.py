@@ -40,13 +40,13 @@ def skill_of(data: Dataset, name: str, moment: datetime, observed_until: int) ->
         leads = hours_after(issue.at, issue.start, len(issue.values), data.step)
         positions = data.position(issue.start) + np.arange(len(leads))
         usable = (leads >= 0) & (positions >= 0) & (positions < len(observed))
-        missed = issue.values[usable] - observed[positions[usable]]
+        error = issue.values[usable] - observed[positions[usable]]
         # A day on which it equals the observations throughout is one that it stands in for.
         days = positions[usable] // data.slots
-        real = ~np.isnan(missed) & np.isin(days, days[np.abs(missed) > 0])
+        real = ~np.isnan(error) & np.isin(days, days[np.abs(error) > 0])
         rows.append(np.full(real.sum(), row))
         bins.append((leads[usable][real] // BIN_HOURS).astype(int))
-        errors.append(missed[real])
+        errors.append(error[real])
     return _by_lead(*map(np.concatenate, (rows, bins, errors)))
 
 
@@ -60,7 +60,7 @@ def _by_lead(rows: np.ndarray, bins: np.ndarray, errors: Array) -> Skill | None:
     if not len(kept):
         return None
     mean, square = (np.bincount(bins, errors**power)[kept] / count[kept] for power in (1, 2))
-    doubt = (square - mean**2) * DAYS_ALIKE / issues[kept]
-    bias = mean * np.clip(1 - doubt / np.maximum(mean**2, 1e-12), 0, 1)
+    variance_of_mean = (square - mean**2) * DAYS_ALIKE / issues[kept]
+    bias = mean * np.clip(1 - variance_of_mean / np.maximum(mean**2, 1e-12), 0, 1)
     error = np.sqrt(np.maximum(square - 2 * bias * mean + bias**2, 0))
     return Skill((kept + 0.5) * BIN_HOURS, bias, error)

@@ -20,8 +20,8 @@ from forecasting.data.archive import Archive, Issue
 from forecasting.data.calendar import Calendar
 from forecasting.data.dataset import Dataset, Factor, FactorKind, MeterReading
 from forecasting.data.feeds.fetched import FetchedWeather
-from forecasting.data.feeds.lacking import LONGEST_REQUEST_DAYS
 from forecasting.data.feeds.locations import Location
+from forecasting.data.feeds.missing_days import LONGEST_REQUEST_DAYS
 from forecasting.data.feeds.open_meteo import Answer, Kind
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions

@@ -11,8 +11,8 @@ from forecasting.data.clock import is_fixed
 from forecasting.data.dataset import DAY, Dataset
 from forecasting.data.feeds import open_meteo
 from forecasting.data.feeds.fetched import FetchedWeather, columns_of
-from forecasting.data.feeds.lacking import lacking
 from forecasting.data.feeds.locations import Location, locate, zone_at_point
+from forecasting.data.feeds.missing_days import missing_days
 from forecasting.data.feeds.open_meteo import Answer
 from forecasting.data.feeds.server import FeedError, Server
 from forecasting.data.reading.vocabulary import find_name
@@ -59,7 +59,7 @@ def fetch(study: Study, typed: Sequence[str] = (), progress: Progress = silent) 
         return Fetch(())
     data = Fetch(places).added_to(study).longest  # it lacks the most
     held = [source for source in study.sources if isinstance(source, FetchedWeather)]
-    requests = lacking(data, places, held, now.date())
+    requests = missing_days(data, places, held, now.date())
     answers: list[Answer] = []
     notes, failure = [*_on_places(study, places)], ""
     for done, wanted in enumerate(requests):

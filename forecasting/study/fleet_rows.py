@@ -9,7 +9,8 @@ from forecasting.core.text import counted
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Note, Question, Upload
 from forecasting.data.reading.journal import listed
-from forecasting.data.reading.many_series import NewFleetFiles, columns_beside, load_alone
+from forecasting.data.reading.many_series import columns_beside, load_alone
+from forecasting.data.reading.new_fleet_files import NewFleetFiles
 from forecasting.data.reading.series.choice import SeriesPieces
 from forecasting.data.sharing import SharedColumns, bare, columns_key, held_once
 from forecasting.study.misfits import Misfit

@@ -9,7 +9,7 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading import Sources, Upload
-from forecasting.data.reading.keeping import as_uploads
+from forecasting.data.reading.uploads import as_uploads
 from forecasting.data.sharing import have_in_common
 from forecasting.study.contents import Contents
 from forecasting.study.fleet_rows import add_to_each

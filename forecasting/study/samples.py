@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from forecasting.data.reading.keeping import as_uploads
+from forecasting.data.reading.uploads import as_uploads
 from forecasting.data.samples import FLEET_TOTAL, SAMPLES, load_fleet, load_sample
 from forecasting.study.study import Study
 

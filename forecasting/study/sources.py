@@ -11,7 +11,7 @@ from forecasting.data.feeds.fetched import FetchedWeather
 from forecasting.data.merge import Rows, merge, with_archives, with_mornings_forecast
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Question, Upload, read, read_rows
-from forecasting.data.reading.keeping import packed, unpacked
+from forecasting.data.reading.uploads import packed, unpacked
 from forecasting.data.reading.vocabulary import find_name
 from forecasting.outlook.coverage import has_history
 from forecasting.study.relabelling import regridded, relabelled, without_columns

@@ -91,7 +91,7 @@ class _Grid:
         # Past forecasts were issued up to a week before the first time that they are for.
         start_day = max((first - data.first_day).days - ISSUE_DAYS, 0)
         days = max((stop - data.first_day).days - start_day, 1)
-        step = int(data.step.total_seconds())
+        step = data.step_seconds
         fine = gcd(step, HOUR) if step > HOUR else step
         start = int(data.time(start_day * data.slots).timestamp())
         wall = start + np.arange(0, days * 24 * HOUR, fine)

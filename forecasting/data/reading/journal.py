@@ -121,3 +121,7 @@ def listed(names: Iterable[object], most: int = 6) -> str:
 def moment(seconds: float) -> str:
     """Times are held as seconds since 1970 on the wall clock."""
     return str(np.datetime64(int(seconds) // 60, "m")).replace("T", " ")
+
+
+def span_text(first: float, last: float) -> str:
+    return f"from {moment(first)} to {moment(last)}"

@@ -16,7 +16,7 @@ from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.files.cells import Origin, Table
 from forecasting.data.reading.files.sources import Opener, Upload
 from forecasting.data.reading.journal import Journal, NoTable, Note, Question, listed, quoted
-from forecasting.data.reading.series import by_values, forecasts, registers, roles
+from forecasting.data.reading.series import by_values, forecasts, load_column, registers
 from forecasting.data.reading.series.assembly import Assembly, load_name
 from forecasting.data.reading.series.choice import (
     LongTable,
@@ -25,12 +25,19 @@ from forecasting.data.reading.series.choice import (
     of_a_wide_table,
 )
 from forecasting.data.reading.series.column_roles import ColumnChoices
-from forecasting.data.reading.series.days_off import MEANINGS
+from forecasting.data.reading.series.common_names import under_common_names
 from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.data.reading.tables.layouts import side_by_side
-from forecasting.data.reading.tables.pieces import Piece, alike, pieces_of, sheets_as_series
+from forecasting.data.reading.tables.pieces import (
+    Piece,
+    columns_in,
+    grouped_by_columns,
+    pieces_of,
+    sheets_as_series,
+)
 from forecasting.data.reading.times.stamps import Precedent
-from forecasting.data.reading.vocabulary import find_name, meaning
+from forecasting.data.reading.units import TEMPERATURE_SCALES
+from forecasting.data.reading.vocabulary import DAY_MEANINGS, find_name, meaning
 
 type Source = str | Path | pd.DataFrame | pd.Series | Upload
 type Sources = Source | Sequence[Source]
@@ -111,20 +118,22 @@ class Files:
     def _parse_all(self) -> None:
         if self.earlier is None:
             self._check_names(self.contents.columns)
-        pieces, groups, self.tables = self.pieces, alike(self.tables), {}
+        pieces, groups, self.tables = self.pieces, grouped_by_columns(self.tables), {}
         while groups:  # each table's text is let go as soon as it is read
             pieces += self._parse(groups.pop(0), pieces)
         if not pieces:
             raise DataError("The files hold times, but no numbers beside them.")
-        pieces = [part for piece in pieces for part in forecasts.set_apart(piece, self.journal)]
+        pieces = [
+            part for piece in pieces for part in forecasts.split_off_observed(piece, self.journal)
+        ]
         pieces = sorted(sheets_as_series(pieces, self.origins), key=lambda piece: piece.ranks[0])
-        pieces = [part for p in pieces for part in registers.stacked(p, self.journal.options)]
-        self.pieces, self.aliases = roles.under_common_names(
+        pieces = [part for p in pieces for part in registers.as_series(p, self.journal.options)]
+        self.pieces, self.aliases = under_common_names(
             pieces, self.journal, self._stored(), self._stored_load()
         )
         fixed = {*self._stored(), *(self._named("known") or ())}
-        self.pieces = by_values.judged(self.pieces, fixed, self.journal)
-        measured = [name for name, c in roles.columns_in(self.pieces).items() if not c.categories]
+        self.pieces = by_values.with_corrected_meanings(self.pieces, fixed, self.journal)
+        measured = [name for name, c in columns_in(self.pieces).items() if not c.categories]
         self.contents = replace(self.contents, measured=tuple(measured))
 
     def _stored(self) -> list[str]:
@@ -148,7 +157,7 @@ class Files:
         extents = [np.array(piece.extent) // DAY_SECONDS for piece in before[:50]]
         stored = self.earlier.dates.astype(float) if self.earlier else np.zeros(0)
         days = np.concatenate([stored, *(np.arange(first, last + 1) for first, last in extents)])
-        step = int(self.earlier.step.total_seconds()) if self.earlier else None
+        step = self.earlier.step_seconds if self.earlier else None
         try:
             pieces, time = pieces_of(group, self.journal, Precedent(days, step))
         except Question as question:
@@ -170,12 +179,12 @@ class Files:
     def reading(self) -> Reading:
         self._parse_all()
         journal = self.journal
-        load = roles.choose_load(self.pieces, journal)
+        load = load_column.choose_load(self.pieces, journal)
         table = LongTable(self.pieces, load)
         self.contents = replace(self.contents, series=tuple(table.names))
         series = table.chosen(journal, self.contents.sheets)
         if journal.options.series and not table.names:
-            loads = {series.load, *roles.candidates(roles.columns_in(series.pieces))}
+            loads = {series.load, *load_column.candidates(columns_in(series.pieces))}
             series = replace(series, pieces=of_a_wide_table(series.pieces, loads)(series.load))
         for piece in series.pieces:
             others = [name for name, column in piece.columns.items() if column.meaning == "load"]
@@ -240,7 +249,7 @@ class Files:
                 found |= {f"{self.aliases[match]} ({piece.series})" for piece in self.pieces[:500]}
             elif not (
                 self.earlier
-                or meaning(name) in MEANINGS
+                or meaning(name) in DAY_MEANINGS
                 or name.lower() == "none"
                 or find_name(name, self.contents.columns)
             ):
@@ -249,10 +258,9 @@ class Files:
 
 
 def listed_sources(sources: Sources) -> Sequence[Source]:
-    found = [sources] if isinstance(sources, Source.__value__) else sources
-    if not isinstance(found, Sequence) or not all(
-        isinstance(each, Source.__value__) for each in found
-    ):
+    kinds = Source.__value__
+    found = [sources] if isinstance(sources, kinds) else sources
+    if not isinstance(found, Sequence) or not all(isinstance(each, kinds) for each in found):
         raise DataError("Give a path or a DataFrame, or a list of them.")
     if not found:
         raise DataError("No file was given.")
@@ -261,7 +269,7 @@ def listed_sources(sources: Sources) -> Sequence[Source]:
 
 def _described(dataset: Dataset, load: str) -> dict[str, str]:
     """What a tidy table, or a short file added later, would not show by itself."""
-    scales = {f.unit[1:] for f in dataset.factors.values() if f.unit in ("°C", "°F")}
+    scales = {f.unit[1:] for f in dataset.factors.values() if f.unit in TEMPERATURE_SCALES}
     described = {
         "load": load,
         "unit": dataset.unit,

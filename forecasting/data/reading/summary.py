@@ -18,23 +18,20 @@ MOST_COLUMNS = 40
 
 def facts(data: Dataset) -> dict[str, str]:
     observed = np.flatnonzero(~np.isnan(data.load))
-    first, last = (f"{data.time(position):%Y-%m-%d %H:%M}" for position in observed[[0, -1]])
+    first, last = _first_and_last(data)
     low, mean, high = (f"{f(data.load[observed]):,.6g}" for f in (np.min, np.mean, np.max))
     holidays = counted(int(data.calendar.is_holiday(data.dates).sum()), "day")
     found = {
         "Load": f"{data.name}, in {data.unit or 'a unit that is not stated'}",
         "Observed": f"{first} to {last}, {counted(len(observed), 'value')}",
-        "Step": duration(int(data.step.total_seconds())),
+        "Step": duration(data.step_seconds),
         "Range": f"{low} to {high}, mean {mean}",
         "Clock": f"the wall clock of {data.timezone}" if data.timezone else "the file's own",
         "Holidays": holidays if data.calendar.holidays else "none known",
     }
     known = [f.values[data.end :] for f in data.factors.values() if f.known_ahead]
-    ahead = max(
-        (int(at[-1]) for v in known if len(at := np.flatnonzero(~np.isnan(v)))), default=None
-    )
-    if ahead is not None:
-        found["Known ahead"] = f"to {data.time(data.end + ahead):%Y-%m-%d %H:%M}"
+    if known and len(ahead := np.flatnonzero(~np.isnan(known).all(axis=0))):
+        found["Known ahead"] = f"to {data.time(data.end + ahead[-1]):%Y-%m-%d %H:%M}"
     return found
 
 
@@ -48,7 +45,7 @@ def column_table(data: Dataset) -> pd.DataFrame:
     rows += [
         (name, "published forecast", "", data.unit, values) for name, values in data.rivals.items()
     ]
-    span = slice(int(np.argmin(np.isnan(data.load))), data.end)
+    span = slice(data.start, data.end)
     return pd.DataFrame(
         [
             (*words, f"{np.floor(1000 * np.isfinite(values[span]).mean()) / 10:g}%")
@@ -63,9 +60,9 @@ def series_table(series: Mapping[str, Dataset]) -> pd.DataFrame:
     rows = []
     for name, data in series.items():
         observed = np.flatnonzero(~np.isnan(data.load))
-        first, last = (f"{data.time(position):%Y-%m-%d %H:%M}" for position in observed[[0, -1]])
-        step, mean = duration(int(data.step.total_seconds())), data.load[observed].mean()
-        missing = data.end - observed[0] - len(observed)
+        first, last = _first_and_last(data)
+        step, mean = duration(data.step_seconds), data.load[observed].mean()
+        missing = data.end - data.start - len(observed)
         flagged = len(observed) - data.trusted.sum()
         rows.append((name, first, last, step, mean, data.unit, missing, flagged))
     columns = ["series", "from", "to", "step", "mean", "unit", "missing", "flagged"]
@@ -80,7 +77,7 @@ def preview(table: Table) -> pd.DataFrame:
 
 def first_rows(data: Dataset, rows: int = 8) -> pd.DataFrame:
     """The tidy table from the first observed load on."""
-    first = int(np.argmin(np.isnan(data.load)))
+    first = data.start
     days = min((first + rows) // data.slots + 1, data.days)
     return tidy(data.between(0, days)).iloc[first : first + rows, :MOST_COLUMNS]
 
@@ -97,7 +94,7 @@ def calendar_table(data: Dataset) -> pd.DataFrame:
 
 def spans_to_see(data: Dataset, found: Iterable[Finding]) -> dict[str, tuple[int, int]]:
     """Ranges of positions by name: all the load, its last weeks, and the days around each fault."""
-    first, week = int(np.argmin(np.isnan(data.load))), 7 * data.slots
+    first, week = data.start, 7 * data.slots
     spans = {"All of it": (first, data.end), "The last four weeks": (data.end - 4 * week, data.end)}
     for finding in found:
         margin = week * 4 if finding.kind == "level shift" else week // 2
@@ -105,3 +102,7 @@ def spans_to_see(data: Dataset, found: Iterable[Finding]) -> dict[str, tuple[int
             name = f"{finding.kind.capitalize()} at {start:%Y-%m-%d %H:%M}"
             spans[name] = (data.position(start) - margin, data.position(stop) + margin)
     return {name: (max(start, first), min(stop, data.end)) for name, (start, stop) in spans.items()}
+
+
+def _first_and_last(data: Dataset) -> list[str]:
+    return [f"{data.time(position):%Y-%m-%d %H:%M}" for position in (data.start, data.end - 1)]

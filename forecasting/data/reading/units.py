@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 PREFIXES = {"": 1.0, "k": 1e3, "万k": 1e7, "M": 1e6, "G": 1e9}
-TEMPERATURE_UNITS = ("°C", "°F", "K")
+TEMPERATURE_SCALES = ("°C", "°F")  # those that a Dataset keeps
+TEMPERATURE_UNITS = (*TEMPERATURE_SCALES, "K")
 SPELLINGS = {
     **{f"{p}W{h}".lower(): f"{p}W{h}" for p in PREFIXES for h in ("", "h")},
     "千瓦": "kW", "万千瓦": "万kW", "兆瓦": "MW",

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from forecasting.data.dataset import CONTINUOUS_WEATHER
 from forecasting.data.reading.units import TEMPERATURE_UNITS, unit_in, watts, without_unit
 
 
@@ -92,6 +93,7 @@ MEANINGS = {
     "economy": _any("gdp cpi population economy economic income", "生产总值 人口"),
 }
 ELECTRIC = ("load", "power")  # the meanings of a column that may well be the load
+DAY_MEANINGS = ("holiday", "workday", "day_type")  # of a column that goes into the calendar
 DIRECTIONS = {
     "import": _any(
         "imports? imported afname bezug netzbezug soutirage prelevement prelievo pobor levering "
@@ -189,7 +191,7 @@ def meaning(name: str) -> str:
     if says(QUANTILE, name):
         return "unrelated"
     kind = next((kind for kind, pattern in MEANINGS.items() if says(pattern, name)), None)
-    if says(QUALITY, name) and kind in ("temperature", "dew_point", "humidity", "wind", "solar"):
+    if says(QUALITY, name) and kind in CONTINUOUS_WEATHER:
         return "other"
     if says(LOAD, name) and not (kind and words(name).startswith("last ")):
         return "rival" if says(FORECAST, name) else "load"

@@ -9,8 +9,8 @@ from forecasting.dashboard.cache import shared
 from forecasting.dashboard.views.data import drafts
 from forecasting.data.dataset import Dataset
 from forecasting.data.reading import Note, Reading, ReadOptions, Upload
-from forecasting.data.reading.keeping import unpacked
 from forecasting.data.reading.reader import Contents, Files
+from forecasting.data.reading.uploads import unpacked
 from forecasting.data.samples import read_sample
 from forecasting.study.sources import GivenFiles, first_options
 

@@ -15,6 +15,7 @@ from forecasting.core.arrays import Array, Indices, Mask
 
 type Cells = pa.Array
 BATCH_CELLS = 500_000  # Python's strings are large, so only so many exist at a time
+GOLDEN_RATIO = 0.6180339887  # its multiples spread evenly, and never repeat
 # A spreadsheet holds a time of day as a moment of its first day, and 24:00 as its second day.
 DAYS_IN_A_TIME = {"1899-12-30": 0, "1899-12-31": 0, "1900-01-01": 1, "1904-01-02": 1}
 
@@ -107,11 +108,17 @@ def as_text(cells: Cells) -> Cells:
     return pc.if_else(pc.equal(text, ""), None, text)
 
 
+def without_zone(cells: Cells) -> Cells:
+    """Timestamps as their own wall clock shows them. Other cells stay as they are."""
+    is_aware = pa.types.is_timestamp(cells.type) and cells.type.tz
+    return pa.array(cells.to_pandas().dt.tz_localize(None)) if is_aware else cells
+
+
 def sample(cells: Cells, size: int = 60) -> list[str]:
     """Filled cells from the top and from all over; an even stride could hit one hour only."""
     filled = cells.drop_null()
     if len(filled) > size:
-        spread = (np.arange(size * 2 // 3) * 0.6180339887 % 1 * len(filled)).astype(int)
+        spread = (np.arange(size * 2 // 3) * GOLDEN_RATIO % 1 * len(filled)).astype(int)
         filled = filled.take(np.concatenate([np.arange(size // 3), spread]))
     return [cell for cell in as_text(filled).to_pylist() if cell]
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -35,15 +35,15 @@ Row = list[str]
 NOT_A_NAME = re.compile(
     r"(?i)[(\[].*[)\]]|[-/]|units?|单位|[ymdhs]{2,4}([-/:. ][ymdhs]{2,4})+|.*[$€£].*"
 )
-WITNESSES = 8
+NUMBER_COLUMNS_CHECKED = 8
 WIDE = 20  # columns; among rows so wide, a short one without a time is a remark
 MOST_REMARKS = 80  # rows above the table, and below it
 
 
 def tables_in(sheet: Sheet) -> list[Table]:
     """Usually one. A further row of other names, part-way down, starts another."""
-    anchor, shape, witnesses = _landmarks(sheet)
-    start = _body_start(sheet, anchor, shape, witnesses)
+    anchor, shape, number_columns = _key_columns(sheet)
+    start = _body_start(sheet, anchor, shape, number_columns)
     parts = sections(sheet, start) or [sheet]
     first, *rest = (table for part in parts for table in _tables(part, anchor, start))
     # What the top of a file says of its clock holds all the way down.
@@ -62,8 +62,11 @@ def _tables(sheet: Sheet, anchor: int, start: int) -> list[Table]:
     return tables
 
 
-def _landmarks(sheet: Sheet) -> tuple[int, str, list[int]]:
-    """The column that best tells data rows from others, its shape, and some that hold numbers."""
+def _key_columns(sheet: Sheet) -> tuple[int, str, list[int]]:
+    """The anchor, its shape, and some columns that hold numbers.
+
+    The anchor is the column that best tells data rows from others: usually that of the dates.
+    """
     found: dict[str, list[int]] = {"date": [], "clock": [], "number": []}
     rows = len(sheet.columns[0]) if sheet.columns else 0
     long = _long_rows(sheet)
@@ -76,7 +79,7 @@ def _landmarks(sheet: Sheet) -> tuple[int, str, list[int]]:
                 and len(cells) - cells.null_count > rows // 300
             ):
                 positions.append(position)
-        if found["date"] and len(found["number"]) >= WITNESSES:
+        if found["date"] and len(found["number"]) >= NUMBER_COLUMNS_CHECKED:
             break
     anchors = found["date"] + found["clock"] + found["number"]
     if not anchors or len(sheet.columns) < 2 or (rows == 1 and not found["date"]):
@@ -84,7 +87,11 @@ def _landmarks(sheet: Sheet) -> tuple[int, str, list[int]]:
             raise NoTable(f"{sheet.origin} has no table with a column of times and one of numbers.")
         raise NoTable(f"{sheet.origin} has no rows of data under a header.")
     shape = next(shape for shape, positions in found.items() if positions)
-    return anchors[0], shape, [at for at in found["number"][:WITNESSES] if at != anchors[0]]
+    return (
+        anchors[0],
+        shape,
+        [at for at in found["number"][:NUMBER_COLUMNS_CHECKED] if at != anchors[0]],
+    )
 
 
 def _long_rows(sheet: Sheet) -> Mask | None:
@@ -102,11 +109,11 @@ def _shape(cell: str | None) -> str | None:
     return "date" if shape == "datetime" else shape
 
 
-def _body_start(sheet: Sheet, anchor: int, shape: str, witnesses: list[int]) -> int:
+def _body_start(sheet: Sheet, anchor: int, shape: str, number_columns: list[int]) -> int:
     """The first row with a time and a number, and any timed rows just above it."""
     cells = as_text(sheet.columns[anchor][:HEAD_LINES]).to_pylist()
     numbered = np.zeros(len(cells), bool)
-    for position in witnesses:
+    for position in number_columns:
         numbered |= matches(sheet.columns[position][:HEAD_LINES], r"^\W*\d")
 
     def timed(row: int) -> bool:
@@ -118,13 +125,12 @@ def _body_start(sheet: Sheet, anchor: int, shape: str, witnesses: list[int]) -> 
         return bool(below and not _shape(below) and says(TIME, below))
 
     rows = range(len(cells))
-    start = next((row for row in rows if numbered[row] and timed(row) and not titled(row)), None)
-    if start is None:
-        start = next(
-            (row for row in rows if timed(row) and sum(map(bool, sheet.row(row))) > 1), None
-        )
-    if start is None:
-        start = next(filter(timed, rows), None)
+    likeliest_first = chain(
+        (row for row in rows if numbered[row] and timed(row) and not titled(row)),
+        (row for row in rows if timed(row) and sum(map(bool, sheet.row(row))) > 1),
+        filter(timed, rows),
+    )
+    start = next(likeliest_first, None)
     if start is None:
         raise NoTable(f"{sheet.origin} has no rows of data in its first {HEAD_LINES} lines.")
     for row in reversed(range(start)):
@@ -174,7 +180,7 @@ def _table(sheet: Sheet, anchor: int, start: int, stop: int) -> Table:
     if at is None:
         names = units = [""] * len(body)
     elif at < len(sheet.widths):
-        names = _aligned(sheet, names, sheet.widths[at], start, stop)
+        names = _names_matching_fields(sheet, names, sheet.widths[at], start, stop)
     kept = sorted({*used, *(position for position, name in enumerate(names) if name)})
     labels = distinct_names(names)
     table = Table(
@@ -218,8 +224,8 @@ def _names(above: dict[int, Row], anchor: int, used: list[int]) -> tuple[int | N
     if not any(names[position] for position in used if position != anchor):  # a title
         return None, [], []
     groups = rows[-2] if len(rows) > 1 and sum(map(bool, rows[-2])) > 1 else [""] * len(names)
-    idle = {position for position, name in enumerate(names) if not name} - set(used)
-    groups = ["" if position in idle else group for position, group in enumerate(groups)]
+    empty = {position for position, name in enumerate(names) if not name} - set(used)
+    groups = ["" if position in empty else group for position, group in enumerate(groups)]
     repeats = Counter(filter(None, names))
     spread: Iterator[str] = accumulate(groups, lambda left, group: group or left)
     names = [
@@ -251,7 +257,7 @@ def _is_under_names(row: Row, upper: Row, anchor: int) -> bool:
     return plain_units == len(cells) or (bool(names_time[0]) and plain_units * 2 >= len(cells) > 2)
 
 
-def _aligned(sheet: Sheet, names: Row, width: int, start: int, stop: int) -> Row:
+def _names_matching_fields(sheet: Sheet, names: Row, width: int, start: int, stop: int) -> Row:
     """Refuse rows with more numbers than names: a comma in a number has split it in two."""
     extra = [cells[start:stop] for cells in sheet.columns[width:]]
     spilt = np.logical_or.reduce([matches(cells, r"^\s*-?[\d.]+\s*$") for cells in extra])

@@ -21,12 +21,12 @@ def json_tables(origin: Origin, text: str, allowance: Allowance) -> list[Table]:
     """The single values beside a table are its metadata."""
     document = _parsed(origin, text)
     found = list(_tables(document, "value", []))
-    lengths = [len(next(iter(columns.values()))) for _, columns, _ in found]
-    found = [each for each, n in zip(found, lengths, strict=True) if n * 24 > max(lengths) or n > 6]
+    longest = max((_rows(columns) for _, columns, _ in found), default=0)
+    # A few rows beside a much longer list describe it.
+    found = [each for each in found if _rows(each[1]) > min(longest / 24, 6)]
     tables = []
     for name, columns, parents in found:
-        rows = len(next(iter(columns.values())))
-        allowance.take_cells(str(origin), rows, len(columns))
+        allowance.take_cells(str(origin), _rows(columns), len(columns))
         cells = [pa.array(map(_text, values), pa.string()) for values in columns.values()]
         table = Table(
             Origin(name, str(origin), is_sheet=True) if len(found) > 1 else origin,
@@ -38,6 +38,10 @@ def json_tables(origin: Origin, text: str, allowance: Allowance) -> list[Table]:
     if not tables:
         raise NoTable(f"{origin} is JSON, but holds no list of times and numbers.")
     return tables
+
+
+def _rows(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
 
 
 def _parsed(origin: Origin, text: str) -> Any:

@@ -23,8 +23,8 @@ def sections(sheet: Sheet, start: int) -> list[Sheet]:
     A heading is a line above the data that comes again further down, with other words in it.
     Sections are then like a workbook's sheets: they follow one another, or are different series.
     """
-    echoes = {row: _echoes(sheet, row, start) for row in range(max(start - REACH, 0), start)}
-    firsts = {echo: row for row, found in echoes.items() for echo in found}
+    repeats = {row: _repeats_of(sheet, row, start) for row in range(max(start - REACH, 0), start)}
+    firsts = {repeat: row for row, found in repeats.items() for repeat in found}
     if not 0 < len(firsts) <= MAX_FILES * REACH:
         return []
     current = {row: row for row in sorted(set(firsts.values()))}
@@ -51,7 +51,7 @@ def sections(sheet: Sheet, start: int) -> list[Sheet]:
     ]
 
 
-def _echoes(sheet: Sheet, row: int, start: int) -> list[int]:
+def _repeats_of(sheet: Sheet, row: int, start: int) -> list[int]:
     """The later rows that open as this one does, or that like it are a title alone on its line."""
     cells = sheet.row(row)
     if not cells[0] or cells[0] == sheet.row(start)[0]:

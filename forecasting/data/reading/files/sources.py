@@ -29,12 +29,12 @@ from forecasting.data.reading.vocabulary import find_name
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
-PACKERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {
+DECOMPRESSORS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9]1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-FOREIGN = {
+UNSUPPORTED = {
     rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0": "a sheet in a format of Excel 2 to 4",
     rb"%PDF-": "a PDF document",
     rb"7z\xbc\xaf": "a 7-Zip archive",
@@ -89,21 +89,21 @@ class Opener:
     def _file(self, origin: Origin, content: bytes, depth: int = 0) -> list[Table]:
         if depth > MAX_NESTING:
             raise DataError(f"{origin} is packed more than {MAX_NESTING} deep. Unpack it first.")
-        for magic, unpack in PACKERS.items():
+        for magic, unpack in DECOMPRESSORS.items():
             if re.match(magic, content):
-                with _damage(origin, "archive"), unpack(BytesIO(content)) as file:
+                with _refusing_damaged(origin, "archive"), unpack(BytesIO(content)) as file:
                     content = file.read(MAX_BYTES + 1)
                 return self._file(origin, content, depth + 1)
         if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return self._zip(origin, content, depth)
         self.allowance.take_file(str(origin), len(content))
         if content.startswith(workbooks.OLD_WORKBOOK):
-            return _dated_as_set(self._workbook(origin, content), content)
+            return _with_date_system(self._workbook(origin, content), content)
         if content.startswith(b"PAR1"):
             return [self._parquet(origin, content)]
         if content.startswith(b"SQLite format") and str(origin).lower().endswith(".study"):
             raise NoTable(f"{origin} is a study, not a data file. `loadscope study` describes it.")
-        for magic, kind in FOREIGN.items():
+        for magic, kind in UNSUPPORTED.items():
             if re.match(magic, content):
                 raise NoTable(f"{origin} is {kind}, which is not read. Save it as CSV or xlsx.")
         text = decode(origin, content, self.journal)
@@ -114,22 +114,22 @@ class Opener:
         return tables
 
     def _zip(self, origin: Origin, content: bytes, depth: int) -> list[Table]:
-        with _damage(origin, "workbook or zip"):
+        with _refusing_damaged(origin, "workbook or zip"):
             archive = zipfile.ZipFile(BytesIO(content))
         size = sum(member.file_size for member in archive.infolist())
         self.allowance.check_bytes(str(origin), size)
         if parts := workbooks.PARTS & set(archive.namelist()):
             self.allowance.take_file(str(origin), size)
-            with _damage(origin, "workbook"):
+            with _refusing_damaged(origin, "workbook"):
                 workbooks.check_extents(origin, archive, self.allowance)
                 with archive.open(min(parts)) as part:
                     settings = part.read(2**16)
-            return _dated_as_set(self._workbook(origin, content), settings)
+            return _with_date_system(self._workbook(origin, content), settings)
         tables: list[Table] = []
         for name in sorted(archive.namelist()):
             if name.endswith("/") or NOT_DATA.match(PurePosixPath(name).name):
                 continue
-            with _damage(origin, "zip"):
+            with _refusing_damaged(origin, "zip"):
                 packed = archive.read(name)
             with self._passing_over():
                 tables += self._file(Origin(name, str(origin)), packed, depth + 1)
@@ -140,7 +140,7 @@ class Opener:
     def _workbook(self, origin: Origin, content: bytes) -> list[Table]:
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-        with _damage(origin, "workbook"):
+        with _refusing_damaged(origin, "workbook"):
             book = CalamineWorkbook.from_filelike(BytesIO(content))
         self.sheet_names += book.sheet_names
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -163,7 +163,7 @@ class Opener:
         return found
 
     def _sheet(self, workbook: Origin, name: str, book: CalamineWorkbook) -> list[Table]:
-        with _damage(workbook, "workbook"):
+        with _refusing_damaged(workbook, "workbook"):
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         origin = Origin(name, str(workbook), is_sheet=True)
         return tables_in(workbooks.sheet_cells(origin, sheet, self.allowance))
@@ -171,7 +171,7 @@ class Opener:
     def _parquet(self, origin: Origin, content: bytes) -> Table:
         import pyarrow.parquet
 
-        with _damage(origin, "Parquet file"):
+        with _refusing_damaged(origin, "Parquet file"):
             file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
             self.allowance.check_cells(str(origin), file.metadata.num_rows, len(file.schema))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -200,7 +200,7 @@ class Opener:
             self.journal.note(f"Passed over: {error}")
 
 
-def _dated_as_set(tables: list[Table], settings: bytes) -> list[Table]:
+def _with_date_system(tables: list[Table], settings: bytes) -> list[Table]:
     """Dates that are formatted as dates come out right; bare day numbers need the setting."""
     if not workbooks.FROM_1904.search(settings):
         return tables
@@ -208,7 +208,7 @@ def _dated_as_set(tables: list[Table], settings: bytes) -> list[Table]:
 
 
 @contextmanager
-def _damage(origin: Origin, kind: str) -> Iterator[None]:
+def _refusing_damaged(origin: Origin, kind: str) -> Iterator[None]:
     from python_calamine import CalamineError
 
     faults = (CalamineError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException)

@@ -109,7 +109,7 @@ def _is_about_the_stamps(phrase: str) -> bool:
 
 
 def _zone(phrase: str) -> str | None:
-    """ "(UTC+01:00) Amsterdam, Berlin" names a place, and the offset of its winter only."""
+    """A label such as "(UTC+01:00) Amsterdam" gives only the offset of the winter there."""
     return None if re.search(r"\((UTC|GMT)[-+\d:]*\) \w", phrase) else clock_in(phrase)
 
 

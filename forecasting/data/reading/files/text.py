@@ -32,12 +32,7 @@ HEAD_LINES = 500
 
 
 def decode(origin: Origin, content: bytes, journal: Journal) -> str:
-    encoding = (
-        journal.options.encoding
-        or chardet.detect(_foreign_lines(content), include_encodings=ENCODINGS, compat_names=False)[
-            "encoding"
-        ]
-    )
+    encoding = journal.options.encoding or _detected_encoding(content)
     if encoding is None:
         raise NoTable(f"{origin} is not text, a workbook, Parquet or a zip.", "encoding")
     try:
@@ -60,7 +55,14 @@ def check_legible(table: Table, content: bytes, journal: Journal) -> None:
         raise _which_encoding(f"The names in {table.origin} may be garbled.", content)
 
 
-def _foreign_lines(content: bytes) -> bytes:
+def _detected_encoding(content: bytes) -> str | None:
+    found = chardet.detect(
+        _non_ascii_lines(content), include_encodings=ENCODINGS, compat_names=False
+    )
+    return found["encoding"]
+
+
+def _non_ascii_lines(content: bytes) -> bytes:
     """Rows of digits say nothing about an encoding, and would drown the lines that do."""
     if content.isascii() or b"\0" in content[:HEAD_LINES]:
         return content[:HEAD_LINES]
@@ -68,7 +70,7 @@ def _foreign_lines(content: bytes) -> bytes:
 
 
 def _which_encoding(doubt: str, content: bytes) -> Question:
-    line = _foreign_lines(content).partition(b"\n")[0]
+    line = _non_ascii_lines(content).partition(b"\n")[0]
     readings = {line.decode(encoding, "replace"): encoding for encoding in reversed(ENCODINGS)}
     answers = {e: quoted(text) for text, e in reversed(readings.items()) if "\ufffd" not in text}
     return Question(doubt, "encoding", answers)

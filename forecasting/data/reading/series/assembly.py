@@ -12,18 +12,18 @@ from forecasting.data.calendar import date_from_number
 from forecasting.data.clock import DAY_SECONDS
 from forecasting.data.countries import not_covered, place_named
 from forecasting.data.dataset import (
+    CONTINUOUS_WEATHER,
     Dataset,
     Factor,
 )
 from forecasting.data.merge import Rows, with_archives
 from forecasting.data.reading.files.cells import distinct_names
 from forecasting.data.reading.files.limits import check_grid
-from forecasting.data.reading.journal import Journal, listed, moment, quoted
-from forecasting.data.reading.series import days_off, forecasts, states
-from forecasting.data.reading.series.column_roles import SMOOTH, ColumnChoices, ColumnRoles
+from forecasting.data.reading.journal import Journal, listed, quoted, span_text
+from forecasting.data.reading.series import change_log, days_off, forecasts
+from forecasting.data.reading.series.column_roles import ColumnChoices, ColumnRoles
 from forecasting.data.reading.series.factor_tracks import FactorTracks
 from forecasting.data.reading.series.load_track import Load, load_of
-from forecasting.data.reading.series.roles import columns_in
 from forecasting.data.reading.series.tracks import (
     Grid,
     Track,
@@ -31,12 +31,11 @@ from forecasting.data.reading.series.tracks import (
     on_grid,
     tracks_in,
 )
-from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.tables.pieces import Piece, columns_in
 from forecasting.data.reading.times import zones
 from forecasting.data.reading.times.spacing import FEW, spans_between
 from forecasting.data.reading.times.timeline import Timeline, timeline_of
 
-SECOND = timedelta(seconds=1)
 DAYS_OF_HOLIDAYS_CHECKED = 31  # past the last load
 
 
@@ -57,9 +56,11 @@ class Assembly:
         earlier: Dataset | None = None,
     ) -> None:
         self.load, self.journal, self.earlier = load, journal, earlier
-        fixed = earlier.step // SECOND if earlier else None
+        fixed = earlier.step_seconds if earlier else None
         step = fixed or 60 * (journal.options.step or 0)
-        self.pieces = [self._clocked(self._named_apart(piece), step) for piece in pieces]
+        self.pieces = [
+            self._with_clock(self._with_forecast_renamed(piece), step) for piece in pieces
+        ]
         meanings = {name: c.meaning for name, c in columns_in(self.pieces).items()}
         self.roles = ColumnRoles(meanings, choices, earlier)
         loads = [piece for piece in self.pieces if load in piece.columns]
@@ -85,7 +86,7 @@ class Assembly:
             for piece in self.pieces
         }
 
-    def _named_apart(self, piece: Piece) -> Piece:
+    def _with_forecast_renamed(self, piece: Piece) -> Piece:
         """Issued values under the load's own name are a forecast of it."""
         if not piece.stamps.issued or self.load not in piece.columns:
             return piece
@@ -93,11 +94,11 @@ class Assembly:
         columns[f"{self.load} forecast"] = replace(columns.pop(self.load), meaning="rival")
         return replace(piece, columns=columns)
 
-    def _clocked(self, piece: Piece, step: int) -> Piece:
+    def _with_clock(self, piece: Piece, step: int) -> Piece:
         holds_load = self.load in piece.columns
         option = "file_timezone" if holds_load else "weather_timezone"
         piece = replace(piece, stamps=zones.with_clock(piece.stamps, option, self.journal))
-        return states.in_steps(piece, step, self.journal) if holds_load else piece
+        return change_log.in_steps(piece, step, self.journal) if holds_load else piece
 
     def dataset(self, name: str) -> Dataset:
         load, options = self._load(), self.journal.options
@@ -127,7 +128,7 @@ class Assembly:
 
     def rows(self) -> Rows:
         assert self.earlier
-        earlier, step = self.earlier, self.earlier.step // SECOND
+        earlier, step = self.earlier, self.earlier.step_seconds
         load = self._load()
         times = [_seconds(earlier, 0), _seconds(earlier, earlier.end - 1)]
         times += load.track.times[[0, -1]].tolist() if load else []
@@ -148,13 +149,15 @@ class Assembly:
         issued = {
             n: own for n, own in issued.items() if n in (*rivals, *tracks) or roles.is_archived(n)
         }
-        if idle := [name for name, track in tracks.items() if roles.is_idle(name, track)]:
-            self.journal.note(f"Left out as remarks, labels or constants: {listed(idle)}.")
-            tracks = {name: track for name, track in tracks.items() if name not in idle}
+        if left_out := [
+            name for name, track in tracks.items() if roles.is_uninformative(name, track)
+        ]:
+            self.journal.note(f"Left out as remarks, labels or constants: {listed(left_out)}.")
+            tracks = {name: track for name, track in tracks.items() if name not in left_out}
         ahead = [t.times[-1] for n, t in tracks.items() if n in rivals or roles.is_known(n)]
         last = min(max([last_load, *ahead]), columns.horizon)
         start, stop = first // DAY_SECONDS, int(last) // DAY_SECONDS + 1
-        check_grid((stop - start) * DAY_SECONDS // step, 1 + len(tracks), _span(first, last))
+        check_grid((stop - start) * DAY_SECONDS // step, 1 + len(tracks), span_text(first, last))
         years = range(date_from_number(start).year, date_from_number(stop - 1).year + 2)
         known_days = self.earlier.calendar if self.earlier else None
         calendar = days_off.calendar_from(calendars, years, self.journal, known_days)
@@ -166,17 +169,14 @@ class Assembly:
         for name, own in issued.items():
             tracks.setdefault(name, own[0].take(np.zeros(0, int)))  # it was never observed
             spread = "hold" if name in rivals else roles.spread(name, own[0])
-            archives[name] = archive_of(forecasts.issues_of(own, step, spread), step * SECOND)
+            issues = forecasts.issues_of(own, step, spread)
+            archives[name] = archive_of(issues, timedelta(seconds=step))
         return Rows(
             date_from_number(start),
             timedelta(seconds=step),
             on_grid(load, grid, "hold") if load else np.full(grid.size, np.nan),
             {n: self._factor(n, track, grid) for n, track in tracks.items() if n not in rivals},
-            {
-                column: on_grid(tracks[column], grid, "hold")
-                for column in rivals
-                if column in tracks
-            },
+            {n: on_grid(tracks[n], grid, "hold") for n in rivals if n in tracks},
             calendar,
             found.meter_reading if found else None,
             self.zone,
@@ -198,7 +198,7 @@ class Assembly:
                 if known
                 else "A past-only factor coarser than an hour stands where its interval ends."
             )
-        kind = "weather" if track.categories and kind in SMOOTH else kind
+        kind = "weather" if track.categories and kind in CONTINUOUS_WEATHER else kind
         values = on_grid(track, grid, self.roles.spread(name, track))
         return Factor(values, known, kind, track.unit, track.categories, pace if known else 1)
 
@@ -212,7 +212,3 @@ def _usual_step(loads: Sequence[Piece]) -> int | None:
 
 def _seconds(data: Dataset, position: int) -> int:
     return int(data.time(position).timestamp())
-
-
-def _span(first: int, last: int) -> str:
-    return f"from {moment(first)} to {moment(last)}"

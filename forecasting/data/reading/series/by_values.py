@@ -4,8 +4,9 @@ Only a column's first rows are judged, so that later data cannot change its role
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -14,20 +15,28 @@ from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.dataset import TEMPERATURES, WEATHER_KINDS
 from forecasting.data.reading.journal import Journal, listed
-from forecasting.data.reading.series import days_off
 from forecasting.data.reading.tables.numbers import Column
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.units import without_unit
-from forecasting.data.reading.vocabulary import ELECTRIC, PLACE, is_understood, says, words
+from forecasting.data.reading.vocabulary import (
+    DAY_MEANINGS,
+    ELECTRIC,
+    PLACE,
+    is_understood,
+    says,
+    words,
+)
 
 ROWS_JUDGED = 336
 MOST_PEERS = 12
-KNOWN_BY_NAME = (*WEATHER_KINDS, "calendar", *days_off.MEANINGS)
+KNOWN_BY_NAME = (*WEATHER_KINDS, "calendar", *DAY_MEANINGS)
 FASTEST_USUAL_WIND = 60  # in any unit of speed
 
 
-def judged(pieces: Sequence[Piece], fixed: Collection[str], journal: Journal) -> list[Piece]:
-    """The pieces with their columns' meanings put right. Those in `fixed` keep theirs."""
+def with_corrected_meanings(
+    pieces: Sequence[Piece], fixed: Collection[str], journal: Journal
+) -> list[Piece]:
+    """Columns in `fixed` keep their meanings."""
     first = {name: piece for piece in reversed(pieces) for name in piece.columns}
     first = {name: first[name] for piece in pieces for name in piece.columns}
     names = [n for n, p in first.items() if n not in fixed and not p.columns[n].categories]
@@ -71,19 +80,14 @@ def _first_rows(name: str, piece: Piece) -> Indices:
 
 def _loads_beside(pieces: Sequence[Piece]) -> dict[Piece, list[Column]]:
     """The columns that are named as loads; if there are none, the first file's unknown ones."""
-    for meanings in (ELECTRIC, ("other",)):
-        found = {
-            piece: loads
-            for piece in pieces
-            if (
-                loads := [
-                    c for c in piece.columns.values() if c.meaning in meanings and not c.categories
-                ]
-            )
-        }
-        if found:
-            return found if meanings == ELECTRIC else dict([next(iter(found.items()))])
-    return {}
+
+    def numeric(meanings: Collection[str]) -> Iterator[tuple[Piece, list[Column]]]:
+        for piece in pieces:
+            columns = [c for c in piece.columns.values() if c.meaning in meanings]
+            if columns := [column for column in columns if not column.categories]:
+                yield piece, columns
+
+    return dict(numeric(ELECTRIC)) or dict(islice(numeric(["other"]), 1))
 
 
 def _is_load(name: str, piece: Piece, peers: Sequence[Column]) -> bool:
@@ -92,7 +96,7 @@ def _is_load(name: str, piece: Piece, peers: Sequence[Column]) -> bool:
     if column.meaning in (*ELECTRIC, "other"):
         return False
     among_places = sum(p.meaning != "load" and p.unit == column.unit for p in peers) > 1
-    if column.meaning not in KNOWN_BY_NAME and not (among_places and _is_proper(name)):
+    if column.meaning not in KNOWN_BY_NAME and not (among_places and _is_proper_name(name)):
         return False
     if column.meaning == "rival":  # it mirrors a load in any case
         return says(PLACE, name)
@@ -102,7 +106,7 @@ def _is_load(name: str, piece: Piece, peers: Sequence[Column]) -> bool:
         return True
     if (
         among_places
-        and _is_proper(name)
+        and _is_proper_name(name)
         and says(PLACE, name)
         and column.meaning not in TEMPERATURES
     ):
@@ -116,7 +120,7 @@ def _is_load(name: str, piece: Piece, peers: Sequence[Column]) -> bool:
     return any(are_twins(peer.values[rows], values, *likeness) for peer in peers[:MOST_PEERS])
 
 
-def _is_proper(name: str) -> bool:
+def _is_proper_name(name: str) -> bool:
     """Capitalised words, one of which tells of no quantity: "Price Road", but not "Spot Price"."""
     proper = without_unit(name)
     is_foreign = any(not is_understood(word) or says(PLACE, word) for word in proper.split())
@@ -124,7 +128,7 @@ def _is_proper(name: str) -> bool:
 
 
 def _cannot_be(meaning: str, values: Array, wall: Indices, has_peers: bool) -> bool:
-    if meaning in days_off.MEANINGS:
+    if meaning in DAY_MEANINGS:
         within_a_day = np.diff(wall // DAY_SECONDS) == 0
         changes = (np.diff(values) != 0)[within_a_day]
         is_restless = len(changes) > 3 and changes.mean() > 0.5

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from forecasting.data.reading.journal import Journal, Question, listed, quoted
-from forecasting.data.reading.series import registers, roles
-from forecasting.data.reading.tables.pieces import Piece
+from forecasting.data.reading.series import load_column, registers
+from forecasting.data.reading.tables.pieces import Piece, observed_columns_in
 from forecasting.data.reading.vocabulary import find_name
 
 
@@ -74,13 +74,13 @@ class LongTable:
 
     def _question(self, doubt: str, option: str) -> Question:
         columns = {name: self.own[name][0].columns[self.load] for name in self.written}
-        answers = {name: roles.described(column) for name, column in columns.items()}
+        answers = {name: load_column.described(column) for name, column in columns.items()}
         if self.flows:
             answers = {
                 name: f"{registers.FLOWS[name.split()[-1]]}: {listed(signs, 4)}"
                 for name, signs in self.flows.items()
             }
-        return Question(doubt, option, answers, roles.first_values(columns))
+        return Question(doubt, option, answers, load_column.first_values(columns))
 
 
 def of_a_wide_table(pieces: Sequence[Piece], loads: Set[str]) -> Callable[[str], list[Piece]]:
@@ -106,16 +106,18 @@ def every_series(
 
     `unread` are the files' columns that neither gave the time nor became numbers.
     """
-    columns = roles.columns_in(piece for piece in pieces if not piece.stamps.issued)
+    columns = observed_columns_in(pieces)
     asked = journal.options.load
-    wide = set(roles.candidates(columns))
+    wide = set(load_column.candidates(columns))
     named = {p.series for p in pieces if p.series and wide & p.columns.keys()}
     loads = [
-        n for n, c in columns.items() if n in wide or (c.is_empty and c.meaning in roles.LIKELIHOOD)
+        n
+        for n, c in columns.items()
+        if n in wide or (c.is_empty and c.meaning in load_column.LIKELIHOOD)
     ]
     loads = [name for name in loads if name not in known]
     if len(named) > 1 or len(wide) < 2 or asked or not loads:
-        table = LongTable(pieces, roles.choose_load(pieces, journal))
+        table = LongTable(pieces, load_column.choose_load(pieces, journal))
         yield from map(table.series, table.names) if table.names else [table.series(None)]
         return
     if factors := [name for name in columns if name not in loads]:

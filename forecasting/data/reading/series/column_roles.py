@@ -6,13 +6,12 @@ from typing import cast, get_args
 
 import numpy as np
 
-from forecasting.data.dataset import WEATHER_KINDS, Dataset, Factor, FactorKind
-from forecasting.data.reading.series import days_off
+from forecasting.data.dataset import CONTINUOUS_WEATHER, WEATHER_KINDS, Dataset, Factor, FactorKind
 from forecasting.data.reading.series.tracks import Spread, Track
 from forecasting.data.reading.times.spacing import FEW
+from forecasting.data.reading.vocabulary import DAY_MEANINGS
 
 KNOWN_KINDS = (*WEATHER_KINDS, "calendar")
-SMOOTH = ("temperature", "dew_point", "humidity", "wind", "solar")
 MOST_CATEGORIES = 100
 
 
@@ -43,7 +42,7 @@ class ColumnRoles:
         return cast(FactorKind, kind if kind in get_args(FactorKind) else "other")
 
     def is_calendar(self, name: str) -> bool:
-        return self.meanings[name] in days_off.MEANINGS and not self.stored(name)
+        return self.meanings[name] in DAY_MEANINGS and not self.stored(name)
 
     def is_known(self, name: str) -> bool:
         if self.choices.known is not None:
@@ -73,7 +72,7 @@ class ColumnRoles:
         slack = 5 if is_sure else 1.25
         return bool(own / slack <= size <= own * slack)
 
-    def is_idle(self, name: str, track: Track) -> bool:
+    def is_uninformative(self, name: str, track: Track) -> bool:
         """It never changes, or is text that is hardly ever the same."""
         labels, values = len(track.categories), track.values
         if self.stored(name) or self.is_known(name):
@@ -90,4 +89,5 @@ class ColumnRoles:
     def spread(self, name: str, track: Track) -> Spread:
         if not self.is_known(name):
             return "last slot"
-        return "interpolate" if self.kind(name) in SMOOTH and not track.categories else "hold"
+        is_continuous = self.kind(name) in CONTINUOUS_WEATHER and not track.categories
+        return "interpolate" if is_continuous else "hold"

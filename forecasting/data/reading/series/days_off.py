@@ -17,7 +17,6 @@ from forecasting.data.reading.journal import Journal, quoted
 from forecasting.data.reading.series.tracks import Track
 from forecasting.data.reading.vocabulary import meaning, words
 
-MEANINGS = ("holiday", "workday", "day_type")
 WORKED = re.compile(
     r"0|no?|false|(non|not|no) .*|normal.*|regular.*|ordinary.*|(work|week|business).?(ing)? ?day"
     r"|work|bridge|werktag|nein|否|非.*|.*工作日|平日|.*[上补調调]班.*|正常"

@@ -13,14 +13,14 @@ from forecasting.data.reading.series import meter
 from forecasting.data.reading.series.column_roles import ColumnRoles
 from forecasting.data.reading.series.load_track import tell_conflicts
 from forecasting.data.reading.series.temperature import Clues, on_one_scale
-from forecasting.data.reading.series.tracks import Track, joined, settled, tracks_in
+from forecasting.data.reading.series.tracks import Track, joined, tracks_in, without_repeats
 from forecasting.data.reading.tables.issue_column import NO_COLUMN
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.spacing import FEW
 from forecasting.data.reading.times.timeline import Timeline
+from forecasting.data.reading.units import TEMPERATURE_SCALES
 
 MOST_DAYS_AHEAD = 366
-SCALES = ("°C", "°F")
 
 
 @dataclass
@@ -42,7 +42,9 @@ class FactorTracks:
         own_pace = roles.is_known(name) and not roles.is_calendar(name)
         if not (parts := tracks_in(self.timelines, name, own_pace=own_pace)):
             return None
-        track, repeats = settled(self._in_one_unit(name, list(parts.values()), self.load_end))
+        track, repeats = without_repeats(
+            self._in_one_unit(name, list(parts.values()), self.load_end)
+        )
         is_ahead = roles.is_known(name) or roles.may_be_rival(name)
         may_be_issues = is_ahead and self.journal.options.issued != NO_COLUMN
         if may_be_issues and repeats.overruled and repeats.within_a_file > 2 * FEW:
@@ -69,7 +71,9 @@ class FactorTracks:
             was, now = ("text", "numbers") if stored.categories else ("numbers", "text")
             raise DataError(f"{quoted(name)} held {was} before, and holds {now} in the new rows.")
         if kind in TEMPERATURES and not any(track.categories for track in tracks):
-            beside = next((t.unit for t in self.found.values() if t.unit in SCALES), None)
+            beside = next(
+                (t.unit for t in self.found.values() if t.unit in TEMPERATURE_SCALES), None
+            )
             before = self._stored_temperatures(name) or self.found.get(name)
             clues = Clues(self.load, history_end, beside, self.zone, before)
             track = on_one_scale(name, tracks, clues, self.journal)
@@ -92,9 +96,9 @@ class FactorTracks:
 
     def _stored_temperatures(self, name: str) -> Track | None:
         data, factor = self.roles.earlier, self.roles.stored(name)
-        if not (data and factor and factor.unit in SCALES):
+        if not (data and factor and factor.unit in TEMPERATURE_SCALES):
             return None
-        seen, step = np.flatnonzero(~np.isnan(factor.values)), int(data.step.total_seconds())
+        seen, step = np.flatnonzero(~np.isnan(factor.values)), data.step_seconds
         times, spans = int(data.time(0).timestamp()) + seen * step, np.full(len(seen), step)
         return Track(times, spans, np.full(len(seen), -1), factor.values[seen], factor.unit)
 

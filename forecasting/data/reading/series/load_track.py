@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from forecasting.core.text import counted
 from forecasting.data.clock import HOUR
 from forecasting.data.dataset import Dataset, MeterReading
 from forecasting.data.reading.journal import Journal, ReadError, listed, moment, quoted
 from forecasting.data.reading.series import meter
-from forecasting.data.reading.series.tracks import Repeats, Track, joined, settled
+from forecasting.data.reading.series.tracks import Repeats, Track, joined, without_repeats
 from forecasting.data.reading.times.spacing import FEW
 from forecasting.data.reading.units import is_energy, unit_named, watts
 
@@ -56,10 +55,10 @@ def load_of(
             instants.append(meter.as_track(earlier.meter_reading, instants[0].spans[0]))
         kind, reading = "cumulative", meter.last_reading(instants)
         tracks = [meter.consumption(instants, journal)]
-    track, repeats = settled(joined(tracks))
+    track, repeats = without_repeats(joined(tracks))
     _tell_repeats(name, repeats, len(track.times), journal)
     track = meter.without_strays(name, track, journal)
-    fixed = earlier.step // timedelta(seconds=1) if earlier else None
+    fixed = earlier.step_seconds if earlier else None
     step = meter.choose_step(track, journal, fixed)
     kind = kind or ("energy" if meter.measures_energy(track) else None)
     if kind in ("energy", "cumulative"):

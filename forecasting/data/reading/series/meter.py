@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
+from forecasting.core.arrays import Array
 from forecasting.core.errors import DataError
 from forecasting.core.text import counted
+from forecasting.data.calendar import datetime_from_seconds
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.dataset import MeterReading
 from forecasting.data.reading.files.limits import MAX_YEARS
 from forecasting.data.reading.journal import Journal, Question, ReadError, moment, quoted
-from forecasting.data.reading.series.tracks import Track, joined, settled
+from forecasting.data.reading.series.tracks import Track, joined, without_repeats
 from forecasting.data.reading.times.spacing import FEW, duration
 from forecasting.data.reading.units import is_energy, watts
 from forecasting.data.reading.vocabulary import REGISTER, says
@@ -53,10 +54,15 @@ def is_cumulative(name: str, track: Track) -> bool:
     return bool(len(rises) > 0.2 * len(changes) and (named or (covers_a_day and not is_ramp)))
 
 
+def mostly_rises(changes: Array) -> bool:
+    """A quick sign of a running reading, from its changes in order of time."""
+    return bool((changes < 0).sum() < 0.02 * (changes > 0).sum())
+
+
 def consumption(tracks: Sequence[Track], journal: Journal) -> Track:
     """What a register gained between readings one step apart. `tracks` are timed by instant."""
     every = joined(tracks)
-    track, _ = settled(every)
+    track, _ = without_repeats(every)
     values = track.values.copy()
     # A reading of zero is a dropout, except at the midnight when a daily counter restarts.
     values[(values == 0) & (track.times % DAY_SECONDS > 0)] = np.nan
@@ -77,8 +83,8 @@ def consumption(tracks: Sequence[Track], journal: Journal) -> Track:
 
 def last_reading(tracks: Sequence[Track]) -> MeterReading | None:
     """Where the gain in a later file's first step starts from."""
-    track, _ = settled(joined(tracks))
-    time = datetime.fromisoformat(moment(track.times[-1]))
+    track, _ = without_repeats(joined(tracks))
+    time = datetime_from_seconds(track.times[-1])
     return MeterReading(time, float(track.values[-1])) if track.values[-1] else None
 
 
@@ -139,12 +145,11 @@ def without_strays(name: str, track: Track, journal: Journal) -> Track:
             times = track.times[side]
             if len(times) * 10 > len(track.times) or times[-1] - times[0] >= DAY_SECONDS:
                 continue
-            day = moment(times[0])[:10]
-            stamp = datetime.fromisoformat(moment(times[0]))
+            stamp = datetime_from_seconds(times[0])
             if not any(start <= stamp < stop for start, stop in journal.options.exclude):
                 raise ReadError(
                     f"{quoted(name)} has a stray date, {moment(times[0])}, far from all the "
-                    f"others. Correct that row, or exclude {day}.",
+                    f"others. Correct that row, or exclude {stamp.date()}.",
                     "exclude",
                 )
             return without_strays(name, track.take(~np.isin(track.times, times)), journal)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.read_options import ReadOptions
+from forecasting.data.reading.series.meter import mostly_rises
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.units import conversion, watts, without_unit
 from forecasting.data.reading.vocabulary import (
@@ -32,7 +33,7 @@ CODES = {"import": r"\b(E\d|A\+)(?!\w)", "export": r"\b(B\d|A-)(?!\w)"}
 Signs = dict[str, int]  # the registers that make up a flow, by their names as series
 
 
-def stacked(piece: Piece, options: ReadOptions) -> list[Piece]:
+def as_series(piece: Piece, options: ReadOptions) -> list[Piece]:
     """Registers that stand side by side as series, where one column alone is not the load."""
     names = [
         n for n, c in piece.columns.items() if direction(n) and not (c.categories or c.is_empty)
@@ -132,8 +133,7 @@ def _take_turns(pieces: Iterable[Piece], load: str) -> bool:
 
 def _is_running(piece: Piece, load: str) -> bool:
     """One running reading less another is no reading at all, so such a meter has no net."""
-    changes = np.diff(piece.columns[load].values[np.argsort(piece.stamps.wall)])
-    return bool((changes < 0).sum() < 0.02 * (changes > 0).sum())
+    return mostly_rises(np.diff(piece.columns[load].values[np.argsort(piece.stamps.wall)]))
 
 
 def _rests_at_night(piece: Piece, load: str) -> bool:

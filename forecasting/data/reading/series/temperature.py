@@ -1,5 +1,6 @@
 """One temperature scale for a column, though its forecast may come in another than its history."""
 
+from calendar import SATURDAY
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Array, Mask
+from forecasting.data.calendar import months, weekdays
 from forecasting.data.cleaning import SENTINELS
 from forecasting.data.clock import DAY_SECONDS, HOUR, is_fixed
 from forecasting.data.countries import place_named
@@ -15,7 +17,7 @@ from forecasting.data.reading.series.tracks import Track, by_file, joined
 from forecasting.data.reading.units import TEMPERATURE_UNITS
 
 CELSIUS, FAHRENHEIT, KELVIN, TENTHS = "°C", "°F", "K", "tenths of a degree"
-OTHER = {CELSIUS: FAHRENHEIT, FAHRENHEIT: CELSIUS}
+OTHER_SCALE = {CELSIUS: FAHRENHEIT, FAHRENHEIT: CELSIUS}
 HOTTEST_CELSIUS = 50
 LEAP = 18  # degrees, as written; weather does not change so much from one reading to the next
 # By month, from January: no city that uses °F has a mean below these.
@@ -38,26 +40,26 @@ def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Jour
     """Each file's readings, and any that run past the load, in the scale of the first."""
     parts = [part for track in tracks for part in by_file(track)]
     unit = clues.stored.unit if clues.stored else _first_scale(name, parts, clues, journal)
-    asked = journal.options.temperature_unit
-    unstated = f"°{asked}" if asked and clues.stored else unit
+    other, asked = OTHER_SCALE[unit], journal.options.temperature_unit
+    unstated = f"°{asked}" if asked and clues.stored else unit  # where nothing shows the scale
     done = [clues.stored] if clues.stored else []
     for part in parts:
         is_first, is_latest = not done, clues.stored or part is parts[-1]
-        history, ahead = _split(part, clues.load_end)
+        history, ahead = _history_and_ahead(part, clues.load_end)
         scale = _evident_scale(history)
         if part.unit in TEMPERATURE_UNITS and (scale, part.unit) != (TENTHS, unit):
             scale = part.unit
-        if is_first and scale in OTHER:
+        if is_first and scale in OTHER_SCALE:
             scale = unit
         elif is_first and scale and not part.unit:
             unstated = scale
         if done and is_latest and part.unit not in TEMPERATURE_UNITS:
             scale = _joining_scale(joined(done), history, unit) or scale
-        if done and scale == OTHER[unit] and _carries_on(joined(done), history, unit):
+        if done and scale == other and _carries_on(joined(done), history, unit):
             scale = unit
             journal.alert(
-                f"The later values of {quoted(name)} are in {OTHER[unit]}, and carry on from the "
-                f"earlier ones, which were taken for {unit}. Are all in {OTHER[unit]}?",
+                f"The later values of {quoted(name)} are in {other}, and carry on from the "
+                f"earlier ones, which were taken for {unit}. Are all in {other}?",
                 "temperature_unit",
             )
         scale = scale or unstated
@@ -68,29 +70,29 @@ def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Jour
     return joined(done[1:] if clues.stored else done)
 
 
-def _split(track: Track, load_end: int) -> tuple[Track, Track]:
+def _history_and_ahead(track: Track, load_end: int) -> tuple[Track, Track]:
     """A forecast may have been typed under the history, in another scale."""
     is_ahead = (track.times >= load_end) & (track.times[0] < load_end)
     return track.take(~is_ahead), track.take(is_ahead)
 
 
 def _first_scale(name: str, parts: Sequence[Track], clues: Clues, journal: Journal) -> str:
-    if parts[0].unit in OTHER:
+    if parts[0].unit in OTHER_SCALE:
         return parts[0].unit
     if asked := journal.options.temperature_unit:
         return f"°{asked}"
-    first = _split(parts[0], clues.load_end)[0]
+    first = _history_and_ahead(parts[0], clues.load_end)[0]
     if parts[0].unit == KELVIN or (unit := _evident_scale(first)) in (KELVIN, TENTHS):
         return CELSIUS
-    stating = next((part for part in parts if part.unit in OTHER), None)
-    if not unit and stating and _carries_on(first, stating, OTHER[stating.unit]):
+    stating = next((part for part in parts if part.unit in OTHER_SCALE), None)
+    if not unit and stating and _carries_on(first, stating, OTHER_SCALE[stating.unit]):
         unit = stating.unit
     if not unit:
         alike = joined([part for part in parts if part.unit == parts[0].unit])
-        history = _split(alike, clues.load_end)[0]
-        history = history.take(_real(history.values))
+        history = _history_and_ahead(alike, clues.load_end)[0]
+        history = history.take(_not_markers(history.values))
         unit = _evident_scale(history) if len(parts) > 1 else None
-        unit = (unit if unit in OTHER else None) or clues.beside
+        unit = (unit if unit in OTHER_SCALE else None) or clues.beside
         unit = unit or _scale_of_a_season(name, history, clues, journal)
     journal.note(f"Temperatures without a unit were taken to be in {unit}.", "temperature_unit")
     return unit
@@ -98,7 +100,7 @@ def _first_scale(name: str, parts: Sequence[Track], clues: Clues, journal: Journ
 
 def _evident_scale(track: Track) -> str | None:
     """A cold month in °F looks like °C; a year does not. Tenths swing more than air can."""
-    track = track.take(_real(track.values))
+    track = track.take(_not_markers(track.values))
     if not len(track.times):
         return None
     low, high = np.quantile(track.values, (0.02, 0.98))
@@ -120,8 +122,8 @@ def _scale_of_a_season(name: str, track: Track, clues: Clues, journal: Journal) 
     if not len(track.times) or np.ptp(track.times) < 3 * DAY_SECONDS:
         return CELSIUS
     country, zone, values = journal.options.country, clues.zone, track.values
-    months = track.times.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12
-    by_month = pd.Series(values - COLDEST_FAHRENHEIT[months]).groupby(months).mean()
+    month = months(track.times.astype("datetime64[s]"))
+    by_month = pd.Series(values - COLDEST_FAHRENHEIT[month - 1]).groupby(month).mean()
     is_abroad = (country and place_named(country).country != "US") or (
         zone and not is_fixed(zone) and not zone.startswith(("America/", "US/"))
     )
@@ -134,7 +136,7 @@ def _scale_of_a_season(name: str, track: Track, clues: Clues, journal: Journal) 
     is_too_much = (high - low > 38 or high > 42) and response < 0.3
     if not (is_too_much or (high > 25 and response < -0.4)):
         return CELSIUS
-    in_celsius = " to ".join(f"{(value - 32) / 1.8:.0f}" for value in (low, high))
+    in_celsius = " to ".join(f"{_in_unit(value, FAHRENHEIT, CELSIUS):.0f}" for value in (low, high))
     raise Question(
         f"{quoted(name)} has no unit, and could be in °C or in °F.",
         "temperature_unit",
@@ -152,14 +154,16 @@ def _response(track: Track, load: Track | None) -> float:
         return 0.0
     means = [pd.Series(t.values).groupby(t.times // DAY_SECONDS).mean() for t in (track, load)]
     days = pd.concat(means, axis=1, keys=["air", "load"]).dropna()
-    days = days[(days["air"] > 20) & ((days.index + 3) % 7 < 5)]
+    days = days[
+        (days["air"] > 20) & (weekdays(days.index.to_numpy().astype("datetime64[D]")) < SATURDAY)
+    ]
     is_telling = len(days) >= 5 and (days.std() > 0.01 * days.abs().mean()).all()
     return float(days["air"].corr(days["load"])) if is_telling else 0.0
 
 
-def _seam(old: Track, new: Track) -> tuple[float, float] | None:
+def _values_at_join(old: Track, new: Track) -> tuple[float, float] | None:
     """The readings on each side of where the new ones begin: single ones, or a day's mean."""
-    old, new = old.take(_real(old.values)), new.take(_real(new.values))
+    old, new = old.take(_not_markers(old.values)), new.take(_not_markers(new.values))
     if not len(new.times):
         return None
     start = new.times.min()
@@ -173,27 +177,27 @@ def _seam(old: Track, new: Track) -> tuple[float, float] | None:
 
 def _joining_scale(old: Track, new: Track, unit: str) -> str | None:
     """The scale that closes a leap from the old readings to the new, if there is one."""
-    seam = _seam(old, new)
-    if seam is None or (leap := abs(seam[1] - seam[0])) <= LEAP:
+    join = _values_at_join(old, new)
+    if join is None or (leap := abs(join[1] - join[0])) <= LEAP:
         return None
-    scales = [OTHER[unit]] * bool(unit == CELSIUS or new.values.max() <= HOTTEST_CELSIUS)
+    scales = [OTHER_SCALE[unit]] * bool(unit == CELSIUS or new.values.max() <= HOTTEST_CELSIUS)
     scales += [TENTHS] * (unit == CELSIUS and not (new.values % 1).any())
-    gaps = {scale: abs(_in_unit(seam[1], scale, unit) - seam[0]) for scale in scales}
+    gaps = {scale: abs(_in_unit(join[1], scale, unit) - join[0]) for scale in scales}
     return min((s for s in gaps if gaps[s] < leap / 2), key=lambda s: gaps[s], default=None)
 
 
 def _carries_on(old: Track, new: Track, unit: str) -> bool:
     """Whether the new readings join the old as written, and not once converted into `unit`."""
-    if (seam := _seam(old, new)) is None:
+    if (join := _values_at_join(old, new)) is None:
         return False
-    leap = abs(_in_unit(seam[1], OTHER[unit], unit) - seam[0])
-    return bool(leap > LEAP and abs(seam[1] - seam[0]) < leap / 2)
+    leap = abs(_in_unit(join[1], OTHER_SCALE[unit], unit) - join[0])
+    return bool(leap > LEAP and abs(join[1] - join[0]) < leap / 2)
 
 
 def _converted(name: str, track: Track, scale: str, unit: str, journal: Journal) -> Track:
     values = track.values
     if scale != unit:
-        values = np.where(_real(values), np.round(_in_unit(values, scale, unit), 6), values)
+        values = np.where(_not_markers(values), np.round(_in_unit(values, scale, unit), 6), values)
         journal.alert(f"Values of {quoted(name)} in {scale} were converted to {unit}.")
     return replace(track, values=values, unit=unit)
 
@@ -206,5 +210,5 @@ def _in_unit[Degrees: (float, Array)](degrees: Degrees, scale: str, unit: str) -
     return celsius * 1.8 + 32 if unit == FAHRENHEIT else celsius
 
 
-def _real(values: Array) -> Mask:
+def _not_markers(values: Array) -> Mask:
     return ~np.isin(values, SENTINELS) & (np.abs(values) < 600)

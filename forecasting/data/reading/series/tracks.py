@@ -111,7 +111,7 @@ def joined(tracks: Sequence[Track]) -> Track:
     return Track(times, spans, ranks, values, unit, categories)
 
 
-def settled(track: Track) -> tuple[Track, Repeats]:
+def without_repeats(track: Track) -> tuple[Track, Repeats]:
     """One value for each time: the highest rank wins, and equal ranks are averaged."""
     if (track.times[1:] > track.times[:-1]).all():
         return track, Repeats()
@@ -141,7 +141,7 @@ def on_grid(track: Track, grid: Grid, spread: Spread) -> Array:
     if len(slots) and track.spans.max() > grid.step:
         track, slots = _spread(track, grid, spread)
     if not (slots[1:] > slots[:-1]).all():
-        track, _ = settled(replace(track, times=slots, ranks=track.files))
+        track, _ = without_repeats(replace(track, times=slots, ranks=track.files))
         slots = track.times
     values = np.full(grid.size, np.nan)
     values[slots] = track.values

@@ -16,7 +16,15 @@ from forecasting.data.reading.tables.time_columns import TimeColumns, column_sha
 from forecasting.data.reading.times.dates import DATE, shape_of
 from forecasting.data.reading.times.periods import PERIODS_A_DAY, whole_day
 from forecasting.data.reading.units import unit_in
-from forecasting.data.reading.vocabulary import END, IDENTIFIER, SERIES, meaning, says, words
+from forecasting.data.reading.vocabulary import (
+    DAY_MEANINGS,
+    END,
+    IDENTIFIER,
+    SERIES,
+    meaning,
+    says,
+    words,
+)
 
 COPY = re.compile(r" \(\d+\)$|(?<=\D\d)\.1$|(?<=\d\d)\.1$")  # how a repeated name is told apart
 SLOT = re.compile(
@@ -25,7 +33,7 @@ SLOT = re.compile(
     re.IGNORECASE,
 )
 REPEATED_HOUR = re.compile(r"(?i)^ ?([abx*]|dst|bis|[(\[].{1,3}[)\]])$")
-DAILY_MEANINGS = (*WEATHER_KINDS, "holiday", "workday", "day_type", "calendar", "price", "economy")
+DAILY_MEANINGS = (*WEATHER_KINDS, *DAY_MEANINGS, "calendar", "price", "economy")
 
 Slots = dict[str, str]  # from a column's name to its time of day or its period
 

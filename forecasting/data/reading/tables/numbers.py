@@ -15,6 +15,7 @@ from forecasting.core.text import counted
 from forecasting.data.dataset import TEMPERATURES
 from forecasting.data.reading.files.cells import (
     Cells,
+    Stated,
     Table,
     as_text,
     encoded,
@@ -35,7 +36,7 @@ _PARTS = (
 )
 NUMBER = re.compile(_PARTS)
 PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
-EITHER = r"^-?[1-9]\d{0,2}[.,]\d{3}$"  # the mark may be decimal, or may group thousands
+AMBIGUOUS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"  # the mark may be decimal, or may group thousands
 POINT = r"^-?(\d*|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?$"
 COMMA = r"^-?(\d*|\d{1,3}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?$"
 MARKER = (
@@ -105,7 +106,7 @@ class ColumnReader:
             return None
         if is_text(cells) and (self.table.separator != "," or self.journal.options.decimal):
             dotted = [cell for cell in sample(cells) if "." in cell]
-            if all(re.match(EITHER, cell) for cell in dotted) and (values % 1 > 0).any():
+            if all(re.match(AMBIGUOUS, cell) for cell in dotted) and (values % 1 > 0).any():
                 return None
         return values
 
@@ -178,7 +179,7 @@ class ColumnReader:
 
     def _numbers(self, name: str, digits: Cells) -> Array:
         point, comma = matches(digits, POINT), matches(digits, COMMA)
-        either = matches(digits, EITHER)
+        ambiguous = matches(digits, AMBIGUOUS)
         only_point, only_comma = point & ~comma, comma & ~point
         as_point = _cast(pc.replace_substring(digits, ",", ""), point)
         swapped = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
@@ -189,15 +190,15 @@ class ColumnReader:
         mark = self.journal.options.decimal or _majority(
             int(only_point.sum()), int(only_comma.sum())
         )
-        if mark is None and either.any():
-            clear = as_point[point & ~either]
-            mark = self._table_mark or _nearer(clear, as_point[either], as_comma[either])
-            mark = mark or self._customary_mark(name, digits.filter(either)[0].as_py())
+        if mark is None and ambiguous.any():
+            clear = as_point[point & ~ambiguous]
+            mark = self._table_mark or _nearer(clear, as_point[ambiguous], as_comma[ambiguous])
+            mark = mark or self._customary_mark(name, digits.filter(ambiguous)[0].as_py())
         if mark == "comma":
             self.journal.note("Numbers have a decimal comma.", "decimal")
         elif matches(digits, ",").any():
             self.journal.note("Commas inside numbers mark thousands.", "decimal")
-        return np.where(only_comma | (either & (mark == "comma")), as_comma, as_point)
+        return np.where(only_comma | (ambiguous & (mark == "comma")), as_comma, as_point)
 
     @cached_property
     def _table_mark(self) -> str | None:
@@ -227,6 +228,11 @@ class ColumnReader:
             },
             {name: sample(self.table.columns[name])[:FEW_CELLS]},
         )
+
+
+def unscaled_numbers(table: Table, name: str, journal: Journal) -> Array:
+    """For a column of times, to which no scale that the file states for its load applies."""
+    return ColumnReader(replace(table, stated=Stated()), journal).read(name).values
 
 
 def _cast(digits: Cells, valid: Mask) -> Array:

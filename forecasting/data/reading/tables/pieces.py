@@ -1,7 +1,7 @@
 """Tables into pieces: timed columns of numbers, one piece for each series."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -23,6 +23,7 @@ from forecasting.data.reading.tables.time_columns import TimeColumns
 from forecasting.data.reading.times.stamps import Precedent, Stamps, read_stamps
 from forecasting.data.reading.units import conversion, unit_in, unit_named, watts
 from forecasting.data.reading.vocabulary import (
+    DAY_MEANINGS,
     ELECTRIC,
     IDENTIFIER,
     PLACE,
@@ -53,7 +54,22 @@ class Piece:
         return int(self.stamps.wall.min()), int(self.stamps.wall.max())
 
 
-def alike(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
+def columns_in(pieces: Iterable[Piece]) -> dict[str, Column]:
+    """Each name once, with the first of its columns that holds anything."""
+    columns: dict[str, Column] = {}
+    for piece in pieces:
+        for name, column in piece.columns.items():
+            if name not in columns or columns[name].is_empty:
+                columns[name] = column
+    return columns
+
+
+def observed_columns_in(pieces: Iterable[Piece]) -> dict[str, Column]:
+    """Without those of forecasts that have issue times."""
+    return columns_in(piece for piece in pieces if not piece.stamps.issued)
+
+
+def grouped_by_columns(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
     """Tables with the same columns are read as one, so that each helps to explain the others."""
     groups: dict[object, dict[int, Table]] = defaultdict(dict)
     for rank, table in tables.items():
@@ -65,11 +81,11 @@ def alike(tables: Mapping[int, Table]) -> list[dict[int, Table]]:
 
 
 def pieces_of(
-    tables: Mapping[int, Table], journal: Journal, context: Precedent
+    tables: Mapping[int, Table], journal: Journal, precedent: Precedent
 ) -> tuple[list[Piece], list[str]]:
     """The pieces in tables that are alike, and the names of the columns that gave the time."""
     table, found = _timed(tables, journal)
-    stamps, valid = read_stamps(table, found, journal, context)
+    stamps, valid = read_stamps(table, found, journal, precedent)
     ranks = np.repeat(list(tables), [len(part) for part in tables.values()])
     ranks = (ranks if table.rows is None else ranks[table.rows])[valid]
     ignored = {find_name(name, table.columns) for name in journal.options.ignore}
@@ -80,12 +96,18 @@ def pieces_of(
     table = replace(table, columns=cells)
     keys = series_keys(table, _moments(stamps, ranks), journal.options.series or "")
     reader = ColumnReader(table, journal)
-    idle = [n for n in names if IDENTIFIER.fullmatch(words(n)) or _counts_rows(n, table)]
-    idle = [name for name in idle if not is_measured(table.columns[name])]
-    idle = [n for n in idle if n not in keys and n != find_name(journal.options.load or "", names)]
-    whole = Piece(stamps, ranks, {n: reader.read(n) for n in names if n not in (*keys, *idle)})
-    if idle:
-        journal.note(f"Left out as identifiers: {listed(idle)}.")
+    identifiers = [n for n in names if IDENTIFIER.fullmatch(words(n)) or _counts_rows(n, table)]
+    identifiers = [name for name in identifiers if not is_measured(table.columns[name])]
+    identifiers = [
+        n
+        for n in identifiers
+        if n not in keys and n != find_name(journal.options.load or "", names)
+    ]
+    whole = Piece(
+        stamps, ranks, {n: reader.read(n) for n in names if n not in (*keys, *identifiers)}
+    )
+    if identifiers:
+        journal.note(f"Left out as identifiers: {listed(identifiers)}.")
     if repeats := [
         name for name in found.spare if name not in (found.zone, stamps.issued and found.issued)
     ]:
@@ -200,7 +222,7 @@ def sheets_as_series(pieces: list[Piece], origins: Mapping[int, Origin]) -> list
             spans = pd.Series(piece.stamps.wall).groupby(piece.ranks).agg(["min", "max"])
             for rank, first, last in spans.itertuples():
                 for name in list(piece.columns)[:COLUMNS_COMPARED]:
-                    if meaning(name) not in ("holiday", "workday", "day_type"):
+                    if meaning(name) not in DAY_MEANINGS:
                         extents[origins[rank].container, words(name)].append((first, last, rank))
     apart: set[int] = set()
     for found in extents.values():

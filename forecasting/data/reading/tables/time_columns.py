@@ -9,7 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.data.clock import offset_named
-from forecasting.data.reading.files.cells import Cells, Table, is_measured, is_text, sample
+from forecasting.data.reading.files.cells import (
+    Cells,
+    Table,
+    is_measured,
+    is_text,
+    sample,
+    without_zone,
+)
 from forecasting.data.reading.journal import Journal, NoTable, Question, listed
 from forecasting.data.reading.tables.issue_column import issue_column
 from forecasting.data.reading.times.dates import SHORT_NUMBER, read_counts, shape_of, time_of_day
@@ -85,22 +92,17 @@ def find_time(table: Table, journal: Journal) -> TimeColumns:
 
 
 def column_shape(cells: Cells) -> str | None:
-    """ "datetime", "date" or "clock", if most of the cells are."""
+    """What most of the cells hold: a "datetime", a "date", a "clock" or none of them."""
     if not pa.types.is_timestamp(cells.type):
         ends = (cells[at].as_py() for at in (0, len(cells) // 2, -1) if len(cells))
         if all(cell is not None and SHORT_NUMBER.fullmatch(str(cell)) for cell in ends):
             return None
-    shapes = Counter(map(shape_of, sample(_wall(cells))))
+    shapes = Counter(map(shape_of, sample(without_zone(cells))))
     if shapes[None] * 2 >= shapes.total():
         return None
     if shapes["clock"] * 2 > shapes.total():
         return "clock"
     return "datetime" if shapes["datetime"] else "date"
-
-
-def _wall(cells: Cells) -> Cells:
-    is_aware = pa.types.is_timestamp(cells.type) and cells.type.tz
-    return pa.array(cells.to_pandas().dt.tz_localize(None)) if is_aware else cells
 
 
 def _date(
@@ -132,7 +134,7 @@ def _date(
     best = max(dated, key=merit, default=None)
     if best and (merit(best)[0] or not apart):
         # A local midnight written in UTC takes one time of day in winter and another in summer.
-        fixed = beside and len(set(map(time_of_day, sample(_wall(table.columns[best]))))) < 3
+        fixed = beside and len(set(map(time_of_day, sample(without_zone(table.columns[best]))))) < 3
         return TimeColumns(best, has_clock=shapes[best] == "datetime" and not fixed)
     if apart:
         return TimeColumns(parts=apart)
@@ -166,7 +168,9 @@ def _times_of_entry(table: Table, dated: dict[str, str], *, has_clock: bool) -> 
     if len(dated) < 2:
         return set()
     counts = {name: pc.count_distinct(table.columns[name]).as_py() for name in dated}
-    clocks = {name: list(map(time_of_day, sample(_wall(table.columns[name])))) for name in dated}
+    clocks = {
+        name: list(map(time_of_day, sample(without_zone(table.columns[name])))) for name in dated
+    }
     odd = {name for name in dated if np.mean(np.array(clocks[name]) % 300 > 0) > 0.5}
     days = max((counts[name] for name in dated if dated[name] == "date"), default=0)
     finest = max((counts[name] for name in dated if name not in odd), default=0)

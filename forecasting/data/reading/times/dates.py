@@ -23,6 +23,7 @@ from forecasting.data.reading.files.cells import (
     is_text,
     looked_up,
     sample,
+    without_zone,
 )
 from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, quoted
 from forecasting.data.reading.vocabulary import words
@@ -55,7 +56,7 @@ CLOCK = re.compile(
     r" ?(?P<meridiem>[ap]\.? ?m\.?)? ?"
     r"(?P<zone>(?:UTC|GMT)? ?[-+]\d\d?(?::?\d\d)?|[a-z]{1,5}|\*)?(?: ?[(\[].*[)\]]| [a-z]{3,5})?"
 )
-# What follows the start of "from - to". A bare "-05:00" may instead be an offset: see `_until`.
+# What follows the start of "from - to". A bare "-05:00" is not here, as it may be an offset.
 UNTIL = r"(?: +(?:-|to|bis) +| ?[–—~至] ?|/\d{4}-).*$"
 NO_DAY = r"^(1899-12-3[01]|1900-01-01)[ T]"  # what programs put before a time without a date
 # The two commonest kinds of cell, which need no closer look.
@@ -86,7 +87,7 @@ def shape_of(cell: str) -> str | None:
         return "datetime" if iso["clock"].strip("0:") else "date"
     found = re.match(SPLIT, cell)
     if found is None:
-        start = re.sub(_until([cell], dated=False) or "$", "", cell)
+        start = re.sub(_interval_end_pattern([cell], dated=False) or "$", "", cell)
         marked = re.search(r"(?i):\d\d|\d ?[ap]\.?m|\d[时時点]|\dh\d\d|^\d\d? ?- ?\d\d?$", cell)
         return "clock" if marked and not np.isnan(_clock(start)[0]) else None
     if all(np.isnan(_day(found["date"], order)) for order in ORDERS):
@@ -101,14 +102,14 @@ def time_of_day(cell: str) -> float:
     if found is None:
         return np.nan
     rest = _rest(found["before"], found["after"])
-    return _clock(re.sub(_until([cell], dated=True) or "$", "", rest))[0]
+    return _clock(re.sub(_interval_end_pattern([cell], dated=True) or "$", "", rest))[0]
 
 
 def read_clocks(cells: Cells) -> Moments:
     """A column of times of day."""
     text = pc.replace_substring_regex(as_text(cells), NO_DAY, "")
     codes, distinct = encoded(text)
-    until = _until(distinct[:60], dated=False)
+    until = _interval_end_pattern(distinct[:60], dated=False)
     clock, offsets = _clocks([re.sub(until or "$", "", cell) for cell in distinct], codes)
     return Moments(np.zeros(len(text)), clock, offsets, is_interval=bool(until))
 
@@ -130,25 +131,25 @@ def read_dates(cells: Cells, journal: Journal, nearby: Array) -> Moments:
         with suppress(pa.ArrowInvalid):
             cells = cells.cast(pa.timestamp("s"))
     if pa.types.is_timestamp(cells.type):
-        return _typed(cells)
+        return _from_timestamps(cells)
     text = as_text(cells)
-    until = _until(sample(text), dated=True)
+    until = _interval_end_pattern(sample(text), dated=True)
     if until:
         text = pc.replace_substring_regex(text, until, "")
-    (date_codes, dates), (clock_codes, clocks) = _halves(text)
+    (date_codes, dates), (clock_codes, clocks) = _dates_and_clocks(text)
     days = looked_up(date_codes, _days(dates, journal, nearby) * DAY_SECONDS)
     clock, offsets = _clocks(clocks, clock_codes)
     return Moments(days, clock, offsets, is_interval=bool(until))
 
 
-def _typed(cells: Cells) -> Moments:
+def _from_timestamps(cells: Cells) -> Moments:
     def seconds(stamps: Cells) -> Array:
         per_second = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[stamps.type.unit]
         return np.round(floats(stamps.cast(pa.int64())) / per_second)
 
     if cells.type.tz is None:
         return _from_seconds(seconds(cells))
-    wall = seconds(pa.array(cells.to_pandas().dt.tz_localize(None)))
+    wall = seconds(without_zone(cells))
     zone = cells.type.tz if "/" in cells.type.tz else None
     return _from_seconds(wall, wall - seconds(cells), zone)
 
@@ -158,7 +159,7 @@ def _from_seconds(wall: Array, offsets: Array | None = None, zone: str | None = 
     return Moments(days, wall - days, offsets, zone)
 
 
-def _until(cells: list[str], *, dated: bool) -> str | None:
+def _interval_end_pattern(cells: list[str], *, dated: bool) -> str | None:
     """The pattern that strips the end from these cells, if they are intervals."""
     if sum(bool(re.search(rf"\d.*{UNTIL}", cell)) for cell in cells) * 2 > len(cells):
         return UNTIL
@@ -173,7 +174,9 @@ def _rest(before: str, after: str) -> str:
     return before.strip(", ") + after if ":" in before else after
 
 
-def _halves(text: Cells) -> tuple[tuple[np.ndarray, list[str]], tuple[np.ndarray, list[str]]]:
+def _dates_and_clocks(
+    text: Cells,
+) -> tuple[tuple[np.ndarray, list[str]], tuple[np.ndarray, list[str]]]:
     """The dates and the times of day, each encoded. A split at one character is much the faster."""
     first = (sample(text, 3) or [""])[0]
     gap = "T" if re.match(r"[\d-]+T", first) else " "
@@ -248,12 +251,12 @@ def _day(text: str, order: str, *, swapped: bool = False) -> float:
 
 def _days(dates: list[str], journal: Journal, nearby: Array) -> Array:
     """Of the ways to read these dates, the one that makes the most days follow one another."""
-    open_ = [text for text in dates if re.fullmatch(r"\d\d?[-/.] ?\d\d?[-/.] ?\d+", text)]
-    if not open_:
+    ambiguous = [text for text in dates if re.fullmatch(r"\d\d?[-/.] ?\d\d?[-/.] ?\d+", text)]
+    if not ambiguous:
         return np.array([_day(text, "year-first") for text in dates], dtype=float)
     orders = [journal.options.dates] if journal.options.dates else list(ORDERS)
     # A spreadsheet in another locale swaps day and month where it can, and leaves the rest as text.
-    swaps = (False, True) if len(open_) < len(dates) else (False,)
+    swaps = (False, True) if len(ambiguous) < len(dates) else (False,)
     readings = {
         (order, swapped): np.array([_day(text, order, swapped=swapped) for text in dates], float)
         for swapped in swaps
@@ -271,12 +274,12 @@ def _days(dates: list[str], journal: Journal, nearby: Array) -> Array:
     if order != "year-first" and other is not None:
         for at in np.flatnonzero(np.isnan(days) & ~np.isnan(other))[:1]:
             doubt = f"Most dates are {order}, but {quoted(dates[at])} is not."
-            raise _which_order(doubt, ["day-first", "month-first"], [open_[0], dates[at]])
-    rivals = [o for o, s in best if not s and not np.array_equal(readings[o, s], days, True)]
-    if rivals and not (order == "day-first" and "." in open_[0]):
-        doubt = f"The date {quoted(open_[-1])} can be read in more than one way."
-        raise _which_order(doubt, [order, *rivals], open_[-FEW_CELLS:])
-    journal.note(f"Dates such as {quoted(open_[-1])} are {order}.", "dates")
+            raise _which_order(doubt, ["day-first", "month-first"], [ambiguous[0], dates[at]])
+    other_orders = [o for o, s in best if not s and not np.array_equal(readings[o, s], days, True)]
+    if other_orders and not (order == "day-first" and "." in ambiguous[0]):
+        doubt = f"The date {quoted(ambiguous[-1])} can be read in more than one way."
+        raise _which_order(doubt, [order, *other_orders], ambiguous[-FEW_CELLS:])
+    journal.note(f"Dates such as {quoted(ambiguous[-1])} are {order}.", "dates")
     if swapped:
         journal.alert("A spreadsheet had swapped day and month in some dates; they were put back.")
     return days

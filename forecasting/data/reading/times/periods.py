@@ -1,11 +1,13 @@
 """Hours and settlement periods given by number, on days of 23, 24 and 25 hours."""
 
 import re
+from calendar import FRIDAY, SUNDAY
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array, Mask
+from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.data.calendar import months, weekdays
 from forecasting.data.clock import DAY_SECONDS, HOUR, utc_offsets, wall_clock
 from forecasting.data.reading.files.cells import Cells, as_text, encoded, looked_up
 from forecasting.data.reading.journal import Journal, Question, quoted
@@ -31,7 +33,7 @@ def whole_day(highest: float, counts: tuple[int, ...] = PERIODS_A_DAY) -> int | 
 def period_length(name: str, numbers: Array, journal: Journal, known_step: int | None) -> int:
     highest = np.nanmax(numbers) + (np.nanmin(numbers) == 0)
     step = known_step or 60 * (journal.options.step or 0)
-    if step and highest * step <= DAY_SECONDS + HOUR and known_step:
+    if known_step and highest * step <= DAY_SECONDS + HOUR:
         return step
     count = whole_day(highest, (*PERIODS_A_DAY, 2, 3, 4, 6, 8, 12))
     if count is None and not (step and highest * step <= DAY_SECONDS):
@@ -48,7 +50,7 @@ def period_starts(days: Array, positions: Array, step: int, journal: Journal) ->
     by_day = pd.Series(elapsed + step).groupby(days)
     length = by_day.transform("max").to_numpy()
     odd = np.abs(length - DAY_SECONDS) == HOUR
-    odd[odd] = _may_change(days[odd]) & (
+    odd[odd] = clocks_may_change(days[odd]) & (
         (length[odd] > DAY_SECONDS) | (days[odd] < np.nanmax(days))
     )
     odd &= ~np.isnan(elapsed)
@@ -71,15 +73,16 @@ def period_starts(days: Array, positions: Array, step: int, journal: Journal) ->
     return clock
 
 
-def _may_change(days: Array) -> Mask:
-    dates = pd.DatetimeIndex(days.astype("datetime64[s]"))
-    return np.asarray(dates.month.isin(CHANGE_MONTHS) & (dates.day_of_week >= 4))
+def clocks_may_change(seconds: Array | Indices) -> Mask:
+    """Whether each moment lies on a weekend, Friday included, in spring or autumn."""
+    dates = seconds.astype("datetime64[s]")
+    return np.isin(months(dates), CHANGE_MONTHS) & (weekdays(dates) >= FRIDAY)
 
 
 def _skips_an_hour(days: Array, elapsed: Array, step: int) -> bool:
     """A spring day that reaches 24:00 without its third hour shows that labels follow the wall."""
     for day in np.unique(days[(elapsed == DAY_SECONDS - step) & ~np.isnan(days)]):
-        if (day // DAY_SECONDS + 3) % 7 == 6 and _may_change(np.array([day]))[0]:
+        if weekdays(day.astype("datetime64[s]")) == SUNDAY and clocks_may_change(day):
             absent = np.setdiff1d(np.arange(0, DAY_SECONDS, step), elapsed[days == day])
             if len(absent) * step == HOUR and absent[-1] < 3 * HOUR:
                 return True

@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 import pyarrow.compute as pc
 
-from forecasting.core.arrays import Array, Indices, Mask
+from forecasting.core.arrays import Array, Indices, Mask, latest_true
 from forecasting.core.text import counted
 from forecasting.data.archive import LONGEST_LEAD
 from forecasting.data.clock import DAY_SECONDS, HOUR, offset_named
@@ -20,7 +20,7 @@ from forecasting.data.reading.files.cells import (
     sample,
 )
 from forecasting.data.reading.journal import FEW_CELLS, Journal, Question, ReadError, quoted
-from forecasting.data.reading.tables.numbers import ColumnReader
+from forecasting.data.reading.tables.numbers import ColumnReader, unscaled_numbers
 from forecasting.data.reading.tables.time_columns import TimeColumns, column_shape
 from forecasting.data.reading.times import periods
 from forecasting.data.reading.times.dates import (
@@ -48,6 +48,13 @@ class Stamps:
     stated: Stated = field(default_factory=Stated)  # outside the table; the options overrule it
     issued: Self | None = None  # for a forecast, when each row was made
 
+    @property
+    def elapsed(self) -> Indices:
+        """The stamps less any offsets, so that their differences are real time."""
+        if self.offsets is None:
+            return self.wall
+        return self.wall - np.nan_to_num(self.offsets).astype(np.int64)
+
     def take(self, rows: Indices | Mask | slice) -> Self:
         offsets = None if self.offsets is None else self.offsets[rows]
         issued = self.issued and self.issued.take(rows)
@@ -63,15 +70,12 @@ class Precedent:
 
 
 def read_stamps(
-    table: Table, found: TimeColumns, journal: Journal, context: Precedent
+    table: Table, found: TimeColumns, journal: Journal, precedent: Precedent
 ) -> tuple[Stamps, Mask]:
     """The stamps, and which rows have one."""
-    dates = _dates(table, found, journal, context)
-    stamps, days, clock = (
-        Stamps(np.zeros(0, np.int64), dates.offsets, dates.zone),
-        dates.days,
-        dates.clock,
-    )
+    dates = _dates(table, found, journal, precedent)
+    stamps = Stamps(np.zeros(0, np.int64), dates.offsets, dates.zone)
+    days, clock = dates.days, dates.clock
     if found.clock or found.hour or found.period:
         days = _filled_down(days, table, found)
     if found.clock:
@@ -79,7 +83,7 @@ def read_stamps(
         clock, dates = clocks.clock, replace(dates, is_interval=clocks.is_interval)
         stamps = replace(stamps, offsets=clocks.offsets)
     elif found.hour or found.period:
-        clock, stamps = _numbered(table, found, days, journal, context)
+        clock, stamps = _numbered(table, found, days, journal, precedent)
     if dates.is_interval or found.is_interval:
         stamps = replace(stamps, marks="start", is_certain=True)
     clock = _closing_midnights(days, clock)
@@ -118,10 +122,9 @@ def _with_issue_times(
     return replace(stamps, issued=_with_zone(issued, table, column))
 
 
-def _dates(table: Table, found: TimeColumns, journal: Journal, context: Precedent) -> Moments:
-    numbers = ColumnReader(replace(table, stated=Stated()), journal)
+def _dates(table: Table, found: TimeColumns, journal: Journal, precedent: Precedent) -> Moments:
     if found.date and found.is_count:
-        values = numbers.read(found.date).values
+        values = unscaled_numbers(table, found.date, journal)
         counts = read_counts(
             values + DAYS_TO_1904 * (table.stated.counts_from_1904 & (values < 1e5))
         )
@@ -130,30 +133,29 @@ def _dates(table: Table, found: TimeColumns, journal: Journal, context: Preceden
         journal.note(f"{quoted(found.date)} holds {kind}.")
         return counts
     if found.date:
-        return read_dates(table.columns[found.date], journal, context.days)
+        return read_dates(table.columns[found.date], journal, precedent.days)
     # Year, month and day apart: joined as text, they are read like any other date.
     parts = {part: as_text(table.columns[name]) for part, name in found.parts.items()}
     if "day_of_year" in parts:
         years, ordinal = (periods.numbers_in(parts[part]) for part in ("year", "day_of_year"))
         starts = (np.nan_to_num(years) - 1970).astype("datetime64[Y]").astype("datetime64[s]")
-        days = starts.astype(float) + (ordinal - 1) * DAY_SECONDS + 0 * years
+        days = np.where(np.isnan(years), np.nan, starts.astype(float) + (ordinal - 1) * DAY_SECONDS)
         return Moments(days, np.zeros(len(days)))
     parts["year"] = pc.replace_substring_regex(parts["year"], r"^([0-6]\d)$", r"20\1")
     joined = pc.binary_join_element_wise(parts["year"], parts["month"], parts["day"], "-")
     year_first = Journal(journal.options.changed(dates="year-first"))
-    return read_dates(joined, year_first, context.days)
+    return read_dates(joined, year_first, precedent.days)
 
 
 def _filled_down(days: Array, table: Table, found: TimeColumns) -> Array:
     """A date written once, or in a merged cell, stands for the rows below it."""
     if found.date is None or not table.columns[found.date].null_count:
         return days
-    written = filled(table.columns[found.date])
-    return days[np.maximum.accumulate(np.where(written, np.arange(len(days)), 0))]
+    return days[latest_true(filled(table.columns[found.date]))]
 
 
 def _numbered(
-    table: Table, found: TimeColumns, days: Array, journal: Journal, context: Precedent
+    table: Table, found: TimeColumns, days: Array, journal: Journal, precedent: Precedent
 ) -> tuple[Array, Stamps]:
     """Times of day from numbered hours, from periods, or from hours with minutes or periods."""
     name = found.hour or found.period or ""
@@ -163,7 +165,7 @@ def _numbered(
         return numbers, stamps
     lowest, highest = np.nanmin(numbers), np.nanmax(numbers)
     if not found.hour:
-        step = periods.period_length(name, numbers, journal, context.step)
+        step = periods.period_length(name, numbers, journal, precedent.step)
         journal.note(f"{quoted(name)} numbers periods of {step // 60} minutes from midnight.")
         clock = periods.period_starts(days, numbers - (lowest > 0), step, journal)
         return clock, replace(stamps, marks="start", is_certain=True, step=step)

@@ -1,21 +1,19 @@
 """The time of day, from a column of its own: as text, or as a number such as 930 or 9.5."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.reading.files.cells import (
-    Stated,
     Table,
     sample,
 )
 from forecasting.data.reading.journal import (
     Journal,
 )
-from forecasting.data.reading.tables.numbers import ColumnReader
+from forecasting.data.reading.tables.numbers import unscaled_numbers
 from forecasting.data.reading.times.dates import (
     Moments,
     read_clocks,
@@ -29,9 +27,7 @@ def times_of_day(table: Table, name: str, journal: Journal) -> Moments:
         return read_dates(cells, journal, np.zeros(0))
     if not all(re.fullmatch(r"[\d.,e-]+", cell) for cell in sample(cells)):
         return read_clocks(cells)
-    numbers = (
-        ColumnReader(replace(table, stated=Stated()), Journal(journal.options)).read(name).values
-    )
+    numbers = unscaled_numbers(table, name, Journal(journal.options))
     if np.isnan(numbers).all() or any(re.search(r"\d-", cell) for cell in sample(cells)):
         return read_clocks(cells)
     highest = np.nanmax(numbers)

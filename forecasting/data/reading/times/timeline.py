@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from forecasting.core.arrays import Indices, Mask
 from forecasting.core.text import counted
@@ -14,7 +13,7 @@ from forecasting.data.clock import (
 )
 from forecasting.data.reading.journal import Journal, moment
 from forecasting.data.reading.tables.pieces import Piece
-from forecasting.data.reading.times.periods import CHANGE_MONTHS
+from forecasting.data.reading.times.periods import clocks_may_change
 from forecasting.data.reading.times.spacing import FEW, duration, spans_between
 from forecasting.data.reading.times.zones import on_local_clock
 
@@ -45,9 +44,8 @@ def timeline_of(
 
     A piece that `is_added` to a Dataset is read as that was, so nothing is guessed from its extent.
     """
-    stamps, offsets = piece.stamps, piece.stamps.offsets
-    wall = stamps.wall
-    real = wall if offsets is None else wall - np.nan_to_num(offsets).astype(np.int64)
+    stamps = piece.stamps
+    wall, real = stamps.wall, stamps.elapsed
     is_daily = not (wall % DAY_SECONDS).any()
     is_ending = _is_ending(piece, journal, holds_load=holds_load, is_added=is_added)
     spans = np.empty(len(wall), np.int64)
@@ -92,7 +90,7 @@ def _by_file(ranks: Indices) -> list[slice]:
 
 def _is_ending(piece: Piece, journal: Journal, *, holds_load: bool, is_added: bool) -> bool:
     stamps, said = piece.stamps, journal.options.stamps
-    if stamps.is_certain or (stamps.step and not stamps.marks):  # periods, or states in steps
+    if stamps.is_certain or (stamps.step and not stamps.marks):  # periods, or a change log
         return False
     if said and (holds_load or stamps.marks):
         return said == "end" if holds_load else stamps.marks == "end"
@@ -162,9 +160,7 @@ def _snapped(wall: Indices, spans: Indices) -> tuple[Indices, Mask]:
 
 def _may_be_doubled(times: Indices, repeated: Mask) -> Mask:
     """Whether each repeated stamp lies in the small hours of a weekend when clocks may go back."""
-    stamps = pd.DatetimeIndex((times[repeated] + HOUR).astype("datetime64[s]"))
+    later = times[repeated] + HOUR  # some clocks go back at midnight
     doubled = np.zeros(len(times), bool)
-    doubled[repeated] = (
-        (stamps.hour < 5) & (stamps.day_of_week >= 4) & stamps.month.isin(CHANGE_MONTHS)
-    )
+    doubled[repeated] = (later % DAY_SECONDS < 5 * HOUR) & clocks_may_change(later)
     return doubled

@@ -1,11 +1,13 @@
 """The local zone of a reading, and each file's stamps moved onto its wall clock."""
 
+from calendar import SUNDAY
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from forecasting.core.arrays import Array, Indices
+from forecasting.data.calendar import months, weekdays
 from forecasting.data.clock import (
     DAY_SECONDS,
     HOUR,
@@ -30,7 +32,7 @@ def with_clock(stamps: Stamps, option: str, journal: Journal) -> Stamps:
         zone_named(given)
         return replace(stamps, zone=given)
     clock, place = stamps.stated.clock, stamps.stated.zone
-    if stamps.zone or stamps.offsets is not None or not clock or not _is_timed(stamps):
+    if stamps.zone or stamps.offsets is not None or not clock or not _has_times_of_day(stamps):
         return stamps
     if (clock == LOCAL_STANDARD or is_fixed(clock)) and _shows_a_change(stamps.wall):
         return replace(stamps, zone=place)
@@ -43,7 +45,7 @@ def with_clock(stamps: Stamps, option: str, journal: Journal) -> Stamps:
 def local_zone(loads: Sequence[Stamps], others: Sequence[Stamps], journal: Journal) -> str | None:
     """The zone that was given, or else the one that the load's own stamps show."""
     options = journal.options
-    named = (z for s in loads for z in (s.stated.zone, s.zone) if z and not _is_bare(z))
+    named = (z for s in loads for z in (s.stated.zone, s.zone) if z and not _is_offset(z))
     if zone := options.timezone or next(named, None):
         zone_named(zone)
         return zone
@@ -54,8 +56,8 @@ def local_zone(loads: Sequence[Stamps], others: Sequence[Stamps], journal: Journ
     if zone is None and not aware and (place := _place(others)):
         journal.note(f"The load is taken to be on the clock of its weather, {place}.", "timezone")
         return place
-    timed = [stamps for stamps in (*loads, *others) if _is_timed(stamps)]
-    is_mixed = any(map(_is_utc, timed)) and any(map(_is_plain, timed))
+    timed = [stamps for stamps in (*loads, *others) if _has_times_of_day(stamps)]
+    is_mixed = any(map(_is_utc, timed)) and any(map(_is_naive, timed))
     if (options.weather_timezone and zone is None) or (is_mixed and zone in (None, "UTC")):
         raise _two_clocks(timed)
     return zone
@@ -75,7 +77,7 @@ def zone_of_rows(
     if zone:
         zone_named(zone)
         return zone
-    timed = [stamps for stamps in (*loads, *others) if _is_timed(stamps)]
+    timed = [stamps for stamps in (*loads, *others) if _has_times_of_day(stamps)]
     if any(map(_is_utc, timed)) or options.file_timezone or options.weather_timezone:
         raise _two_clocks(timed)
     return None
@@ -117,12 +119,12 @@ def _place(files: Sequence[Stamps]) -> str | None:
     return zones.pop() if len(zones) == 1 and not any(map(_is_utc, files)) else None
 
 
-def _is_bare(zone: str) -> bool:
+def _is_offset(zone: str) -> bool:
     """It names an offset, and not a place."""
     return zone == LOCAL_STANDARD or is_fixed(zone)
 
 
-def _is_timed(stamps: Stamps) -> bool:
+def _has_times_of_day(stamps: Stamps) -> bool:
     return bool((stamps.wall[:50] % DAY_SECONDS).any() or (stamps.wall % DAY_SECONDS).any())
 
 
@@ -131,7 +133,7 @@ def _is_aware(stamps: Stamps) -> bool:
     return has_offsets or stamps.zone not in (None, LOCAL_STANDARD)
 
 
-def _is_plain(stamps: Stamps) -> bool:
+def _is_naive(stamps: Stamps) -> bool:
     return not stamps.zone and (stamps.offsets is None or bool(np.isnan(stamps.offsets).any()))
 
 
@@ -145,11 +147,10 @@ def _shows_a_change(wall: Indices) -> bool:
     gaps = np.diff(times)
     step = np.median(gaps) if len(gaps) else 0
     odd = times[:-1][(gaps == step + HOUR) | (gaps == 0)]
-    months = odd.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12 + 1
-    at_night = (odd % DAY_SECONDS < 4 * HOUR) & ((odd // DAY_SECONDS + 3) % 7 == 6)
-    return bool(
-        0 < step <= HOUR and (at_night & np.isin(months, CHANGE_MONTHS)).sum() * 2 > len(odd)
-    )
+    dates = odd.astype("datetime64[s]")
+    on_a_change_day = (weekdays(dates) == SUNDAY) & np.isin(months(dates), CHANGE_MONTHS)
+    at_a_change = on_a_change_day & (odd % DAY_SECONDS < 4 * HOUR)
+    return bool(0 < step <= HOUR and at_a_change.sum() * 2 > len(odd))
 
 
 def _two_clocks(files: Sequence[Stamps]) -> Question:

@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from forecasting.core.arrays import Array, Indices
 from forecasting.data.clock import DAY_SECONDS, HOUR
 from forecasting.data.reading.files.limits import check_grid
-from forecasting.data.reading.journal import Journal, moment
+from forecasting.data.reading.journal import Journal, span_text
+from forecasting.data.reading.series.meter import mostly_rises
 from forecasting.data.reading.tables.numbers import Column
 from forecasting.data.reading.tables.pieces import Piece
 from forecasting.data.reading.times.spacing import FEW, duration
@@ -22,19 +23,18 @@ def in_steps(piece: Piece, step: int | None, journal: Journal) -> Piece:
     stamps = piece.stamps
     if stamps.step or stamps.marks or len(stamps.wall) <= WINDOW + 2:
         return piece
-    shift = 0 if stamps.offsets is None else np.nan_to_num(stamps.offsets).astype(np.int64)
-    real = stamps.wall - shift
+    real = stamps.elapsed
     gaps = np.diff(real)
     if (gaps == gaps[0]).all():
         return piece
     order = np.argsort(real, kind="stable")
     times = real[order]
-    if not _is_logged_on_change(np.diff(np.unique(times))):
+    if not _is_logged_on_change(np.unique(times)):
         return piece
     step = step or _fitting_step(times)
     lead = int(stamps.wall[order[0]] - times[0])
     first = (times[0] + lead) // step * step - lead
-    span = f"from {moment(times[0])} to {moment(times[-1])}"
+    span = span_text(times[0], times[-1])
     check_grid(int(times[-1] - first) // step, len(piece.columns), span)
     edges = np.arange(first, times[-1] + step + 1, step)
     held = order[np.maximum(np.searchsorted(times, edges[:-1], "right") - 1, 0)]
@@ -53,8 +53,9 @@ def in_steps(piece: Piece, step: int | None, journal: Journal) -> Piece:
     )
 
 
-def _is_logged_on_change(gaps: Indices) -> bool:
+def _is_logged_on_change(times: Indices) -> bool:
     """For half a day or more, a gap is seldom like its neighbours, and is not just missing rows."""
+    gaps = np.diff(times)
     if len(gaps) < WINDOW + 2:
         return False
     differs = np.abs(np.diff(gaps)) > 0.2 * np.minimum(gaps[1:], gaps[:-1])
@@ -78,7 +79,7 @@ def _stepped(column: Column, times: Indices, edges: Indices) -> Column:
     """A quantity's mean over each step. A label, or a running meter, as it stood at the start."""
     values = column.values
     changes = np.diff(values[~np.isnan(values)])
-    if column.categories or not changes.any() or (changes < 0).sum() < 0.02 * (changes > 0).sum():
+    if column.categories or not changes.any() or mostly_rises(changes):
         rows = np.searchsorted(times, edges[:-1], "right") - 1
         return replace(column, values=np.where(rows >= 0, values[rows], np.nan))
     knots = np.append(times, edges[-1])

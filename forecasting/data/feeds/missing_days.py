@@ -31,7 +31,7 @@ class Wanted(NamedTuple):
     days: int
 
 
-def lacking(
+def missing_days(
     data: Dataset, places: Sequence[Location], held: Sequence[FetchedWeather], today: date
 ) -> list[Wanted]:
     """The most needed first, in case the service stops answering. `today` is in UTC."""
