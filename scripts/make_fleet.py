@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecasting.core.arrays import Array
 from forecasting.data.samples import FLEET_TOTAL, SAMPLES
-from scripts.make_synthetic import HOURS, wander, weather
+from scripts.make_synthetic import HOURS, red_noise, weather
 
 SEED = 2022
 FIRST, LOAD_ENDS, LAST = "2022-03-28", "2022-07-19", "2022-07-21 23:00"
@@ -46,12 +46,12 @@ FEEDERS = {
 
 
 def loads(rng: np.random.Generator, sky: Mapping[str, Array]) -> dict[str, Array]:
-    common, made = wander(rng, 8), {}
+    common, made = red_noise(rng, 8), {}
     for name, (shapes, peak, cooling, solar) in FEEDERS.items():
         workday, weekend = (np.interp(HOURS.hour, range(0, 24, 3), s, period=24) for s in shapes)
         share = np.where(HOURS.day_of_week < 5, workday, weekend)
         share = share + cooling * np.maximum(sky["temperature"] - 22, 0)
-        noise = 1 + 0.015 * common + 0.025 * wander(rng, 4)
+        noise = 1 + 0.015 * common + 0.025 * red_noise(rng, 4)
         made[name] = (peak * share * noise - solar * sky["solar_radiation"] / 1000).round(3)
     return made
 

@@ -32,7 +32,7 @@ ROOFTOP_SOLAR = 0.2  # MW per W/m²
 NOISE = 18  # MW
 
 
-def wander(rng: np.random.Generator, hours: float) -> Array:
+def red_noise(rng: np.random.Generator, hours: float) -> Array:
     """Noise of unit variance that forgets itself over about this many hours."""
     memory = np.exp(-1 / hours)
     return lfilter([np.sqrt(1 - memory**2)], [1, -memory], rng.standard_normal(len(HOURS)))
@@ -49,15 +49,15 @@ def weather(rng: np.random.Generator) -> dict[str, Array]:
     hour = HOURS.hour.to_numpy()
     year = 2 * np.pi * HOURS.day_of_year.to_numpy() / 365.25
     afternoon = np.cos(2 * np.pi * (hour - 15) / 24)
-    cloud = 1 / (1 + np.exp(-1.5 * wander(rng, 20)))
+    cloud = 1 / (1 + np.exp(-1.5 * red_noise(rng, 20)))
     latitude, declination = np.radians(36), np.radians(-23.44) * np.cos(year + 0.17)
     sun = np.sin(latitude) * np.sin(declination)
     sun += np.cos(latitude) * np.cos(declination) * np.cos(2 * np.pi * (hour - 11.5) / 24)
-    spells = pd.Series(wander(rng, 80)).ewm(span=8).mean().to_numpy()
+    spells = pd.Series(red_noise(rng, 80)).ewm(span=8).mean().to_numpy()
     return {
         "temperature": 16 - 11 * np.cos(year - 0.35) + (5 - 2 * cloud) * afternoon + 3.5 * spells,
-        "humidity": np.clip(52 + 16 * cloud - 9 * afternoon + 11 * wander(rng, 40), 8, 100),
-        "wind_speed": 2.8 * np.hypot(wander(rng, 30), wander(rng, 30)),
+        "humidity": np.clip(52 + 16 * cloud - 9 * afternoon + 11 * red_noise(rng, 40), 8, 100),
+        "wind_speed": 2.8 * np.hypot(red_noise(rng, 30), red_noise(rng, 30)),
         "solar_radiation": 1000 * np.maximum(sun, 0) * (1 - 0.75 * cloud),
     }
 
@@ -76,9 +76,9 @@ def synthetic() -> pd.DataFrame:
         + COOLING * np.maximum(table["temperature"] - COOLING_ABOVE, 0)
         + HUMIDITY * (table["humidity"] - 60)
         - ROOFTOP_SOLAR * table["solar_radiation"]
-        + NOISE * wander(rng, 3)
+        + NOISE * red_noise(rng, 3)
     )
-    table["price"] = 45 * np.exp((table["load"] - 2200) / 1200 + 0.15 * wander(rng, 12))
+    table["price"] = 45 * np.exp((table["load"] - 2200) / 1200 + 0.15 * red_noise(rng, 12))
     for copy, original in PLANTED.copies.items():
         noisy = table[original] + rng.normal(0, 0.1 * table[original].std(), len(HOURS))
         table[copy] = noisy.clip(table[original].min(), table[original].max())

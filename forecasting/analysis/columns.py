@@ -21,10 +21,20 @@ def standardised(table: Array) -> Array:
 
 def min_max(table: Array) -> Array:
     """Each column on [0, 1]; a constant one is 0."""
-    return (table - table.min(axis=0)) / np.where(varying(table), np.ptp(table, axis=0), np.inf)
+    return min_max_like(table, table)
+
+
+def min_max_like(table: Array, seen: Array) -> Array:
+    """Each column scaled so that its values in `seen` fill [0, 1]."""
+    return (table - seen.min(axis=0)) / np.where(varying(seen), np.ptp(seen, axis=0), np.inf)
 
 
 def correlations(table: Array) -> Array:
     """Pearson's r between columns; a constant column has 0 with all, itself included."""
     scores = standardised(table)
     return scores.T @ scores / len(table)
+
+
+def correlations_with(target: Array, table: Array) -> Array:
+    """Each column's r with the target."""
+    return correlations(np.column_stack([target, table]))[0, 1:]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 import numpy as np
@@ -97,7 +98,7 @@ class PairDistances:
         self._nearest = np.argsort(self.distances, axis=1)
         pairs = self.distances[np.triu(self.distances > 0)]
         self._pairs = np.sort(pairs) if len(pairs) else np.ones(1)
-        self._indices: dict[float, float] = {}  # a search asks for its floor again and again
+        self._bonferroni_at: dict[float, float] = {}  # a search asks for its floor again and again
 
     def graph(self, percentile: float) -> DecisionGraph:
         """rho_i = sum_{j != i} exp(-(d_ij / dc)^2), or the number of j with d_ij < dc.
@@ -125,9 +126,9 @@ class PairDistances:
 
     def inequality(self, percentiles: Array) -> Array:
         """The Bonferroni index of gamma at each cut-off."""
-        for percentile in set(percentiles) - self._indices.keys():
-            self._indices[percentile] = bonferroni(self.graph(percentile).gamma)
-        return np.array([self._indices[percentile] for percentile in percentiles])
+        for percentile in set(percentiles) - self._bonferroni_at.keys():
+            self._bonferroni_at[percentile] = bonferroni(self.graph(percentile).gamma)
+        return np.array([self._bonferroni_at[percentile] for percentile in percentiles])
 
     def best_percentile(self, seed: int) -> float:
         """The cut-off at which the improved bee colony finds gamma most unequal."""
@@ -162,18 +163,18 @@ def density_peaks(
     if len(points) < 2:
         raise HistoryError("Clustering needs at least two rows.")
     graphed = sample_rows(len(points), seed)
-    landscape = PairDistances(points[graphed], settings.kernel)
-    percentile = settings.cutoff or landscape.best_percentile(seed)
-    graph = landscape.graph(percentile)
+    pairs = PairDistances(points[graphed], settings.kernel)
+    percentile = settings.cutoff or pairs.best_percentile(seed)
+    graph = pairs.graph(percentile)
     peaks = np.lexsort((-graph.separation, -graph.gamma))
     if len(centres):
         peaks = peaks[np.isin(graphed[peaks], centres)]
     else:
-        count = settings.count or _count_peaks(graph.gamma[peaks], landscape.distances, peaks)
+        count = settings.count or _count_peaks(graph.gamma[peaks], pairs.distances, peaks)
         peaks = peaks[: max(min(count, np.count_nonzero(graph.separation)), 1)]
-    labels = _follow_parents(graph, peaks, landscape.distances)
+    labels = _follow_parents(graph, peaks, pairs.distances)
     if len(graphed) < len(points):
-        blocks = np.array_split(points, -(-len(points) // MOST_POINTS))
+        blocks = np.array_split(points, ceil(len(points) / MOST_POINTS))
         nearest = [_distances(block, points[graphed]).argmin(axis=1) for block in blocks]
         labels = labels[np.concatenate(nearest)]
     labels, rows = _merge_small(labels, graphed[peaks], points, settings.smallest)

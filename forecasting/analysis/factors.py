@@ -120,11 +120,13 @@ def _columns(
     columns: dict[str, Array] = {}
     sources: dict[str, str] = {}
     factors = sorted(view.factors.items(), key=lambda item: not item[1].known_ahead)[:MOST_COLUMNS]
-    thermometer = next((name for name, factor in factors if factor.kind == "temperature"), None)
+    first_temperature = next(
+        (name for name, factor in factors if factor.kind == "temperature"), None
+    )
     for source, factor in factors:
         lag, suffix = (0, "") if factor.known_ahead else (1, ", day before")
         found = {source: before(factor.values, lag)}
-        if derived and source == thermometer:
+        if derived and source == first_temperature:
             found = _from_temperature(before(factor.celsius, lag)) | found
         for stem, values in found.items():
             name = stem + suffix

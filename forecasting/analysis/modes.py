@@ -8,7 +8,7 @@ import numpy as np
 
 from forecasting.analysis.vmd import TOLERANCE, Decomposition, VmdSettings, vmd
 from forecasting.core.arrays import Array
-from forecasting.core.errors import HistoryError, MissingExtraError
+from forecasting.core.errors import HistoryError
 from forecasting.core.progress import Progress, silent
 from forecasting.data.dataset import Dataset
 
@@ -113,10 +113,7 @@ def edge(signal: Array, settings: VmdSettings, mode: int, slots: int) -> Edge:
 
 def race_vmdpy(signal: Array, settings: VmdSettings, progress: Progress = silent) -> Race:
     """Run vmdpy to its own stop, then our VMD for the same passes, timing both in CPU seconds."""
-    try:
-        from vmdpy import VMD
-    except ImportError:
-        raise MissingExtraError("This comparison needs vmdpy: pip install vmdpy") from None
+    from vmdpy import VMD
 
     progress(0)
     signal = signal[-VMDPY_MOST_VALUES:]

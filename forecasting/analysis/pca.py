@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from forecasting.analysis.columns import correlations, spreads, varying
+from forecasting.analysis.columns import correlations_with, spreads, varying
 from forecasting.core.arrays import Array
 from forecasting.core.settings import Settings, setting
 
@@ -52,7 +52,7 @@ class Components:
 
         PCA never sees the target, so this can differ entirely from `shares`.
         """
-        return correlations(np.column_stack([target, self.scores(table)]))[0, 1:] ** 2
+        return correlations_with(target, self.scores(table)) ** 2
 
 
 def pca(table: Array, settings: PcaSettings) -> Components:

@@ -8,7 +8,6 @@ import numpy as np
 
 from forecasting.analysis.columns import correlations, varying
 from forecasting.core.arrays import Array, Indices, Mask
-from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
 from forecasting.optimizers.bees import ImprovedBeeColony
 from forecasting.optimizers.binary import minimize_mask
@@ -78,21 +77,12 @@ def penalties(masks: Mask, similarity: Array, settings: SubsetSettings) -> Array
     return settings.redundancy * redundancy + settings.size * kept / len(similarity)
 
 
-def subset(
-    table: Array,
-    target: Array,
-    settings: SubsetSettings,
-    *,
-    seed: int = 0,
-    progress: Progress = silent,
-) -> Subset:
+def subset(table: Array, target: Array, settings: SubsetSettings, *, seed: int = 0) -> Subset:
     """Search the subsets of the columns of `table` (Di et al.). At least one is kept.
 
     Constant columns are left out, unless there are no others.
     """
     candidates = np.flatnonzero(varying(table)) if varying(table).any() else np.zeros(1, int)
     objective = subset_objective(table[:, candidates], target, settings)
-    best = minimize_mask(
-        settings.optimizer, objective, len(candidates), seed=seed, progress=progress
-    )
+    best = minimize_mask(settings.optimizer, objective, len(candidates), seed=seed)
     return Subset(candidates[best.x > 0], best.cost, best.curve)

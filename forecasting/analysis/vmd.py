@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.core.errors import DataError, SettingError
-from forecasting.core.progress import Progress, silent
 from forecasting.core.settings import Settings, setting
 
 TOLERANCE = 1e-7
@@ -105,7 +104,6 @@ def trailing_groups(
     *,
     window: int,
     keep: int,
-    progress: Progress = silent,
 ) -> Array:
     """Causal VMD: decompose the `window` values before each origin, each window on its own.
 
@@ -118,7 +116,6 @@ def trailing_groups(
     groups = np.empty((len(origins), membership[-1] + 1, keep))
     batch = max(BATCH_VALUES // window, 1)
     for start in range(0, len(origins), batch):
-        progress(start / len(origins), "Decomposing")
         rows = windows[origins[start : start + batch] - window]
         modes, *_ = _decompose(
             rows, settings.modes, settings.alpha, settings.tau, TOLERANCE, ITERATIONS

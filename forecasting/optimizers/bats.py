@@ -37,13 +37,13 @@ class Bats(Optimizer):
         loudness, pulse = np.full(size, self.loudness), np.full(size, self.pulse_rate)
         yield Swarm(bats)
         while True:
-            frequency, call, ear = arena.rng.random((3, size))
+            frequency, pulse_draw, loudness_draw = arena.rng.random((3, size))
             velocities += (bats - arena.best) * (self.top_frequency * frequency)[:, None]
-            walking, stride = call > pulse, self.walk * loudness.sum() / size
+            walking, stride = pulse_draw > pulse, self.walk * loudness.sum() / size
             walks = arena.best + arena.rng.uniform(-stride, stride, bats.shape)
             tried = np.where(walking[:, None], walks, bats + velocities)
             tried_costs = arena.score(tried)
-            taken = ((tried_costs < costs) & (ear < loudness)).nonzero()[0]
+            taken = ((tried_costs < costs) & (loudness_draw < loudness)).nonzero()[0]
             if len(taken):
                 bats[taken], costs[taken] = tried[taken], tried_costs[taken]
                 loudness[taken] *= self.quietening

@@ -1,5 +1,7 @@
 """How a bee moves when its position is a mask (Di et al., improved ABC and IDPC-MKELM)."""
 
+from math import ceil
+
 import numpy as np
 
 from forecasting.core.arrays import Array, Mask
@@ -7,7 +9,7 @@ from forecasting.core.arrays import Array, Mask
 
 def places_to_copy(rng: np.random.Generator, count: int, size: int, many: bool = True) -> Mask:
     """For each of `count` masks, K random places, with K uniform on 1..ceil(size/3), or 1."""
-    how_many = rng.integers(1, -(-size // 3) + 1, (count, 1)) if many else 1
+    how_many = rng.integers(1, ceil(size / 3) + 1, (count, 1)) if many else 1
     return rng.random((count, size)).argsort(axis=1) < how_many
 
 

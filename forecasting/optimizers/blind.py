@@ -1,4 +1,4 @@
-"""Searches that learn nothing as they go: the yardsticks for the swarms."""
+"""Searches that learn nothing as they go: the baselines for the swarms."""
 
 from collections.abc import Iterator
 from math import prod

@@ -37,8 +37,8 @@ class Fireflies(Optimizer):
             brighter = costs < costs[:, None]
             attraction = np.exp(-self.absorption / dimensions * squared_distances(flies)) * brighter
             weights, kept = successive_moves(attraction)
-            shake = jitter * np.sqrt((kept * kept * brighter).sum(axis=1, keepdims=True))
-            flies = weights @ flies + shake * (arena.scatter(size) - 0.5)
+            step_width = jitter * np.sqrt((kept * kept * brighter).sum(axis=1, keepdims=True))
+            flies = weights @ flies + step_width * (arena.scatter(size) - 0.5)
             jitter *= self.cooling
 
 

@@ -16,7 +16,7 @@ from forecasting.optimizers.base import (
     squared_distances,
 )
 
-FIRST_GLOW = 5.0
+FIRST_LUCIFERIN = 5.0
 GAIN = 0.6  # gamma scales every worm's glow alike, so it changes no move and is not a setting
 
 
@@ -46,7 +46,7 @@ class Glowworms(Optimizer):
     def swarms(self, arena: Arena) -> Iterator[Swarm]:
         diagonal = np.sqrt(len(arena.space))
         worms = arena.scatter(self.population)
-        glow = np.full(self.population, FIRST_GLOW)
+        glow = np.full(self.population, FIRST_LUCIFERIN)
         radii = np.full(self.population, self.sight * diagonal)
         while True:
             glow = luciferin(glow, fitness(arena.score(worms)), decay=self.decay)

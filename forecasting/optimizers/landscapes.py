@@ -1,6 +1,6 @@
 """Standard test functions, each with its minimum of 0 moved off the centre of the box.
 
-A minimum at the centre would flatter rules that are drawn to the origin, as grey wolves are.
+A minimum at the centre would favour rules that are drawn to the origin, as grey wolves are.
 """
 
 from dataclasses import dataclass

@@ -15,7 +15,7 @@ from forecasting.optimizers.space import Space
 from forecasting.papers.problems import Problem
 
 MOST_FRAMES = 101
-QUICK_MOVES = 2000  # iterations on a test function that take about a slider's patience
+QUICK_MOVES = 2000  # iterations on a test function that can follow a slider
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +28,10 @@ class Replay:
 
 def entrants(kind: str, chosen: Optimizer, rivals: Sequence[str]) -> dict[str, Optimizer]:
     """The chosen optimiser, its defaults if it has left them, the rivals and random search."""
-    field = {title(each): OPTIMIZERS[each]() for each in (kind, *rivals, "random")}
+    defaults = {title(each): OPTIMIZERS[each]() for each in (kind, *rivals, "random")}
     if chosen == OPTIMIZERS[kind]():
-        return field
-    return {f"{title(kind)}, as set": chosen} | field
+        return defaults
+    return {f"{title(kind)}, as set": chosen} | defaults
 
 
 def is_quick(problem: Problem, optimizer: Optimizer, evaluations: int) -> bool:

@@ -56,16 +56,16 @@ class SearchResult:
 
 def tune(problem: Problem, setup: Setup, *, progress: Progress = silent) -> SearchResult:
     """Each progress carries the convergence so far."""
-    case, budget, course = problem.case(), setup.effort.budget, []
+    case, budget, convergence = problem.case(), setup.effort.budget, []
     for state in search(
         setup.optimizer, case.objective, case.space, seed=setup.effort.seed, evaluations=budget
     ):
-        course.append((state.evaluations, state.best_cost))
-        progress(state.evaluations / budget, "", course)
+        convergence.append((state.evaluations, state.best_cost))
+        progress(state.evaluations / budget, "", convergence)
     best = case.space.decode(state.best)
-    return SearchResult(np.array(course), case.tuned(best), case.forecast(best))
+    return SearchResult(np.array(convergence), case.tuned(best), case.forecast(best))
 
 
 def untuned(problem: Problem, *, progress: Progress = silent) -> SearchResult:
-    """The yardstick: the learner's own defaults, with every feature."""
+    """The baseline: the learner's own defaults, with every feature."""
     return SearchResult(np.empty((0, 2)), {}, problem.case().forecast(None))

@@ -16,7 +16,7 @@ from forecasting.papers.experiment import Material, Paper, Reading, Results, Tri
 from forecasting.papers.scoring import FLAT_LINE, Forecasts
 from forecasting.papers.tasks import Task
 
-TRAIN_DAYS, TEST_DAYS, LEAD_DAYS = 25, 6, 8
+TRAIN_DAYS, TEST_DAYS, WARM_UP_DAYS = 25, 6, 8
 DAYS = TRAIN_DAYS + TEST_DAYS
 COMFORT = 18.0  # °C; the subset's objective is linear, so it is offered degrees on either side
 INPUTS = {
@@ -104,7 +104,7 @@ def prepare(data: Dataset) -> Material:
         f"Hourly load, {spans}: in each span {TRAIN_DAYS} days train and {TEST_DAYS} test. "
         "All three models get the same row of inputs."
     )
-    return Material(data, protocol, lacking=material.lacking(data, INPUTS))
+    return Material(data, protocol, lacking=material.missing_inputs(data, INPUTS))
 
 
 def run(data: Dataset, trial: Trial) -> Results:
@@ -118,7 +118,9 @@ def inputs(data: Dataset, hours: Indices, *, hour_ahead: bool = False) -> dict[s
     holiday, day_off = data.calendar.is_holiday(dates), data.calendar.is_day_off(dates)
     columns = {f"load {days * 24} h earlier": load[hours - days * slots] for days in (1, 2, 7)}
     if hour_ahead:
-        known = material.as_known(data.admitted, load, int(hours[-1]) + 1 - TEST_DAYS * slots)
+        known = material.filled_causally(
+            data.admitted, load, int(hours[-1]) + 1 - TEST_DAYS * slots
+        )
         columns = {f"load {lag} h earlier": known[hours - lag] for lag in (1, 2, slots)}
     columns |= {"hour sine": np.sin(angle), "hour cosine": np.cos(angle)}
     columns |= {
@@ -127,9 +129,9 @@ def inputs(data: Dataset, hours: Indices, *, hour_ahead: bool = False) -> dict[s
         "weekend": (day_off & ~holiday).astype(float),
     }
     for label, kinds in INPUTS.items():
-        for name in material.named(data, *kinds)[:1]:
+        for name in material.factors_of_kind(data, *kinds)[:1]:
             lag = 0 if data.factors[name].known_ahead else slots
-            columns[label] = material.factor(data, name)[hours - lag]
+            columns[label] = material.factor_values(data, name)[hours - lag]
     if "temperature" in columns:
         columns["heating degrees"] = np.maximum(COMFORT - columns["temperature"], 0)
         columns["cooling degrees"] = np.maximum(columns["temperature"] - COMFORT, 0)
@@ -144,13 +146,13 @@ def task_for(data: Dataset, hours: Indices, split: int, *, hour_ahead: bool = Fa
 
 def _starts(data: Dataset) -> list[int]:
     """The latest August and December, or else the latest two spans as long."""
-    usable = material.usable_starts(data, DAYS, lead=LEAD_DAYS, test=TEST_DAYS)
+    usable = material.usable_starts(data, DAYS, warm_up=WARM_UP_DAYS, test=TEST_DAYS)
     months = [
         start for month in (8, 12) for start in material.starting_on(data, usable, month, 1)[-1:]
     ]
     if len(months) == 2:
         return months
-    return [start for start in usable if start <= usable[-1] - DAYS][-1:] + usable[-1:]
+    return material.latest_apart(usable, DAYS, 2)
 
 
 def _run(data: Dataset, reading: Reading, trial: Trial) -> TrialResult:

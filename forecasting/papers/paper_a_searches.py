@@ -90,9 +90,8 @@ def race(name: str, objective: Objective, space: Space, trial: Trial) -> tuple[M
         log_y=True,
     )
     means = {label: float(curve.mean()) for label, curve in curves.items()}
-    return {
-        f"against {rival}": gain(means["IABC"], means[rival]) for rival in ("ABC", "IGWO")
-    }, chart
+    leads = {f"against {rival}": gain(means["IABC"], means[rival]) for rival in ("ABC", "IGWO")}
+    return leads, chart
 
 
 def feature_counts(cluster: DayCluster, actual: Array, trial: Trial) -> tuple[float, Chart]:

@@ -79,7 +79,7 @@ class Trained:
 def prepare(data: Dataset) -> Material:
     *train, test = (material.span_text(data, start, start + DAYS) for start in _starts(data))
     protocol = f"Daily mean load, a day ahead. Trained on {', '.join(train)}; tested on {test}."
-    return Material(data, protocol, lacking=material.lacking(data, INPUTS))
+    return Material(data, protocol, lacking=material.missing_inputs(data, INPUTS))
 
 
 def run(data: Dataset, trial: Trial) -> Results:
@@ -98,25 +98,29 @@ def run(data: Dataset, trial: Trial) -> Results:
         pca_tables.append(_components(components, [*columns], table[:split], load[days[:split]]))
 
     moves, raw = trial.budget(full=100, quick=30), tasks[""]
-    starts = {way: _search(task, Glowworms(iterations=moves), trial) for way, task in tasks.items()}
+    starts = {
+        suffix: _search(task, Glowworms(iterations=moves), trial) for suffix, task in tasks.items()
+    }
     searches = {
         "Glowworms": starts[""],
         "Fireflies": _search(raw, Fireflies(iterations=moves), trial),
     }
     thorough = BP(training="adam", epochs=trial.budget(full=1000, quick=200))
-    converged = _pair(raw, thorough, starts[""], CONVERGED, trial.during(0, 0.1))
+    converged = _train_both(raw, thorough, starts[""], CONVERGED, trial.during(0, 0.1))
 
     tested = days[split:]
     observed = _daily(data, data.trusted)[tested].mean(axis=1) >= material.OBSERVED_SHARE
     actual = np.where(observed, load[tested], np.nan)
-    yardsticks = {**material.naive_forecasts(load, tested, 1), FLAT_LINE: raw.flat_line}
+    baselines = {**material.naive_forecasts(load, tested, 1), FLAT_LINE: raw.flat_line}
     results = {}
     for reading, share in trial.during(0.1, 1).each(trial.readings):
         networks: dict[str, Trained] = {}
-        for way, part in share.each(tasks):
-            networks |= _pair(tasks[way], _network(reading, trial), starts[way], way, part)
+        for suffix, part in share.each(tasks):
+            networks |= _train_both(
+                tasks[suffix], _network(reading, trial), starts[suffix], suffix, part
+            )
         networks |= converged
-        by_model = {name: network.forecast for name, network in networks.items()} | yardsticks
+        by_model = {name: network.forecast for name, network in networks.items()} | baselines
         forecasts = Forecasts(data.dates[tested], actual, data.unit, by_model)
         errors = forecasts.table("Errors on the test month", ("MAE", "MSE", "RMSE"))
         results[reading] = TrialResult(
@@ -124,8 +128,8 @@ def run(data: Dataset, trial: Trial) -> Results:
             [errors, _training_table(raw, networks), *pca_tables],
             [
                 forecasts.chart("Forecasts of the test month", (SYSTEM, PLAIN)),
-                _misses(forecasts),
-                _learning(networks),
+                _errors_chart(forecasts),
+                _training_chart(networks),
                 _convergence(searches),
             ],
         )
@@ -141,13 +145,10 @@ def task_for(data: Dataset, days: Indices, split: int) -> Task:
 
 def _starts(data: Dataset) -> list[int]:
     """The latest four Januaries or, lacking two, the latest spans as long."""
-    usable = material.usable_starts(data, DAYS, lead=0, test=1)
+    usable = material.usable_starts(data, DAYS, warm_up=0, test=1)
     starts = material.starting_on(data, usable, 1, 1)[-JANUARIES:]
     if len(starts) < 2:
-        starts = usable[-1:]
-        for start in reversed(usable):
-            if start <= starts[0] - DAYS and len(starts) < JANUARIES:
-                starts.insert(0, start)
+        starts = material.latest_apart(usable, DAYS, JANUARIES)
     if len(starts) < 2:
         raise HistoryError(f"This experiment needs two spans of {DAYS} days, and found one.")
     return starts
@@ -160,22 +161,23 @@ def _daily(data: Dataset, values: Any) -> Array:
 def factors(data: Dataset, days: Indices) -> dict[str, Array]:
     def known(kind: str) -> Array:
         """Every reading of a kind for each day: its own if known ahead, else the day before's."""
-        return np.hstack([
-            _daily(data, material.factor(data, name))[days - (not data.factors[name].known_ahead)]
-            for name in material.named(data, kind)
-        ])  # fmt: skip
+        readings = []
+        for name in material.factors_of_kind(data, kind):
+            lag = 0 if data.factors[name].known_ahead else 1
+            readings.append(_daily(data, material.factor_values(data, name))[days - lag])
+        return np.hstack(readings)
 
     columns = {}
-    if material.named(data, "temperature"):
+    if material.factors_of_kind(data, "temperature"):
         columns[HIGHEST] = known("temperature").max(axis=1)
         columns["Lowest temperature"] = known("temperature").min(axis=1)
-    if material.named(data, "humidity"):
+    if material.factors_of_kind(data, "humidity"):
         columns["Humidity"] = known("humidity").mean(axis=1)
-    for name in material.named(data, "economy")[:1]:
+    for name in material.factors_of_kind(data, "economy")[:1]:
         # A year's GDP is not known in its January: take the value from before the month began.
         into_month = (data.dates[days] - data.dates[days].astype("datetime64[M]")).astype(int)
         before = np.maximum(days - into_month - 1, 0)
-        columns["GDP"] = _daily(data, material.factor(data, name))[before, -1]
+        columns["GDP"] = _daily(data, material.factor_values(data, name))[before, -1]
     return columns
 
 
@@ -191,7 +193,9 @@ def _search(task: Task, swarm: Glowworms | Fireflies, trial: Trial) -> Optimum:
     return task.tune(BP(), swarm, trial.during(0, 0), mean_squared_error, validate=False)[1]
 
 
-def _pair(task: Task, network: BP, start: Optimum, way: str, trial: Trial) -> dict[str, Trained]:
+def _train_both(
+    task: Task, network: BP, start: Optimum, suffix: str, trial: Trial
+) -> dict[str, Trained]:
     """One network, trained from the swarm's weights and from small random ones."""
     networks, trained = {SYSTEM: network.at(start.x), PLAIN: network}, {}
     for name, part in trial.each(networks):
@@ -199,14 +203,14 @@ def _pair(task: Task, network: BP, start: Optimum, way: str, trial: Trial) -> di
         losses = np.array(fitted.findings["training_loss"])
         # One that met the paper's goal early stays where it stopped.
         losses = np.pad(losses, (0, network.epochs - len(losses)), mode="edge")
-        trained[name + way] = Trained(task.predict(fitted), losses)
+        trained[name + suffix] = Trained(task.predict(fitted), losses)
     return trained
 
 
 def _measures(forecasts: Forecasts, networks: dict[str, Trained]) -> dict[Claim, Measure]:
-    def in_training(way: str, passes: slice) -> Lead:
-        swarm, plain = (networks[name + way].losses[passes].mean() for name in (SYSTEM, PLAIN))
-        return Lead(gain(swarm, plain), forecasts.has_learnt(PLAIN + way))
+    def in_training(suffix: str, passes: slice) -> Lead:
+        swarm, plain = (networks[name + suffix].losses[passes].mean() for name in (SYSTEM, PLAIN))
+        return Lead(gain(swarm, plain), forecasts.has_learnt(PLAIN + suffix))
 
     reduced = SYSTEM + ON_SCORES, PLAIN + ON_SCORES
     return {
@@ -238,7 +242,7 @@ def _components(found: Components, names: list[str], table: Array, load: Array) 
     return PaperTable(f"Principal components, centred only ({found.kept} kept)", columns, rows)
 
 
-def _misses(forecasts: Forecasts) -> Chart:
+def _errors_chart(forecasts: Forecasts) -> Chart:
     misses = {model: forecasts.by_model[model] - forecasts.actual for model in (SYSTEM, PLAIN)}
     wins = np.count_nonzero(np.abs(misses[SYSTEM]) < np.abs(misses[PLAIN]))
     caption = f"{SYSTEM} is closer on {wins} of {np.isfinite(forecasts.actual).sum()} days."
@@ -246,7 +250,7 @@ def _misses(forecasts: Forecasts) -> Chart:
     return Chart("Each day's error", "Day", label, forecasts.times, misses, caption)
 
 
-def _learning(networks: dict[str, Trained]) -> Chart:
+def _training_chart(networks: dict[str, Trained]) -> Chart:
     curves = {model: networks[model].losses for model in (SYSTEM, PLAIN)}
     ends = " and ".join(f"{model} at {number_text(curve[-1])}" for model, curve in curves.items())
     passes, label = 1 + np.arange(len(curves[SYSTEM])), "Training MSE (scaled)"

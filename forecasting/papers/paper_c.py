@@ -22,7 +22,7 @@ from forecasting.papers.claims import TIME_TIE, Claim, Measure, gain
 from forecasting.papers.exhibits import Cell, Chart, PaperTable
 from forecasting.papers.experiment import Material, Paper, Reading, Results, Trial, TrialResult
 from forecasting.papers.paper_c_series import (
-    LEAD_DAYS,
+    WARM_UP_DAYS,
     WEEK,
     LaggedSeries,
     decomposition_charts,
@@ -54,8 +54,8 @@ TRAINING_DAYS = Reading(
 CAUSAL = Reading(
     "causal",
     "Causal",
-    f"Each step decomposes only the {LEAD_DAYS} days before it, as a forecaster in service must. "
-    "The bats minimise the MAE on the latest fifth of the training rows.",
+    f"Each step decomposes only the {WARM_UP_DAYS} days before it, as a forecaster in service "
+    "must. The bats minimise the MAE on the latest fifth of the training rows.",
     in_paper=False,
 )
 
@@ -112,7 +112,7 @@ class Forests:
 
 def prepare(data: Dataset) -> Material:
     data = material.coarsened(data, STEP)
-    usable = material.usable_starts(data, WEEK, lead=LEAD_DAYS, test=1)
+    usable = material.usable_starts(data, WEEK, warm_up=WARM_UP_DAYS, test=1)
     mondays = [start for start in usable if material.date_of(data, start).weekday() == 0]
     start = (material.starting_on(data, mondays, 1, 13) or mondays or usable)[-1]
     protocol = (
@@ -120,7 +120,7 @@ def prepare(data: Dataset) -> Material:
         f"{material.span_text(data, start, start + WEEK)}: six days train and the seventh is "
         "forecast one step ahead."
     )
-    return Material(data.between(start - LEAD_DAYS, start + WEEK), protocol)
+    return Material(data.between(start - WARM_UP_DAYS, start + WEEK), protocol)
 
 
 def run(data: Dataset, trial: Trial) -> Results:

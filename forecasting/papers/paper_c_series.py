@@ -14,7 +14,7 @@ from forecasting.papers.claims import gain
 from forecasting.papers.exhibits import Chart, number_text
 from forecasting.papers.tasks import Task
 
-WEEK, LEAD_DAYS = 7, 3  # the days before the week only fill the first causal windows
+WEEK, WARM_UP_DAYS = 7, 3  # the days before the week only fill the first causal windows
 LAGS = 4  # the last hour, at the paper's step
 VMD = VmdSettings()
 GROUPS = ("R1", "R2", "R3")
@@ -54,7 +54,7 @@ class LaggedSeries:
 
 
 def known_load(data: Dataset) -> Array:
-    return material.as_known(data.admitted, data.cleaned.values, len(data.load) - data.slots)
+    return material.filled_causally(data.admitted, data.cleaned.values, len(data.load) - data.slots)
 
 
 def whole_load(data: Dataset) -> LaggedSeries:
@@ -64,18 +64,20 @@ def whole_load(data: Dataset) -> LaggedSeries:
 def mode_groups(data: Dataset, *, leaky: bool) -> dict[str, LaggedSeries]:
     """Groups of the whole week's modes or, causally, of the days before each step."""
     load, steps, slots = known_load(data), _steps(data), data.slots
-    lead = LEAD_DAYS * slots
+    warm_up = WARM_UP_DAYS * slots
     if leaky:
-        week = vmd(load[lead:], VMD.modes, VMD.alpha).grouped(VMD.membership)
-        groups = [_lagged(group, steps - lead, slots) for group in week]
+        week = vmd(load[warm_up:], VMD.modes, VMD.alpha).grouped(VMD.membership)
+        groups = [_lagged(group, steps - warm_up, slots) for group in week]
     else:
-        edges = trailing_groups(load, np.append(steps, len(load)), VMD, window=lead, keep=LAGS + 1)
+        edges = trailing_groups(
+            load, np.append(steps, len(load)), VMD, window=warm_up, keep=LAGS + 1
+        )
         groups = [LaggedSeries(edge[:-1], edge[1:, -1], slots) for edge in edges.swapaxes(0, 1)]
     return dict(zip(GROUPS, groups, strict=True))
 
 
 def _steps(data: Dataset) -> Indices:
-    return np.arange(LEAD_DAYS * data.slots + LAGS + 1, len(data.load))
+    return np.arange(WARM_UP_DAYS * data.slots + LAGS + 1, len(data.load))
 
 
 def _lagged(series: Array, steps: Indices, slots: int) -> LaggedSeries:
@@ -87,7 +89,7 @@ def decomposition_charts(data: Dataset, *, leaky: bool) -> tuple[float, list[Cha
 
     Also how much closer modes 4 to 7 lie than modes 1 to 3, when there are seven.
     """
-    span = slice(LEAD_DAYS * data.slots, len(data.load) - (not leaky) * data.slots)
+    span = slice(WARM_UP_DAYS * data.slots, len(data.load) - (not leaky) * data.slots)
     load, times, label = known_load(data)[span], data.timestamps[span], with_unit("Load", data.unit)
     five, centres = vmd(load, VMD.modes, VMD.alpha), vmd(load, 7).frequencies * data.slots
     groups, gaps = five.grouped(VMD.membership), np.diff(centres)

@@ -54,7 +54,7 @@ DERIVED = Reading(
 )
 
 
-def _figure(statement: str, published: int, measure: str, rests_on: str) -> Claim:
+def _published_number(statement: str, published: int, measure: str, rests_on: str) -> Claim:
     """A whole number that the paper found on its own data."""
     claim = Claim(statement, str(published), measure, rests_on, published - 0.5, published + 0.5)
     return replace(claim, tie=0, seeded=False, needs_own_data=True)
@@ -68,13 +68,13 @@ CHAOTIC = Claim(
     tie=0,
     seeded=False,
 )
-WINDOW = _figure(
+WINDOW = _published_number(
     "Improved C-C gives a window of 48",
     48,
     "Window (steps)",
     "The rule for the period was rebuilt.",
 )
-DELAY = _figure(
+DELAY = _published_number(
     "It gives a delay of 16, and so a dimension of 4",
     16,
     "Delay (steps)",
@@ -129,21 +129,21 @@ def prepare(data: Dataset) -> Material:
     """January to March 1998 if the data have it, else their latest 90 days, or as few as 28."""
     data = material.coarsened(data, STEP)
     days = min(DAYS, max(data.end // data.slots, FEWEST_DAYS))
-    usable = material.usable_starts(data, days, lead=0, test=TEST_DAYS)
+    usable = material.usable_starts(data, days, warm_up=0, test=TEST_DAYS)
     own_start = (FIRST_DAY - data.first_day).days
     start = own_start if own_start in usable else usable[-1]
     cut = data.between(start, start + days)
-    train, check, test = _split(cut)
+    train, validation, test = _split(cut)
     protocol = (
-        f"{material.span_text(cut, 0, days)}: {len(train)} days train, {len(check)} validate and "
-        f"{len(test)} test. Each day is forecast at midnight in {cut.slots} recursive steps."
+        f"{material.span_text(cut, 0, days)}: {len(train)} days train, {len(validation)} validate "
+        f"and {len(test)} test. Each day is forecast at midnight in {cut.slots} recursive steps."
     )
     own = start == own_start and cut.step == STEP and abs(np.nanmean(cut.load) - OWN_MEAN) < 0.05
     return Material(cut, protocol, bool(own))
 
 
 def run(data: Dataset, trial: Trial) -> Results:
-    train, check, test = _split(data)
+    train, validation, test = _split(data)
     series = ScaledLoad(data, train)
     training = series.scaled[: len(train) * series.slots]
     found = cc_method(training).improved
@@ -154,7 +154,7 @@ def run(data: Dataset, trial: Trial) -> Results:
     lorenz_tables, steadier = _lorenz(trial.budget(full=5, quick=3))
     analysed = {CHAOTIC: exponent, WINDOW: found.window, DELAY: found.delay, STEADIER: steadier}
 
-    tried = trial.budget(full=check, quick=check[:: max(len(check) // 2, 1)])
+    tried = trial.budget(full=validation, quick=validation[:: max(len(validation) // 2, 1)])
     by_delay: dict[int, Choice] = {}
     results = {}
     for reading, part in trial.each(trial.readings):
@@ -163,7 +163,9 @@ def run(data: Dataset, trial: Trial) -> Results:
         if delay not in by_delay:
             by_delay[delay] = dimension_errors(series, shape, tried, part.during(0, 0.4))
         shape = replace(shape, dimension=by_delay[delay].best)
-        by_count = series.attractor(check.stop, shape).hannan_quinn(len(check) * series.slots)
+        by_count = series.attractor(validation.stop, shape).hannan_quinn(
+            len(validation) * series.slots
+        )
         if reading == DERIVED:
             shape = replace(shape, neighbours=by_count.best)
         raced = _race(series, shape, test, part.during(0.4, 1))
@@ -187,8 +189,8 @@ def run(data: Dataset, trial: Trial) -> Results:
 def _split(data: Dataset) -> tuple[range, range, range]:
     """Training, validation and test days; a short file keeps the paper's proportions."""
     test = data.days - TEST_DAYS
-    check = test - test * VALIDATION_DAYS // (DAYS - TEST_DAYS)
-    return range(check), range(check, test), range(test, data.days)
+    validation = test - test * VALIDATION_DAYS // (DAYS - TEST_DAYS)
+    return range(validation), range(validation, test), range(test, data.days)
 
 
 def _race(series: ScaledLoad, shape: Shape, days: range, trial: Trial) -> TrialResult:

@@ -31,9 +31,7 @@ INPUTS = {
 }
 DAY_AHEAD, BID, CONGESTION = "DA_", "DA_DEMD", "DA_CC"  # as ISO New England names them
 OWN_START, OWN_MEAN = date(2014, 9, 1), 13_513.0  # MW over the 93 days; zones share the columns
-LOAD, SYSTEM = "Load", "RFE-LSTM-attention"
-
-RFE_LSTM = "RFE-LSTM"
+LOAD, SYSTEM, RFE_LSTM = "Load", "RFE-LSTM-attention", "RFE-LSTM"
 
 ALIGNED = Reading(
     "aligned",
@@ -94,11 +92,10 @@ TOP_THREE = Claim(
 def prepare(data: Dataset) -> Material:
     data = material.coarsened(data, material.HOUR)
     days = max(min(TRAIN_DAYS + TEST_DAYS, data.end // data.slots), FEWEST_DAYS)
-    usable = material.usable_starts(data, days, lead=0, test=TEST_DAYS)
+    usable = material.usable_starts(data, days, warm_up=0, test=TEST_DAYS)
     autumns = material.starting_on(data, usable, OWN_START.month, OWN_START.day)
-    start = ([s for s in autumns if material.date_of(data, s) == OWN_START] or autumns or usable)[
-        -1
-    ]
+    published = [start for start in autumns if material.date_of(data, start) == OWN_START]
+    start = (published or autumns or usable)[-1]
     data = data.between(start, start + days)
     protocol = (
         f"Hourly load, one hour ahead. Trained on {material.span_text(data, 0, days - TEST_DAYS)}; "
@@ -113,7 +110,7 @@ def prepare(data: Dataset) -> Material:
         and data.first_day == OWN_START
         and abs(np.nanmean(data.load) / OWN_MEAN - 1) < 0.002
     )
-    lacking = material.lacking(data, INPUTS) + ("day-ahead bid load",) * (not has_bids)
+    lacking = material.missing_inputs(data, INPUTS) + ("day-ahead bid load",) * (not has_bids)
     return Material(data, protocol, bool(own), lacking)
 
 
@@ -128,7 +125,7 @@ def run(data: Dataset, trial: Trial) -> Results:
         name: alone.forecast(learners[name], part)
         for name, part in trial.during(0, 0.2).each(learners)
     }
-    yardsticks = {
+    baselines = {
         "Last value": load[tested - 1],
         **material.naive_forecasts(load, tested, data.slots),
         FLAT_LINE: alone.flat_line,
@@ -144,9 +141,9 @@ def run(data: Dataset, trial: Trial) -> Results:
         inputs = np.where(day_ahead & (reading == ALIGNED), table[1:], table[:-1])
         task = Task.of(inputs, load[1:], test - 1, names)
         order = _ranking(task)
-        result = _compare(task, order, rivals, yardsticks, part)
-        dictionary = _dictionary(data, names, table[:test], order)
-        results[reading] = replace(result, tables=[*result.tables, dictionary])
+        result = _compare(task, order, rivals, baselines, part)
+        columns = _columns_table(data, names, table[:test], order)
+        results[reading] = replace(result, tables=[*result.tables, columns])
     return results
 
 
@@ -177,7 +174,7 @@ def _ranking(task: Task) -> Indices:
 
 
 def _compare(
-    task: Task, order: Indices, load_only: Forecasts, yardsticks: dict[str, Array], trial: Trial
+    task: Task, order: Indices, load_only: Forecasts, baselines: dict[str, Array], trial: Trial
 ) -> TrialResult:
     ranked, kept = [task.test.names[column] for column in order], min(KEPT, len(order))
     others = trial.budget(full=OTHER_COUNTS, quick=OTHER_COUNTS[:3])
@@ -187,19 +184,19 @@ def _compare(
         for count, part in trial.during(0, 0.75).each(counts[1:])
     }
     chosen = task.columns(order[:kept])
-    equals = {f"RFE-{name}": each for name, each in _other_rivals(chosen, trial).items()}
-    learners = {RFE_LSTM: LSTM(epochs=_epochs(trial)), **equals}
+    same_inputs = {f"RFE-{name}": each for name, each in _other_rivals(chosen, trial).items()}
+    learners = {RFE_LSTM: LSTM(epochs=_epochs(trial)), **same_inputs}
     by_model = {SYSTEM: by_count[f"K = {kept}"]} | {
         name: chosen.forecast(learners[name], part)
         for name, part in trial.during(0.75, 1).each(learners)
     }
-    forecasts = replace(load_only, by_model={**by_model, **load_only.by_model, **yardsticks})
+    forecasts = replace(load_only, by_model={**by_model, **load_only.by_model, **baselines})
     sweep = replace(load_only, by_model=by_count)
     measures: dict[Claim, Measure] = {
         BEATS_LOAD_ONLY: forecasts.leads("RMSE", SYSTEM, load_only.by_model),
         LOWEST_MAE: forecasts.leads("MAE", SYSTEM, load_only.by_model),
         ATTENTION_HELPS: forecasts.lead("RMSE", SYSTEM, RFE_LSTM),
-        BEATS_EQUALS: forecasts.leads("RMSE", SYSTEM, equals),
+        BEATS_EQUALS: forecasts.leads("RMSE", SYSTEM, same_inputs),
         THREE_ARE_BEST: sweep.leads(
             "RMSE", f"K = {kept}", [k for k in by_count if k != f"K = {kept}"]
         ),
@@ -234,11 +231,13 @@ def _series(data: Dataset, test: int) -> tuple[list[str], Array]:
     columns += [(n, data.factors[n].values, c.values) for n, c in data.cleaned_factors.items()]
     columns += [(n, raw, clean_load(raw, data.slots).values) for n, raw in data.rivals.items()]
     columns = [column for column in columns if np.isfinite(column[1][:test]).any()]
-    table = np.column_stack([material.as_known(raw, clean, test) for _, raw, clean in columns])
+    table = np.column_stack(
+        [material.filled_causally(raw, clean, test) for _, raw, clean in columns]
+    )
     return [name for name, _, _ in columns], table
 
 
-def _dictionary(data: Dataset, names: list[str], table: Array, ranking: Indices) -> PaperTable:
+def _columns_table(data: Dataset, names: list[str], table: Array, ranking: Indices) -> PaperTable:
     def described(column: int) -> tuple[Cell, ...]:
         factor, values = data.factors.get(names[column]) if column else None, table[:, column]
         kind = with_unit(factor.kind, factor.unit) if factor else with_unit("load", data.unit)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.analysis.columns import varying
+from forecasting.analysis.columns import min_max_like
 from forecasting.core.arrays import Array, Indices, Mask
 from forecasting.learners.base import Examples, Fitted, Holdout, Inputs, Learner, Loss, Resources
 from forecasting.optimizers.base import Objective, Optimizer
@@ -26,11 +26,8 @@ class Task:
 
     @classmethod
     def of(cls, inputs: Array, target: Array, split: int, names: Sequence[str] = ()) -> Self:
-        """Min-max scale rows of (factors) or (factors, steps); the first `split` rows train."""
-        series = np.atleast_3d(inputs)
-        seen = series[:split].swapaxes(1, 2).reshape(-1, series.shape[1])
-        spans = np.where(varying(seen), np.ptp(seen, axis=0), np.inf)
-        scaled = Inputs.of((series - seen.min(axis=0)[:, None]) / spans[:, None], names)
+        """From a table and its target, of which the first `split` rows train."""
+        scaled = Inputs.of(min_max_like(inputs, inputs[:split]), names)
         low, span = float(target[:split].min()), float(np.ptp(target[:split])) or 1.0
         targets = (target[:split, None] - low) / span
         return cls(Examples(scaled[:split], targets), scaled[split:], low, span)

@@ -35,7 +35,7 @@ from forecasting.papers.tasks import Task
 
 MOST_HELD_OUT_DAYS = 7
 MOST_ROWS = 700  # that the tuned learner is fitted to
-SEARCH_ROWS = 130  # of those, to fit or to check a candidate: more would be waited for, not watched
+SEARCH_ROWS = 130  # of those, to fit or to check a candidate: few enough to watch
 MOST_TREES = 60
 NEIGHBOURHOODS = 4
 
@@ -78,8 +78,8 @@ def weights(data: Dataset) -> Case:
 
 
 def forest(data: Dataset) -> Case:
-    hours, split = _hours(data, lead_days=1)
-    load = material.as_known(data.admitted, data.cleaned.values, hours[split])
+    hours, split = _hours(data, warm_up_days=1)
+    load = material.filled_causally(data.admitted, data.cleaned.values, hours[split])
     lags = [*range(paper_c_series.LAGS, 0, -1), data.slots]
     table = np.column_stack([load[hours[:, None] - lags], hours % data.slots]).astype(float)
     task = Task.of(table, load[hours], split)
@@ -115,12 +115,12 @@ def _sample(examples: Examples) -> Examples:
 
 
 def _day_ahead_task(data: Dataset) -> Task:
-    return paper_a.task_for(data, *_hours(data, lead_days=7))
+    return paper_a.task_for(data, *_hours(data, warm_up_days=7))
 
 
-def _hours(data: Dataset, *, lead_days: int) -> tuple[Indices, int]:
+def _hours(data: Dataset, *, warm_up_days: int) -> tuple[Indices, int]:
     """A sample of hours to learn from, then every held-out hour, and where the two meet."""
     cut = first_held_out_day(data) * data.slots
-    sample = np.random.default_rng(0).permutation(np.arange(lead_days * data.slots, cut))
+    sample = np.random.default_rng(0).permutation(np.arange(warm_up_days * data.slots, cut))
     learnt = np.sort(sample[:MOST_ROWS])
     return np.concatenate([learnt, np.arange(cut, len(data.load))]), len(learnt)

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 from itertools import starmap
-from math import dist
+from math import ceil, dist
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 from plotly.subplots import make_subplots
 
-from forecasting.core.arrays import Array, Indices
+from forecasting.core.arrays import Array, Indices, runs_of
 from forecasting.core.text import decimals, with_unit
 from forecasting.methods.contract import Family
 from forecasting.methods.registry import BASELINE, METHODS, Variant
@@ -47,6 +47,7 @@ SPARE_COLOURS = (
 PRINT_MILLIMETRES = {1: 88, 2: 180}  # the width of a figure, by the columns that it spans
 PRINT_PIXELS = {1: 374, 2: 765}  # at which letters of 12 pixels print at 8 points
 MOST_POINTS = 2000  # of one curve: about two for each pixel
+MOST_STRETCHES = 16  # of a band with gaps
 TIME_AXIS = {
     "hoverformat": "%a %d %b %Y %H:%M",
     "tickformatstops": [
@@ -66,7 +67,7 @@ _LAYOUT = {
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
     "hoverlabel": {"namelength": -1},
 }
-MOST_STRETCHES = 16
+_FULL_HEIGHT: dict[str, Any] = {"yref": "paper", "y0": 0, "y1": 1}
 
 
 def figure(*, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
@@ -120,9 +121,24 @@ def quantity(value: float, unit: str = "") -> str:
     return number.replace("-", "−") + f" {unit}".rstrip()
 
 
+def nth_colour(place: int) -> str:
+    return PALETTE[place % len(PALETTE)]
+
+
 def translucent(colour: str, opacity: float = 0.18) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def vertical_line(x: Any) -> dict[str, Any]:
+    """A dotted line up the whole plot, for the layout's `shapes`."""
+    return _FULL_HEIGHT | {"type": "line", "x0": x, "x1": x, "line": {"color": GREY, "dash": "dot"}}
+
+
+def shaded_span(start: Any, stop: Any, opacity: float = 0.18) -> dict[str, Any]:
+    """A grey band up the whole plot, for the layout's `shapes`."""
+    look = {"fillcolor": translucent(GREY, opacity), "line": {"width": 0}}
+    return _FULL_HEIGHT | {"type": "rect", "x0": start, "x1": stop} | look
 
 
 def method_lines(variants: Iterable[Variant | str]) -> dict[str, dict[str, Any]]:
@@ -155,7 +171,7 @@ def thin(values: Array, most: int = MOST_POINTS) -> Indices:
     count = len(values)
     if count <= most:
         return np.arange(count)
-    width = -(-2 * count // most)
+    width = ceil(2 * count / most)
     stretches = np.pad(values.astype(float), (0, -count % width), constant_values=np.nan)
     stretches = stretches.reshape(-1, width)
     missing, starts = np.isnan(stretches), np.arange(0, count, width)
@@ -195,8 +211,7 @@ def add_band(
 ) -> None:
     """Shade between two curves. The options are those of `add_curve`."""
     edge: dict[str, Any] = {"line": {"width": 0, "color": colour}, "legendgroup": name, **options}
-    seen = np.isfinite(np.asarray(low, dtype=float))
-    runs = np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2)
+    runs = runs_of(np.isfinite(np.asarray(low, dtype=float)))
     # Plotly shades straight across a gap, so each stretch between a few gaps is its own band.
     for run in starmap(slice, runs) if 1 < len(runs) <= MOST_STRETCHES else [slice(None)]:
         xs, lows, highs = (np.asarray(each)[run] for each in (x, low, high))
@@ -228,7 +243,3 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def _axis(title: str) -> dict[str, Any]:
     # A standoff takes up room even beside an empty title.
     return {"title": {"text": label(title), "standoff": 8 if title else 0}, "automargin": True}
-
-
-def nth_colour(place: int) -> str:
-    return PALETTE[place % len(PALETTE)]

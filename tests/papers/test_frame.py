@@ -156,24 +156,24 @@ def test_daily_data_and_short_data_are_refused():
     with pytest.raises(DataError, match="every hour"):
         material.coarsened(town(50, 1440), material.HOUR)
     with pytest.raises(HistoryError, match="needs 10 days"):
-        material.usable_starts(town(9), 7, lead=3, test=1)
+        material.usable_starts(town(9), 7, warm_up=3, test=1)
 
 
 def test_a_span_may_not_end_in_a_missing_day():
     data = town(23)
     load = np.where(np.arange(len(data.load)) // 24 == 21, np.nan, data.load)
-    assert material.usable_starts(replace(data, load=load), 19, lead=1, test=1) == [1, 2, 4]
+    assert material.usable_starts(replace(data, load=load), 19, warm_up=1, test=1) == [1, 2, 4]
 
 
 def test_an_empty_column_is_lacking():
     data = town(3).with_factors({"damp": Factor(np.full(72, np.nan), kind="humidity")})
     wanted = {"humidity": ("humidity",), "price": ("price",)}
-    assert material.lacking(data, wanted) == ("humidity",)
+    assert material.missing_inputs(data, wanted) == ("humidity",)
 
 
 def test_gaps_among_the_test_steps_repeat_the_past():
     raw, cleaned = np.array([1, np.nan, np.nan, 7, np.nan, 9]), np.array([1.0, 3, 5, 7, 8, 9])
-    assert material.as_known(raw, cleaned, 2).tolist() == [1, 3, 3, 7, 7, 9]
+    assert material.filled_causally(raw, cleaned, 2).tolist() == [1, 3, 3, 7, 7, 9]
 
 
 def test_only_the_training_rows_set_the_scale():

@@ -70,10 +70,12 @@ class CC:
         delay = self.first_minimum
         change = np.diff(self.improved_score)
         change -= change.mean()
-        echo = np.correlate(change, change, "full")[len(change) - 1 :]
-        periods = np.flatnonzero(_peaks(echo))
+        autocorrelation = np.correlate(change, change, "full")[len(change) - 1 :]
+        periods = np.flatnonzero(_peaks(autocorrelation))
         periods = periods[periods > delay]
-        return Embedding(delay, int(periods[echo[periods].argmax()]) if len(periods) else delay)
+        return Embedding(
+            delay, int(periods[autocorrelation[periods].argmax()]) if len(periods) else delay
+        )
 
 
 def cc_method(series: Array, *, longest_delay: int = 200) -> CC:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class Neighbourhood:
 def window_limits(data: Dataset) -> dict[str, int]:
     """The usual, the least and the most days to explore."""
     slots = data.slots // half_hour(data.slots)
-    least = max(-(-FEWEST_POINTS // slots), 7)
+    least = max(ceil(FEWEST_POINTS / slots), 7)
     return {"days": USUAL_POINTS // slots, "least": least, "most": MOST_POINTS // slots}
 
 

@@ -22,8 +22,8 @@ QUARTERS = {
     "12–18 h": style.ORANGE,
     "18–24 h": style.PINK,
 }
-ON_PAPER = np.array([[0.8, -0.3], [0.65, 0.36], [0.0, 0.9]])  # where each axis points
-SQUASHED = 0.9  # of the variance in one direction
+PROJECTION = np.array([[0.8, -0.3], [0.65, 0.36], [0.0, 0.9]])  # where each axis points
+FOLDED_SHARE = 0.9  # of the variance in one direction
 
 Piece = tuple[str, Array, dict[str, Any]]  # a name, states with NaN between the stretches, a line
 
@@ -31,11 +31,13 @@ Piece = tuple[str, Array, dict[str, Any]]  # a name, states with NaN between the
 def attractor_chart(signal: Signal, shape: Shape, *, turnable: bool = False) -> Shown:
     """Drawn flat unless it is to be turned: WebGL takes a second without a graphics card."""
     delay, states = _states(signal, shape)
-    figure = (_scene if turnable else _drawing)(signal, list(_pieces(signal, states)))
+    figure = (_turnable_figure if turnable else _flat_figure)(signal, list(_pieces(signal, states)))
     spreads = np.linalg.eigvalsh(np.cov(states.T))
     share = spreads[-1] / (spreads.sum() or 1)
     verdict = (
-        "the attractor is folded on to a line" if share > SQUASHED else "the attractor is unfolded"
+        "the attractor is folded on to a line"
+        if share > FOLDED_SHARE
+        else "the attractor is unfolded"
     )
     sentence = f"At a delay of {steps_text(signal, delay)}, {share:.0%} of the path's variance lies"
     return figure, f"{sentence} along one direction: {verdict}."
@@ -66,7 +68,7 @@ def _pieces(signal: Signal, states: Array) -> Iterator[Piece]:
         yield name, piece, {"color": colour, "width": 1}
 
 
-def _drawing(signal: Signal, pieces: list[Piece]) -> go.Figure:
+def _flat_figure(signal: Signal, pieces: list[Piece]) -> go.Figure:
     """A parallel projection of the cube that just holds the path."""
     low, high = signal.values.min(), signal.values.max()
     # The three labelled edges: two along the front of the floor, and one upright.
@@ -76,7 +78,7 @@ def _drawing(signal: Signal, pieces: list[Piece]) -> go.Figure:
         {"x": x, "y": y, "text": f"{name}<br>{style.label(span)}", "showarrow": False}
         | {"xanchor": side, "yanchor": "top"}
         for name, (x, y), side in zip(
-            AXES, edges.mean(axis=1) @ ON_PAPER, ("right", "left", "right"), strict=True
+            AXES, edges.mean(axis=1) @ PROJECTION, ("right", "left", "right"), strict=True
         )
     ]
     figure = style.figure(
@@ -88,18 +90,18 @@ def _drawing(signal: Signal, pieces: list[Piece]) -> go.Figure:
         showlegend=True,
     )
     walls = "100 000 001 011 010 000 100 110 111 011 010 110"  # the floor and the two far walls
-    frame = np.array([list(corner) for corner in walls.split()], int) @ ON_PAPER
+    frame = np.array([list(corner) for corner in walls.split()], int) @ PROJECTION
     grey = {"color": style.translucent(style.GREY, 0.6), "width": 1}
     figure.add_scatter(
         x=frame[:, 0], y=frame[:, 1], mode="lines", line=grey, name="Frame", showlegend=False
     )
     for name, states, line in pieces:
-        x, y = ((states - low) / (high - low or 1) @ ON_PAPER).T
+        x, y = ((states - low) / (high - low or 1) @ PROJECTION).T
         figure.add_scatter(x=x, y=y, mode="lines", line=line, name=name)
     return figure
 
 
-def _scene(signal: Signal, pieces: list[Piece]) -> go.Figure:
+def _turnable_figure(signal: Signal, pieces: list[Piece]) -> go.Figure:
     scene: dict[str, Any] = {
         f"{axis}axis": {"title": {"text": style.label(with_unit(name, signal.unit))}, "nticks": 5}
         for axis, name in zip("xyz", AXES, strict=True)

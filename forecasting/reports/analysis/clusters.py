@@ -1,5 +1,7 @@
 """Figures and sentences about clusters of days or hours."""
 
+from math import ceil
+
 import numpy as np
 import pandas as pd
 
@@ -113,7 +115,7 @@ def calendar_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     figure = style.figure(
         height=260 if members.hourly else 140,
         margin={"t": 4},
-        yaxis={"autorange": "reversed", "showgrid": False, "dtick": -(-len(rows) // 7)},
+        yaxis={"autorange": "reversed", "showgrid": False, "dtick": ceil(len(rows) / 7)},
     )
     style.name_columns(figure, y="Time of day" if members.hourly else "Weekday")
     numbered = not members.hourly and len(starts) <= MOST_NUMBERED_WEEKS
@@ -186,14 +188,13 @@ def gamma_chart(groups: Groups) -> Shown:
 
 
 def cutoff_chart(groups: Groups, indices: Array) -> Shown:
-    found, (low, high) = groups.clustering, SEARCHED_PERCENTILES
+    found = groups.clustering
     index = bonferroni(found.graph.gamma)
-    searched = {"type": "rect", "x0": low, "x1": high, "y0": 0, "y1": 1, "yref": "paper"}
     figure = style.figure(
         x="Cut-off (percentile of pair distances)",
         y="Bonferroni index of γ",
         height=360,
-        shapes=[searched | {"fillcolor": style.translucent(style.GREY), "line": {"width": 0}}],
+        shapes=[style.shaded_span(*SEARCHED_PERCENTILES)],
     )
     style.add_curve(figure, SCANNED_PERCENTILES, indices, "Index", line={"color": style.BLUE})
     figure.add_scatter(

@@ -1,12 +1,12 @@
 """A first look at a load: the series, its days, its response to temperature, its duration curve."""
 
+from calendar import Day
+from math import ceil
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
 
-from forecasting.core.arrays import Array
+from forecasting.core.arrays import Array, runs_of
 from forecasting.core.text import with_unit
 from forecasting.data.calendar import weekdays
 from forecasting.data.cleaning import Flag
@@ -34,16 +34,13 @@ def series_chart(data: Dataset, start: int, stop: int) -> Shown:
     for flag, (name, colour, symbol) in MARKS.items():
         at = np.flatnonzero(flags == flag)
         if len(at):
-            at = at[:: -(-len(at) // MOST_MARKS)]
+            at = at[:: ceil(len(at) / MOST_MARKS)]
             marker = {"color": colour, "symbol": symbol, "size": 8}
             style.add_curve(figure, times[at], load[at], name, mode="markers", marker=marker)
-    absent = np.diff(np.isnan(data.admitted[start:stop]), prepend=False, append=False)
-    runs = start + np.flatnonzero(absent).reshape(-1, 2)
+    runs = start + runs_of(np.isnan(data.admitted[start:stop]))
     longest = runs[np.argsort(runs[:, 0] - runs[:, 1])[:MOST_SHADES]]
-    shade = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
-    shade["fillcolor"] = style.translucent(style.GREY, 0.3)
     figure.update_layout(
-        shapes=[shade | {"x0": data.time(a), "x1": data.time(b)} for a, b in longest]
+        shapes=[style.shaded_span(data.time(a), data.time(b), 0.3) for a, b in longest]
     )
     actual = data.actual[start:stop]
     if np.isnan(actual).all():
@@ -58,8 +55,8 @@ def series_chart(data: Dataset, start: int, stop: int) -> Shown:
 
 def heat_map(data: Dataset) -> Shown:
     days = _days(data)
-    per_row = next(n for n in range(-(-data.slots // MOST_SLOTS), 1441) if data.slots % n == 0)
-    per_column = -(-len(days) // MOST_DAYS)
+    per_row = next(n for n in range(ceil(data.slots / MOST_SLOTS), 1441) if data.slots % n == 0)
+    per_column = ceil(len(days) / MOST_DAYS)
     blocks = np.pad(days, ((0, -len(days) % per_column), (0, 0)), constant_values=np.nan)
     blocks = blocks.reshape(-1, per_column, data.slots // per_row, per_row)
     cells = _mean(blocks, axis=(1, 3))
@@ -88,8 +85,7 @@ def typical_days(data: Dataset) -> Shown:
     holiday, off = data.calendar.is_holiday(dates), data.calendar.is_day_off(dates)
     kinds = {"Working days": ~off}
     for weekday in sorted(data.calendar.weekend):
-        name = f"{pd.Timestamp(2024, 1, 1 + weekday).day_name()}s"  # 2024 began on a Monday
-        kinds[name] = off & ~holiday & (weekdays(dates) == weekday)
+        kinds[f"{Day(weekday).name.title()}s"] = off & ~holiday & (weekdays(dates) == weekday)
     kinds["Holidays"] = holiday
     load = with_unit("Load", data.unit)
     figure = style.figure(
@@ -119,34 +115,34 @@ def temperature_chart(data: Dataset) -> Shown | None:
     name = next(
         (n for n in names if any(word in n.lower() for word in ("mean", "av", "平均"))), names[0]
     )
-    cleaned, unit = data.cleaned_factors[name], data.factors[name].unit
-    load = _mean(_days(data), axis=1)
-    observed = np.where(cleaned.trusted, cleaned.values, np.nan).reshape(-1, data.slots)
-    heat = _mean(observed[: len(load)], axis=1)
-    both = ~np.isnan(load + heat)
+    unit, load = data.factors[name].unit, _mean(_days(data), axis=1)
+    observed = data.trusted_values(name).reshape(-1, data.slots)
+    temperature = _mean(observed[: len(load)], axis=1)
+    both = ~np.isnan(load + temperature)
     if both.sum() < 2:
         return None
-    dates, load, heat = data.dates[: len(load)][both], load[both], heat[both]
+    dates, load, temperature = data.dates[: len(load)][both], load[both], temperature[both]
     off = data.calendar.is_day_off(dates)
-    axes = {"x": with_unit("Daily temperature", unit), "y": with_unit("Daily mean load", data.unit)}
-    figure = style.figure(x=axes["x"], y=axes["y"], height=HEIGHT)
+    figure = style.figure(
+        x=with_unit("Daily temperature", unit),
+        y=with_unit("Daily mean load", data.unit),
+        height=HEIGHT,
+    )
     for label, chosen, colour in (
         ("Working days", ~off, style.BLUE),
         ("Days off", off, style.ORANGE),
     ):
-        figure.add_trace(
-            go.Scatter(
-                x=heat[chosen],
-                y=load[chosen],
-                name=label,
-                mode="markers",
-                marker={"color": colour, "size": 5, "opacity": 0.6},
-                text=np.datetime_as_string(dates[chosen]),
-                hovertemplate="%{text}: %{y:,.4~r} at %{x:.1f}<extra></extra>",
-            )
+        figure.add_scatter(
+            x=temperature[chosen],
+            y=load[chosen],
+            name=label,
+            mode="markers",
+            marker={"color": colour, "size": 5, "opacity": 0.6},
+            text=np.datetime_as_string(dates[chosen]),
+            hovertemplate="%{text}: %{y:,.4~r} at %{x:.1f}<extra></extra>",
         )
     compared = ~off if (~off).sum() >= 10 else np.ones(len(off), bool)
-    order = np.argsort(heat[compared])
+    order = np.argsort(temperature[compared])
     tenth = max(len(order) // 10, 1)
     middle = (len(order) - tenth) // 2
     cold, mild, hot = (
@@ -178,7 +174,7 @@ def duration_curve(data: Dataset) -> Shown:
 def _days(data: Dataset) -> Array:
     """Trusted load, a row a day. Where nothing is trusted, the load as it was read."""
     load = data.actual if data.trusted.any() else data.load
-    return load.reshape(-1, data.slots)[: -(-data.end // data.slots)]
+    return load.reshape(-1, data.slots)[: ceil(data.end / data.slots)]
 
 
 def _mean(values: Array, axis: int | tuple[int, ...] | None) -> Array:

@@ -7,11 +7,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.core.arrays import Array, Mask
+from forecasting.core.text import counted
 from forecasting.optimizers.catalog import TITLES
 from forecasting.papers.exhibits import number_text
 from forecasting.reports import style
 
-YARDSTICK = TITLES["random"]
+BASELINE = TITLES["random"]
 POINTS = 120  # of each curve
 FLOOR = 1e-16  # lower costs are rounding, and a log axis has no place for zero
 
@@ -23,7 +24,7 @@ def race_chart(curves: Mapping[str, Array], cost_label: str) -> style.Shown:
     kept = np.unique(np.linspace(min(10, budget) - 1, budget - 1, POINTS).astype(int))
     colours = iter(colour for colour in 2 * style.PALETTE if colour != style.GREY)
     for place, (name, runs) in enumerate(curves.items()):
-        colour = style.GREY if name == YARDSTICK else next(colours)
+        colour = style.GREY if name == BASELINE else next(colours)
         low, middle, high = np.quantile(np.maximum(runs[:, kept], FLOOR), (0.25, 0.5, 0.75), axis=0)
         quiet = {"showlegend": False, "hoverinfo": "skip", "legendgroup": name}
         style.add_band(figure, kept + 1, low, high, colour, f"{name}, quartile", **quiet)
@@ -38,11 +39,11 @@ def race_chart(curves: Mapping[str, Array], cost_label: str) -> style.Shown:
     least = min(ends.values())
     leaders = [name for name, cost in ends.items() if cost <= max(least * (1 + 1e-4), FLOOR)]
     sentence = (
-        f"After {budget:,} evaluations the lowest median cost over {seeds} "
-        f"seed{'s' * (seeds > 1)} is {number_text(least)}, from {' and '.join(leaders)}"
+        f"After {budget:,} evaluations the lowest median cost over "
+        f"{counted(seeds, 'seed')} is {number_text(least)}, from {' and '.join(leaders)}"
     )
-    if YARDSTICK in ends and YARDSTICK not in leaders:
-        sentence += f"; random search reaches {number_text(ends[YARDSTICK])}"
+    if BASELINE in ends and BASELINE not in leaders:
+        sentence += f"; random search reaches {number_text(ends[BASELINE])}"
     return figure, f"{sentence}. Bands hold the middle half of the seeds."
 
 
@@ -56,9 +57,9 @@ def race_table(curves: Mapping[str, Array]) -> pd.DataFrame:
             "Best": ends.min(),
             "Worst": ends.max(),
         }
-        if YARDSTICK in curves:
-            wins = np.count_nonzero(ends < curves[YARDSTICK][:, -1])
-            row["Seeds ahead of random"] = None if name == YARDSTICK else f"{wins} of {len(ends)}"
+        if BASELINE in curves:
+            wins = np.count_nonzero(ends < curves[BASELINE][:, -1])
+            row["Seeds ahead of random"] = None if name == BASELINE else f"{wins} of {len(ends)}"
         rows.append(row)
     return pd.DataFrame(rows)
 

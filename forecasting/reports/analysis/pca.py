@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from forecasting.analysis.columns import correlations
+from forecasting.analysis.columns import correlations, correlations_with
 from forecasting.analysis.factors import FactorTable
 from forecasting.analysis.pca import Components
 from forecasting.core.arrays import Array, Indices
@@ -115,7 +115,7 @@ def loadings_chart(table: FactorTable, found: Components) -> Shown:
 
 
 def contributions_chart(table: FactorTable, found: Components) -> Shown:
-    explained = correlations(np.column_stack([table.load, table.values]))[0, 1:] ** 2
+    explained = correlations_with(table.load, table.values) ** 2
     order = np.argsort(-found.contributions, kind="stable")
     figure = _variance_and_effect(
         [table.names[factor] for factor in order],

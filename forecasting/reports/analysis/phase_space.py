@@ -13,7 +13,7 @@ from forecasting.analysis.phase_space.lyapunov import Divergence
 from forecasting.analysis.phase_space.neighbours import Choice
 from forecasting.analysis.phase_space.systems import LORENZ_STEP
 from forecasting.core.arrays import Array, Indices
-from forecasting.core.text import with_unit
+from forecasting.core.text import counted, with_unit
 from forecasting.reports import style
 from forecasting.reports.style import Shown, quantity
 
@@ -21,7 +21,7 @@ HEIGHT = 380
 
 
 def steps_text(signal: Signal, steps: int) -> str:
-    text = f"{steps} step{'s' * (steps != 1)}"
+    text = counted(steps, "step")
     return f"{text} ({steps * signal.hours:.3g} h)" if signal.hours else text
 
 

@@ -17,7 +17,7 @@ from forecasting.reports.style import Shown, quantity
 
 KEPT = "✓"
 OVERLAPPING = 0.5  # of a factor's variance, reproduced by the kept ones
-TELLING = 0.4  # |r| with the load, from which a dropped factor needs explaining
+STRONG_CORRELATION = 0.4  # |r| with the load, from which a dropped factor needs explaining
 
 
 def ranking_table(data: Dataset, found: Drivers) -> tuple[pd.DataFrame, str]:
@@ -97,17 +97,7 @@ def attention_chart(weights: Mapping[str, float]) -> Shown:
         x="Mean attention weight (%)",
         height=max(22 * len(names), 160) + 70,
         yaxis={"type": "category", "dtick": 1, "autorange": "reversed"},
-        shapes=[
-            {
-                "type": "line",
-                "x0": equal,
-                "x1": equal,
-                "y0": 0,
-                "y1": 1,
-                "yref": "paper",
-                "line": {"color": style.GREY, "dash": "dot"},
-            }
-        ],
+        shapes=[style.vertical_line(equal)],
     )
     style.name_columns(figure, y="Factor").add_bar(
         x=[100 * weights[name] for name in names],
@@ -126,7 +116,7 @@ def _overlap_notes(found: Drivers) -> str:
     """Why a factor that goes with the load is dropped, and why one that does not ranks first."""
     names, alone, overlaps = found.table.names, found.correlations[0, 1:], found.overlaps
     order, notes = found.ranking.order, ""
-    strong = np.abs(alone) >= TELLING
+    strong = np.abs(alone) >= STRONG_CORRELATION
     covered = [c for c in order[found.ranking.count :] if strong[c] and overlaps[c] >= OVERLAPPING]
     if covered:
         named = _listed([f"“{names[c]}” (r = {alone[c]:.2f})" for c in covered], 3)

@@ -16,7 +16,7 @@ from forecasting.reports import style
 
 Trace = dict[str, Any]
 
-LOOKS = {
+ROLE_STYLES = {
     Role.MEMBER: ("Member", style.BLUE, "circle"),
     Role.EMPLOYED: ("Employed", style.BLUE, "circle"),
     Role.GUIDED: ("Employed, guided", style.GREEN, "diamond"),
@@ -80,7 +80,7 @@ def swarm_table(replay: Replay) -> pd.DataFrame:
     names = [dimension.name for dimension in replay.space.dimensions]
     return pd.concat(
         pd.DataFrame(replay.space.decode(state.positions), columns=names).assign(
-            iteration=state.iteration, role=[LOOKS[role][0] for role in state.roles.tolist()]
+            iteration=state.iteration, role=[ROLE_STYLES[role][0] for role in state.roles.tolist()]
         )
         for state in replay.states
     )
@@ -135,7 +135,7 @@ def _members(replay: Replay, state: State, roles: list[Role]) -> list[Trace]:
             _scatter("Radius of sight", rings.reshape(-1, 1).view(float), "lines", line=line)
         )
     for role in roles:
-        name, colour, symbol = LOOKS[role]
+        name, colour, symbol = ROLE_STYLES[role]
         marker = {"color": colour, "symbol": symbol, "size": 11, "opacity": 0.9}
         traces.append(_scatter(name, places[state.roles == role], "markers", marker=marker))
     star = {"color": style.INK, "symbol": "star-open", "size": 20, "line": {"width": 2}}

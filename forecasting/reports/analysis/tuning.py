@@ -17,7 +17,7 @@ from forecasting.reports.style import Shown, quantity
 
 CURRENT, PREVIOUS, UNTUNED = "Current", "Previous", "Untuned"
 PINS = {"Pin 1": style.ORANGE, "Pin 2": style.GREEN, "Pin 3": style.PINK, "Pin 4": style.VIOLET}
-LOOKS: dict[str, dict[str, Any]] = {
+TRACE_STYLES: dict[str, dict[str, Any]] = {
     CURRENT: {"line": {"color": style.BLUE, "width": 1.8}},
     PREVIOUS: {"line": {"color": style.translucent(style.BLUE, 0.3), "width": 3.5}},
     **{
@@ -30,9 +30,13 @@ HEIGHT = 250
 
 
 def convergence_chart(
-    problem: Problem, setups: Mapping[str, Setup], courses: Mapping[str, Array], *, running: bool
+    problem: Problem,
+    setups: Mapping[str, Setup],
+    convergence: Mapping[str, Array],
+    *,
+    running: bool,
 ) -> Shown:
-    """Each course is rows of the evaluations spent and the least cost; some may have none yet."""
+    """`convergence` has rows of the evaluations spent and the least cost, once a search starts."""
     budget = max(setup.effort.budget for setup in setups.values())
     figure = style.figure(
         x="Evaluations",
@@ -41,14 +45,14 @@ def convergence_chart(
         showlegend=True,
         xaxis={"range": [0, 1.02 * budget]},
     )
-    begun = [name for name in setups if len(courses.get(name, ()))]
-    for name, look in _looks(begun):
-        spent, costs = courses[name].T
+    begun = [name for name in setups if len(convergence.get(name, ()))]
+    for name, look in _styles(begun):
+        spent, costs = convergence[name].T
         mode = "lines" if len(spent) > 1 else "markers"
         style.add_curve(figure, spent, costs, name, mode=mode, **look)
     if CURRENT not in begun:
         return figure, "The search is starting." if running else "The search has not run."
-    (_, first), (spent, least) = courses[CURRENT][[0, -1]]
+    (_, first), (spent, least) = convergence[CURRENT][[0, -1]]
     falls = "has fallen" if running else "falls"
     return figure, (
         f"The cost {falls} from {number_text(first)} to {number_text(least)} "
@@ -63,7 +67,7 @@ def forecast_chart(problem: Problem, outcomes: Mapping[str, SearchResult]) -> Sh
     mode = "lines+markers" if tuning.daily else "lines"
     line = {"color": style.INK, "width": 1.4}
     style.add_curve(figure, times, actual, "Actual", mode=mode, line=line, legendrank=0)
-    for name, look in _looks(outcomes):
+    for name, look in _styles(outcomes):
         style.add_curve(figure, times, outcomes[name].forecast, name, mode=mode, **look)
     if CURRENT not in outcomes:
         return figure, "The new forecast follows once the search has ended."
@@ -103,9 +107,9 @@ def tuned_table(
     )
 
 
-def _looks(names: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _styles(names: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
     """In the order of drawing, so that the current curve lies on top."""
-    for rank, (name, look) in reversed(list(enumerate(LOOKS.items(), 1))):
+    for rank, (name, look) in reversed(list(enumerate(TRACE_STYLES.items(), 1))):
         if name in names:
             yield name, look | {"legendrank": rank}
 

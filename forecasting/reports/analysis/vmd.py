@@ -160,28 +160,18 @@ def edge_chart(data: Dataset, days: range, edge: Edge) -> Shown:
     reach, times = max(2 * data.slots, 14), _times(data, days)
     start, stop = max(edge.cut - reach, 0), edge.cut + reach // 2
     cut = str(times[edge.cut - 1])
+    now = {
+        "text": "now",
+        "textposition": "end",
+        "textangle": 0,
+        "yanchor": "top",
+        "xanchor": "left",
+    }
     figure = style.figure(
         y=with_unit(f"Mode {edge.mode + 1}", data.unit),
         height=380,
         xaxis=style.TIME_AXIS,
-        shapes=[
-            {
-                "type": "line",
-                "x0": cut,
-                "x1": cut,
-                "y0": 0,
-                "y1": 1,
-                "yref": "paper",
-                "line": {"color": style.GREY, "dash": "dot"},
-                "label": {
-                    "text": "now",
-                    "textposition": "end",
-                    "textangle": 0,
-                    "yanchor": "top",
-                    "xanchor": "left",
-                },
-            }
-        ],
+        shapes=[style.vertical_line(cut) | {"label": now}],
     )
     style.add_curve(
         figure,

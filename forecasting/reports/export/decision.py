@@ -32,10 +32,7 @@ def _facts(decision: Decision, variants: Sequence[Variant]) -> Iterator[tuple[st
     yield "Data", data.name
     yield "Load", f"{data.first_day:%d %b %Y} to {last:%d %b %Y}, every {1440 // data.slots} min"
     yield "Time zone", data.timezone
-    yield (
-        "Holidays",
-        f"{len(data.calendar.holidays)} known" * bool(data.calendar.holidays) or "none known",
-    )
+    yield "Holidays", f"{len(data.calendar.holidays) or 'none'} known"
     yield "Forecasts issued", parts.issued(decision)
     yield "Horizon", backtest.plan.horizon
     yield (

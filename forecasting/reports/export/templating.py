@@ -9,9 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from forecasting.core.displayable import AXIS
 from forecasting.reports.style import quantity
-
-AXIS = {"gridcolor": "#e3e6eb", "zerolinecolor": "#c9ced6"}
 
 
 def render(template: str, **values: Any) -> str:
