@@ -1,5 +1,6 @@
 """Charts that are redrawn in place, and sliders that send while they are dragged."""
 
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -21,6 +22,33 @@ PAGES_WITH_SLIDERS = [
     "optimizer_lab?lab.problem=Sphere function",
     "what_if",
 ]
+
+
+class StallingNetwork:
+    """Stands between a page and the server, and can keep the server's messages waiting."""
+
+    def __init__(self, page):
+        self.page, self.waiting = page, None
+        page.route_web_socket("**/stream", self.connect)
+
+    def connect(self, browser):
+        self.browser = browser
+        browser.connect_to_server().on_message(lambda message: self.pass_on(message))
+
+    def pass_on(self, message):
+        if self.waiting is None:
+            self.browser.send(message)
+        else:
+            self.waiting.append(message)
+
+    @contextmanager
+    def stalled(self):
+        self.waiting = []
+        yield
+        for message in self.waiting:
+            self.browser.send(message)
+            self.page.wait_for_timeout(2)
+        self.waiting = None
 
 
 def plot(app, key):
@@ -148,6 +176,20 @@ def test_a_chart_below_the_window_is_drawn_at_the_release(app):
     app.page.mouse.up()
     app.idle()
     assert app.traces("differences") != before
+
+
+def test_a_slider_can_return_to_an_earlier_chart_while_answers_are_on_their_way(app):
+    network = StallingNetwork(app.page)
+    app.open("vmd")
+    app.slide("vmd.modes", 1)
+    with network.stalled():
+        for key in ("ArrowRight", "ArrowLeft", "ArrowLeft"):
+            app.page.keyboard.press(key)
+            app.page.wait_for_timeout(1000)
+    app.page.wait_for_timeout(500)
+    assert "Connection error" not in app.page.inner_text("body")
+    app.idle()
+    assert modes(app) == (5, 5)
 
 
 def test_the_load_is_light_on_a_dark_page_and_dark_on_paper(new_user):
