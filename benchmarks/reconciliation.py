@@ -21,7 +21,7 @@ from forecasting.core.metrics import coverage
 from forecasting.core.pool import Pool
 from forecasting.data.reading import ReadOptions, read_all
 from forecasting.evaluation.plan import Plan
-from forecasting.fleet.backtest import backtest_study
+from forecasting.fleet.backtesting import backtest_study
 from forecasting.fleet.mint import gap_shares
 from forecasting.fleet.runs import Runner
 from forecasting.methods.registry import DEFAULT, choose

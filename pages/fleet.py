@@ -54,10 +54,10 @@ def show_fleet(base: FleetOutlook) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="headline", gap=None):
             st.markdown(f"**{display.plain(headline(briefing))}**")
-            st.caption(display.plain(parts.origin(briefing.leader)))
+            st.caption(display.plain(parts.origin(briefing.representative)))
         controls.limits(study)
-        controls.issue_button(study, base, briefing.leader)
-    parts.alerts(briefing.leader)
+        controls.issue_button(study, base, briefing.representative)
+    parts.alerts(briefing.representative)
     controls.total_offer(study)
     show_charts(briefing, base)
     table.show(briefing)
@@ -71,7 +71,7 @@ def show_fleet(base: FleetOutlook) -> None:
         "xlsx": partial(workbook, kept),
         "csv": lambda: csv_download(kept.forecasts),
     }
-    parts.downloads("fleet", briefing.leader, files)
+    parts.downloads("fleet", briefing.representative, files)
 
 
 study = choices.as_linked()

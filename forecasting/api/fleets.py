@@ -24,7 +24,8 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import ALL_SERIES
 from forecasting.data.reading.doubts import doubt_notes
 from forecasting.evaluation.plan import Plan
-from forecasting.fleet.backtest import FleetBacktest, backtest_study
+from forecasting.fleet.backtest import FleetBacktest
+from forecasting.fleet.backtesting import backtest_study
 from forecasting.fleet.morning import forecast_fleet
 from forecasting.fleet.opening import OpenFleet, freshest, open_fleet
 from forecasting.fleet.runs import Runner

@@ -14,10 +14,10 @@ from forecasting.data.dataset import Dataset
 from forecasting.data.reading.journal import listed
 from forecasting.fleet.long_table import Block, long_table, stamps
 from forecasting.fleet.outlook import FleetOutlook, SeriesForecast
-from forecasting.fleet.ranking import errors_of, ranked
+from forecasting.fleet.ranking import Failures, errors_of, ranked
 from forecasting.fleet.reconciliation import REST
 from forecasting.methods.bands import LEVELS
-from forecasting.outlook.forecast import quantile_name
+from forecasting.outlook.forecast import quantile_name, with_band_levels
 from forecasting.outlook.hours import HOUR
 from forecasting.outlook.quality import OK, quality
 from forecasting.outlook.risk import Bound
@@ -47,13 +47,12 @@ class FleetBriefing:
         return next((each for each in self.outlooks if each.own), self.outlooks[0])
 
     @cached_property
-    def leader(self) -> SeriesForecast:
+    def representative(self) -> SeriesForecast:
         """A series that is up to date, to speak for the times and the origin of all."""
         return min(self.first.forecasts.values(), key=lambda made: made.behind)
 
     @property
-    def failures(self) -> dict[tuple[str, str], str]:
-        """By series and method, which is empty if the series could not be read."""
+    def failures(self) -> Failures:
         unread = {(name, ""): why for name, why in self.study.unread.items()}
         return unread | {
             (name, outlook.variant.name): why
@@ -109,10 +108,12 @@ class FleetBriefing:
     def peak_shares(self) -> dict[str, float]:
         """Each part's percentage of the total, at the time of the total's peak."""
         outlook = self.first
-        if not (outlook.total and outlook.system):
+        if not (outlook.total and outlook.reconciliation):
             return {}
         step = int(np.nanargmax(outlook.total.forecast))
-        loads = {name: outlook.forecasts[name].forecast[step] for name in outlook.system.results}
+        loads = {
+            name: outlook.forecasts[name].forecast[step] for name in outlook.reconciliation.results
+        }
         loads |= {} if outlook.rest is None else {REST: outlook.rest[step]}
         peak = outlook.total.forecast[step] or np.nan
         return {name: float(100 * np.nan_to_num(load) / peak) for name, load in loads.items()}
@@ -126,11 +127,7 @@ class FleetBriefing:
             for outlook in self.outlooks
             for name, own in outlook.own.items()
         ]
-        failed = (
-            {"series": name, "method": method or None, "error": why}
-            for (name, method), why in self.failures.items()
-        )
-        return ranked([*rows, *failed])
+        return ranked(rows, self.failures)
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
@@ -166,7 +163,7 @@ class FleetBriefing:
     def settings(self) -> pd.DataFrame:
         study, variants = self.study, [outlook.variant for outlook in self.outlooks]
         about = {"series": len(study.series), "total": study.total and study.total.name}
-        return settings_table(study, about, self.leader, variants, self.scenarios)
+        return settings_table(study, about, self.representative, variants, self.scenarios)
 
     def bounds(self, name: str) -> list[Bound]:
         return series.bounds if (series := self.study.series.get(name)) else []
@@ -203,10 +200,12 @@ class FleetBriefing:
 
     @cached_property
     def _now(self) -> pd.Timestamp:
-        return self.leader.data.time(self.leader.data.end) + self.leader.age()
+        return (
+            self.representative.data.time(self.representative.data.end) + self.representative.age()
+        )
 
     def _blocks(self, outlook: FleetOutlook) -> Iterator[Block]:
-        levels, cases = tuple(sorted({*LEVELS, *self.levels})), self._cases(outlook)
+        levels, cases = with_band_levels(self.levels), self._cases(outlook)
         for name in outlook.forecasts:
             for scenario, case in cases.items():
                 made = case.forecasts[name]
@@ -250,10 +249,5 @@ class FleetBriefing:
         return columns
 
 
-def chance_beyond(made: SeriesForecast, bound: Bound) -> float:
-    """The chance, from 0 to 1, that the load crosses `bound` at some time of the horizon."""
-    return float(bound.is_crossed(made.forecast + made.errors).any(axis=1).mean())
-
-
 def _risks(made: SeriesForecast, bounds: Sequence[Bound]) -> dict[str, float]:
-    return {RISKS[bound.kind]: 100 * chance_beyond(made, bound) for bound in bounds}
+    return {RISKS[bound.kind]: 100 * made.chance_beyond(bound) for bound in bounds}

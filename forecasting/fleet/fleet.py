@@ -28,6 +28,7 @@ from forecasting.methods.bands import LEVELS
 from forecasting.methods.limits import lowest
 from forecasting.methods.registry import Variant
 from forecasting.methods.schedule import Schedule
+from forecasting.outlook.forecast import with_band_levels
 from forecasting.outlook.outlook import PATHS, error_paths, widened
 from forecasting.outlook.quality import NOT_METERED
 from forecasting.outlook.request import Request, origin_and_schedule
@@ -71,16 +72,13 @@ class Fleet:
         fetch_failure: str = "",
     ) -> list[FleetOutlook]:
         """One for each method. It can then be put `under` any of these scenarios."""
-        days = self.schedule(self._eldest, request)[1].horizon / self._eldest.slots
-        steps = days * sum(data.slots for data in self.series.values())
-        paths = int(PATH_VALUES / steps) // FEWEST_PATHS * FEWEST_PATHS
         task = Forecasting(
             variants,
             request,
             self.until,
-            tuple(sorted({*LEVELS, *levels})),
+            with_band_levels(levels),
             [each for each in scenarios if model_inputs_key(each) != UNCHANGED_INPUTS],
-            min(max(paths, FEWEST_PATHS), PATHS),
+            self._paths_kept(request),
             bool(fetch_failure),
         )
         jobs = with_priors(self.jobs(request), task, runner.backend)
@@ -101,23 +99,29 @@ class Fleet:
         return outlooks
 
     def jobs(self, request: Request) -> dict[str, Job]:
-        origin = self._eldest.time(self.schedule(self._eldest, request)[0])
+        origin = self._earliest.time(self.schedule(self._earliest, request)[0])
         return {
             name: Job(data, latest_before(data.position(origin), self.warm_starts.get(name, ())))
             for name, data in self.series.items()
         }
 
     @cached_property
-    def lookalike(self) -> str | None:
+    def unnamed_total(self) -> str | None:
         """The series that is the sum of the others, though it was not named as the total."""
         return None if self.total else likely_total(self.series)
 
     @cached_property
-    def _eldest(self) -> Dataset:
+    def _earliest(self) -> Dataset:
         return min(self.series.values(), key=lambda data: data.first_day)
 
     def schedule(self, data: Dataset, request: Request) -> tuple[int, Schedule]:
         return origin_and_schedule(data, request, data.position(self.until))
+
+    def _paths_kept(self, request: Request) -> int:
+        days = self.schedule(self._earliest, request)[1].horizon / self._earliest.slots
+        steps = days * sum(data.slots for data in self.series.values())
+        paths = int(PATH_VALUES / steps) // FEWEST_PATHS * FEWEST_PATHS
+        return min(max(paths, FEWEST_PATHS), PATHS)
 
     def _forecast(
         self, data: Dataset, variant: Variant, request: Request, made: Predicted
@@ -128,7 +132,7 @@ class Fleet:
 
     def _with_total(self, alone: FleetOutlook, task: Forecasting) -> FleetOutlook:
         """A plain sum leaves out a series that looks like the total, or all would count twice."""
-        apart = self.total or self.lookalike
+        apart = self.total or self.unnamed_total
         parts = {name: data for name, data in self.series.items() if name != apart}
         results = {name: each.made for name, each in alone.own.items() if name != apart}
         if len(parts) < 2 or not results:
@@ -138,38 +142,42 @@ class Fleet:
         data = self.series[self.total] if self.total else summed(parts.values(), SUM)
         own = alone.own[self.total].made if self.total and self.total in alone.own else None
         origin, schedule = self.schedule(data, task.request)
-        system = Reconciliation(data, own, parts, results, origin, schedule)
-        total = self._forecast(data, alone.variant, task.request, _predicted(system, own, task))
+        reconciliation = Reconciliation(data, own, parts, results, origin, schedule)
+        total = self._forecast(
+            data, alone.variant, task.request, _predicted(reconciliation, own, task)
+        )
         notices = [*alone.notices]
-        if system.before[-1, -1].any():
+        if reconciliation.rest.any():
             failed = listed(name for name in parts if name not in results)
             notices.append(f"In the total, the latest load of {failed} stands in, as {REST}.")
-        if self.lookalike:
-            notices.append(lookalike_notice(self.lookalike))
+        if self.unnamed_total:
+            notices.append(likely_total_notice(self.unnamed_total))
         if self.total and not own:
             notices.append(f"'{self.total}' failed, so it is the plain sum of the others.")
         return replace(
             alone,
-            system=system,
+            reconciliation=reconciliation,
             own_total=total,
             is_reconciled=bool(self.total),
             notices=tuple(notices),
         )
 
 
-def lookalike_notice(name: str) -> str:
+def likely_total_notice(name: str) -> str:
     return (
         f"'{name}' is the sum of the other series. Take it as the total, and forecasts add up too."
     )
 
 
-def _predicted(system: Reconciliation, own: Predicted | None, task: Forecasting) -> Predicted:
+def _predicted(
+    reconciliation: Reconciliation, own: Predicted | None, task: Forecasting
+) -> Predicted:
     """The total's own forecast, or the plain sum, with the error paths of the reconciled one."""
-    parts = [each for each in system.results.values() if isinstance(each, Predicted)]
+    parts = [each for each in reconciliation.results.values() if isinstance(each, Predicted)]
     weather = sum(np.nan_to_num(each.weather_errors) for each in parts) + np.zeros((1, 1))
     if own:
-        weather += system.shares[-1].sum() * np.nan_to_num(own.weather_errors - weather)
-    run = system.run_at(-1)
+        weather += reconciliation.shares[-1].sum() * np.nan_to_num(own.weather_errors - weather)
+    run = reconciliation.run_at(-1)
     errors, own_errors = error_paths(run, task.request, weather)
     bands = widened(run, errors, own_errors, task.levels) - run.forecast
     offsets = dict(zip(task.levels, bands, strict=True))

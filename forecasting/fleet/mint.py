@@ -5,6 +5,8 @@ c = (1, -1, ..., -1), the reconciled forecasts are y - Wc (c'y) / (c'Wc). Only t
 needed, so the errors' covariance W is never formed, and the work grows in step with the series.
 """
 
+from math import ceil
+
 import numpy as np
 
 from forecasting.core.arrays import Array
@@ -23,6 +25,7 @@ def gap_shares(errors: Array, independent: int | None = None) -> Array:
     signs = np.append(1.0, np.full(len(errors) - 1, -1.0))
     weight = shrinkage(errors, independent or errors.shape[1])
     variances = np.einsum("it,it->i", errors, errors)
+    # Wc and c'Wc, with W shrunk towards its diagonal.
     pull = (1 - weight) * (errors @ (signs @ errors)) + weight * variances * signs
     spread = signs @ pull
     return -pull[1:] / spread if spread > 1e-12 * variances.sum() else np.zeros(len(errors) - 1)
@@ -31,7 +34,7 @@ def gap_shares(errors: Array, independent: int | None = None) -> Array:
 def shrinkage(errors: Array, independent: int) -> float:
     """Schäfer and Strimmer's weight for the diagonal: how much of the correlation is noise."""
     varying = errors[errors.any(axis=1)]
-    scaled = varying[:: -(-len(varying) // MOST_COMPARED) or 1]
+    scaled = varying[:: ceil(len(varying) / MOST_COMPARED) or 1]
     scaled = scaled / np.sqrt(np.mean(scaled**2, axis=1, keepdims=True))
     count, pairs = errors.shape[1], ~np.eye(len(scaled), dtype=bool)
     correlations = (scaled @ scaled.T / count)[pairs]

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from forecasting.core.errors import DataError
 from forecasting.fleet.briefing import FleetBriefing
 from forecasting.fleet.fleet import Fleet
 from forecasting.fleet.outlook import FleetOutlook
+from forecasting.fleet.ranking import nothing_forecast
 from forecasting.fleet.runs import Runner
 from forecasting.methods.bands import LEVELS
 from forecasting.study.changes import Choices, NewFiles
@@ -30,7 +30,7 @@ class FleetMorning:
     def issue(self, file: StudyFile) -> bool:
         """False if the file held all this already."""
         issue = partial(with_issued, outlooks=self.briefing.outlooks)
-        return self.intake.save(file, self.briefing.leader, issue)
+        return self.intake.save(file, self.briefing.representative, issue)
 
 
 def forecast_fleet(
@@ -51,10 +51,10 @@ def forecast_fleet(
         scenarios=study.scenarios,
         fetch_failure=intake.fetched.failure,
     )
-    if not any(outlook.own for outlook in outlooks):
-        name, why = next(iter(outlooks[0].failures.items()))
-        raise DataError(f"No series could be forecast. {name}: {why}")
-    return FleetMorning(FleetBriefing(study, outlooks, choices.scenarios, levels), intake)
+    briefing = FleetBriefing(study, outlooks, choices.scenarios, levels)
+    if not briefing.first.own:
+        raise nothing_forecast(briefing.failures)
+    return FleetMorning(briefing, intake)
 
 
 def with_issued(study: Study, outlooks: Sequence[FleetOutlook]) -> Study:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
@@ -22,6 +23,7 @@ from forecasting.outlook.forecast import Forecast
 from forecasting.outlook.hours import HOUR, in_hours
 from forecasting.outlook.quality import OLD_LOAD
 from forecasting.outlook.request import Request
+from forecasting.outlook.risk import Bound
 from forecasting.outlook.scenario import Scenario
 from forecasting.outlook.warm_start import WarmStart
 
@@ -76,6 +78,10 @@ class SeriesForecast(Forecast):
     def quantiles(self, levels: tuple[float, ...] = LEVELS) -> Array:
         return self.forecast + self._sized(np.array([self.made.offsets[n] for n in levels]))
 
+    def chance_beyond(self, bound: Bound) -> float:
+        """The chance, from 0 to 1, that the load crosses `bound` at some time of the horizon."""
+        return bound.chance(self.forecast + self.errors)
+
     def _sized(self, errors: Array) -> Array:
         return np.maximum(errors * self.spread, self.made.lowest - self.curve, dtype=float)
 
@@ -88,7 +94,7 @@ class FleetOutlook:
     own: Mapping[str, SeriesForecast]  # as each series' model gave them
     failures: Mapping[str, str]  # by series
     priors: Mapping[str, Plain]  # where each series' tuning started; empty for most
-    system: Reconciliation | None = None  # None if the series cannot be added up
+    reconciliation: Reconciliation | None = None  # None if the series cannot be added up
     own_total: SeriesForecast | None = None  # the plain sum's, or the named total's
     is_reconciled: bool = False
     notices: tuple[str, ...] = ()
@@ -106,41 +112,48 @@ class FleetOutlook:
 
     @cached_property
     def total(self) -> SeriesForecast | None:
-        if not (self.system and self.own_total):
+        if not (self.reconciliation and self.own_total):
             return None
-        parts = [self._parts[name] for name in self.system.results]
+        parts = [self._parts[name] for name in self.reconciliation.results]
         added = np.nansum([each.forecast - each.model for each in parts], axis=0)
-        added += self._balanced[-1] * self.scenario.growth / 100
-        changed = self._changed(self.own_total, np.nansum(self._balanced, axis=0))
+        added += self._reconciled[-1] * self.scenario.growth / 100
+        changed = self._changed(self.own_total, np.nansum(self._reconciled, axis=0))
         return replace(changed, edit=added)
 
     @property
     def rest(self) -> Array | None:
         """The load that stands in the total for the series that failed, if there is any."""
-        if not (self.system and self._balanced[-1].any()):
+        if not (self.reconciliation and self._reconciled[-1].any()):
             return None
-        return self._balanced[-1] * (1 + self.scenario.growth / 100)
+        return self._reconciled[-1] * (1 + self.scenario.growth / 100)
 
     def manual(self, made: SeriesForecast) -> Array | float:
         """The part of a forecast's `edit` that is the scenario's manual one."""
         if not self.scenario.edit:
             return 0.0
         edit = in_hours(self.scenario.edit, made.times, made.data.step)
-        if not (self.system and made is self.total):
+        if not (self.reconciliation and made is self.total):
             return edit
-        return edit * np.sum([self.own[name].metered for name in self.system.results], axis=0)
+        return edit * np.sum(
+            [self.own[name].metered for name in self.reconciliation.results], axis=0
+        )
 
     @cached_property
     def _parts(self) -> dict[str, SeriesForecast]:
-        curves = dict(zip(self.system.results, self._balanced, strict=False)) if self.system else {}
+        curves = (
+            dict(zip(self.reconciliation.results, self._reconciled, strict=False))
+            if self.reconciliation
+            else {}
+        )
         return {name: self._changed(each, curves.get(name)) for name, each in self.own.items()}
 
     @cached_property
-    def _balanced(self) -> Array:
-        assert self.system and self.own_total
-        curves = [self._response(self.own[name]).model for name in self.system.results]
+    def _reconciled(self) -> Array:
+        """A row for each part under the scenario, and a last one for the series that failed."""
+        assert self.reconciliation and self.own_total
+        curves = [self._response(self.own[name]).model for name in self.reconciliation.results]
         own = self._response(self.own_total).model
-        return self.system.balanced(np.array([*curves, self.system.before[-1, -1]]), own)
+        return self.reconciliation.reconcile(np.array([*curves, self.reconciliation.rest]), own)
 
     @cached_property
     def _inputs_key(self) -> str:
@@ -173,7 +186,7 @@ class FleetOutlook:
         return known[step]
 
     @cached_property
-    def _added_by_step(self) -> dict[object, Array]:
+    def _added_by_step(self) -> dict[timedelta, Array]:
         return {}
 
 

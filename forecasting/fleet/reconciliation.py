@@ -39,6 +39,8 @@ class Gain:
 
 @dataclass(frozen=True, eq=False)
 class _Given(Model):
+    """A forecast that is made already, in the place of a run's model."""
+
     forecast: Array
 
     def predict(self, view: View) -> Array:
@@ -67,7 +69,7 @@ class Reconciliation:
         return self.last - self.schedule.stride * np.arange(count)[::-1]
 
     @cached_property
-    def before(self) -> Array:
+    def base(self) -> Array:
         """The parts' own forecasts. Where a part has none, its latest load stands in."""
         rows, times_of_day = [], self._steps % self.total.slots
         for name, result in self.results.items():
@@ -75,15 +77,20 @@ class Reconciliation:
             if lacking := len(self.origins) - len(own):
                 own = np.vstack([self._repeated(self._load([name]))[:lacking], own])
             rows.append(np.where(self.parts[name].metered[times_of_day], own, np.nan))
-        return np.array([*rows, self._repeated(self._rest)])
+        return np.array([*rows, self._repeated(self._rest_load)])
+
+    @property
+    def rest(self) -> Array:
+        """What stands in for the failed series at the last origin; zero if none failed."""
+        return self.base[-1, -1]
 
     @cached_property
     def shares(self) -> Array:
         """By origin and part. Each day's are learnt from the errors of the whole days before it."""
-        shares, slots = np.zeros((len(self.origins), len(self.before))), self.total.slots
+        shares, slots = np.zeros((len(self.origins), len(self.base))), self.total.slots
         if self.own is None:
             return shares
-        errors = np.concatenate([[self._actual - self._own], self._parts_actual - self.before])
+        errors = np.concatenate([[self._actual - self._own], self._parts_actual - self.base])
         # Where the readings themselves do not add up, one of them is faulty.
         miss = np.abs(self._actual - self._parts_actual.sum(axis=0))
         usable = ~np.isnan(errors[0]) & ~(miss > 2 * FURTHEST * np.abs(self._actual))
@@ -97,17 +104,17 @@ class Reconciliation:
         return shares
 
     @cached_property
-    def after(self) -> Array:
-        return self._balanced(self.before, self._own, self.shares.T[..., None])
+    def reconciled(self) -> Array:
+        return self._reconcile(self.base, self._own, self.shares.T[..., None])
 
     @cached_property
     def sums(self) -> Array:
         """The total's reconciled forecasts."""
-        return np.nansum(self.after, axis=0)
+        return np.nansum(self.reconciled, axis=0)
 
-    def balanced(self, forecasts: Array, own: Array) -> Array:
+    def reconcile(self, forecasts: Array, own: Array) -> Array:
         """Other forecasts from the last origin, as in a what-if, reconciled."""
-        return self._balanced(forecasts, own, self.shares[-1][:, None])
+        return self._reconcile(forecasts, own, self.shares[-1][:, None])
 
     def run_at(self, row: int) -> Run:
         """The total as a run, for its bands and paths.
@@ -126,18 +133,18 @@ class Reconciliation:
         scored = scored & ~np.isnan(self._actual + self._own)
         if not scored.any():
             return None
-        summed, actual = np.nansum(self.before, axis=0), self._parts_actual[:-1, scored]
+        summed, actual = np.nansum(self.base, axis=0), self._parts_actual[:-1, scored]
         return Gain(
             days=len(np.unique(self._steps[scored] // self.total.slots)),
             own=mae(self._actual[scored], self._own[scored]),
             summed=mae(self._actual[scored], summed[scored]),
             reconciled=mae(self._actual[scored], self.sums[scored]),
-            parts_before=mae(actual, self.before[:-1, scored]),
-            parts_after=mae(actual, self.after[:-1, scored]),
+            parts_before=mae(actual, self.base[:-1, scored]),
+            parts_after=mae(actual, self.reconciled[:-1, scored]),
             gap=mae(self._own[scored], summed[scored]),
         )
 
-    def _balanced(self, forecasts: Array, own: Array, shares: Array) -> Array:
+    def _reconcile(self, forecasts: Array, own: Array, shares: Array) -> Array:
         """The total is then the parts' sum, even where one of them had to be held at zero."""
         gap = np.nan_to_num(own - np.nansum(forecasts, axis=0))
         lowest = np.array([*(result.lowest for result in self.results.values()), -np.inf])
@@ -154,7 +161,8 @@ class Reconciliation:
         steps = self.origins[:, None] - slots + np.arange(self.schedule.horizon) % slots
         return load.take(steps, mode="clip")
 
-    def _latest(self, rows: Array) -> Array:
+    def _by_origin(self, rows: Array) -> Array:
+        """A row for each of `origins`; NaN before the first that is given."""
         latest, kept = np.full(self._steps.shape, np.nan), rows[-len(self.origins) :]
         latest[-len(kept) :] = kept
         return latest
@@ -164,21 +172,21 @@ class Reconciliation:
         return np.add.outer(self.origins, np.arange(self.schedule.horizon))
 
     @cached_property
-    def _rest(self) -> Array:
+    def _rest_load(self) -> Array:
         return self._load(name for name in self.parts if name not in self.results)
 
     @cached_property
     def _own(self) -> Array:
-        return self._latest(self.own.past.forecasts if self.own else np.full((1, 1), np.nan))
+        return self._by_origin(self.own.past.forecasts if self.own else np.full((1, 1), np.nan))
 
     @cached_property
     def _actual(self) -> Array:
-        return self._latest(self.own.past.actual if self.own else np.full((1, 1), np.nan))
+        return self._by_origin(self.own.past.actual if self.own else np.full((1, 1), np.nan))
 
     @cached_property
     def _parts_actual(self) -> Array:
-        rows = [self._latest(result.past.actual) for result in self.results.values()]
-        return np.array([*rows, self._rest.take(self._steps, mode="clip")])
+        rows = [self._by_origin(result.past.actual) for result in self.results.values()]
+        return np.array([*rows, self._rest_load.take(self._steps, mode="clip")])
 
     @cached_property
     def _bare_total(self) -> Dataset:
@@ -187,7 +195,7 @@ class Reconciliation:
 
     @cached_property
     def _issued(self) -> tuple[Issued, ...]:
-        difficulties = self._latest(self.own.past.difficulties if self.own else np.ones((1, 1)))
+        difficulties = self._by_origin(self.own.past.difficulties if self.own else np.ones((1, 1)))
         origins = self.origins.tolist()
         return tuple(
             map(Issued, origins, self.sums, np.nan_to_num(difficulties, nan=1), strict=True)

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Mask
+from forecasting.core.arrays import Array, Mask, values_at
 from forecasting.core.errors import DataError, HistoryError, SettingError, explain
 from forecasting.core.progress import Progress, portion, silent
 from forecasting.data.dataset import DAY, Dataset
@@ -31,7 +31,7 @@ from forecasting.outlook.weather_error import PAIRS
 from forecasting.outlook.what_if import what_if
 
 PAST_DAYS = 56  # of earlier forecasts, from which a total's weights and band are learnt
-ASKED_OF_THE_MODEL = {"temperature", "shift", "scale", "hours", "weather_from", "day"}
+MODEL_INPUTS = {"temperature", "shift", "scale", "hours", "weather_from", "day"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +64,8 @@ class Past:
     def of(cls, issued: Sequence[Issued], actual: Array) -> Self:
         forecasts = np.array([item.forecast for item in issued])
         steps = np.add.outer([item.origin for item in issued], np.arange(forecasts.shape[1]))
-        came = np.append(actual, np.nan).take(steps, mode="clip")
-        return cls(forecasts, np.array([item.difficulty for item in issued]), came)
+        difficulties = np.array([item.difficulty for item in issued])
+        return cls(forecasts, difficulties, values_at(actual, steps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +205,7 @@ class Forecasting(SeriesTask[Predicted]):
 
 def model_inputs_key(scenario: Scenario) -> str:
     """Equal for scenarios that ask a model the same. The rest of them is arithmetic."""
-    return scenario.model_dump_json(include=ASKED_OF_THE_MODEL)
+    return scenario.model_dump_json(include=MODEL_INPUTS)
 
 
 def thinned(errors: Array, paths: int) -> Array:

@@ -15,7 +15,7 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.core.settings import setting
 from forecasting.data.dataset import WEATHER_KINDS
 from forecasting.data.view import View
-from forecasting.methods.auto.layout import Means
+from forecasting.methods.auto.means import Means
 from forecasting.methods.contract import Context, Method, Model
 
 LONGEST_ANSWER = 1024  # steps that the model gives in one pass

@@ -18,16 +18,17 @@ def lowest(view: View) -> float:
 
 def plausible(view: View, forecast: Array) -> Array:
     """Held near the range seen so far, with more room the less familiar the weather."""
-    return _held(view, forecast, view.load, MARGIN)
+    return _near_range(view, forecast, view.load, MARGIN)
 
 
 def plausible_errors(view: View, forecast: Array, errors: Array) -> Array:
     """Errors that leave the load plausible, at its own level or at one that is in doubt."""
-    if view.doubted_level != 1:
-        seen = np.append(view.load, view.doubted_level * forecast)
-        return _held(view, forecast + errors, seen, PATH_MARGIN) - forecast
-    paths = _held(view, forecast + errors, view.load, PATH_MARGIN)
-    return paths.clip(*_floor_and_ceiling(view, forecast)) - forecast
+    is_level_in_doubt = view.doubted_level != 1
+    seen = np.append(view.load, view.doubted_level * forecast) if is_level_in_doubt else view.load
+    paths = _near_range(view, forecast + errors, seen, PATH_MARGIN)
+    if not is_level_in_doubt:
+        paths = paths.clip(*_floor_and_ceiling(view, forecast))
+    return paths - forecast
 
 
 def _floor_and_ceiling(view: View, forecast: Array) -> tuple[float, float]:
@@ -45,7 +46,8 @@ def _ceiling(days: Array, forecast: Array) -> float:
     return highest + 2 * PATH_MARGIN * (highest - median(peaks))
 
 
-def _held(view: View, load: Array, seen: Array, share: float) -> Array:
+def _near_range(view: View, load: Array, seen: Array, share: float) -> Array:
+    """Clipped to the range of `seen`, widened by this share of itself."""
     low, high = seen.min(), seen.max()
     if low <= load.min() and load.max() <= high:
         return load

@@ -81,9 +81,8 @@ def run_method(
                 model = method.fit(view, context.during(0, FIT_SHARE))
             else:
                 fraction = FIT_SHARE + (1 - FIT_SHARE) * done / len(origins)
-                context.progress(
-                    fraction, f"Forecasting {data.first_day + origin // data.slots * DAY:%d %b %Y}"
-                )
+                day = data.first_day + origin // data.slots * DAY
+                context.progress(fraction, f"Forecasting {day:%d %b %Y}")
                 model = model.update(view, context.during(fraction, fraction))
             forecast = model.predict(view)
             if not np.isfinite(forecast).all():

@@ -11,7 +11,7 @@ from forecasting.core.errors import SettingError
 from forecasting.core.progress_bars import progress_bar
 from forecasting.data.reading.journal import listed
 from forecasting.evaluation.plan import Plan
-from forecasting.fleet.backtest import backtest_study
+from forecasting.fleet.backtesting import backtest_study
 from forecasting.fleet.briefing import FAILED, FleetBriefing
 from forecasting.fleet.checkpoints import Checkpoints
 from forecasting.fleet.morning import forecast_fleet
@@ -93,7 +93,10 @@ def _opened(args: Namespace) -> OpenFleet:
 
 
 def _report(briefing: FleetBriefing) -> None:
-    say(f"{briefing.study.name}: {origin_sentence(briefing.leader)}", wording.headline(briefing))
+    say(
+        f"{briefing.study.name}: {origin_sentence(briefing.representative)}",
+        wording.headline(briefing),
+    )
     if total := briefing.first.total:
         say(*filter(None, [wording.total_sentence(briefing, total), wording.reconciling(briefing)]))
     table = briefing.overview[briefing.overview.status != FAILED].drop(columns="note")

@@ -10,7 +10,7 @@ from forecasting.cli import main
 from forecasting.core.backends import Serial
 from forecasting.data.clock import to_zone
 from forecasting.evaluation.plan import Plan
-from forecasting.fleet.backtest import backtest_study
+from forecasting.fleet.backtesting import backtest_study
 from forecasting.fleet.checkpoints import Checkpoints
 from forecasting.fleet.morning import forecast_fleet
 from forecasting.fleet.runs import Runner

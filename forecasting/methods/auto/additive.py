@@ -13,14 +13,8 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.core.settings import setting
 from forecasting.data.view import View
 from forecasting.methods.auto.habits import familiar
-from forecasting.methods.auto.layout import (
-    LEAST_DAYS,
-    Layout,
-    Means,
-    columns,
-    next_fit,
-    training_origins,
-)
+from forecasting.methods.auto.layout import LEAST_DAYS, Layout, columns, next_fit, training_origins
+from forecasting.methods.auto.means import Means
 from forecasting.methods.auto.response import Curves
 from forecasting.methods.contract import Context, Method, Model
 
@@ -52,12 +46,12 @@ class Additive(Method):
         context.progress(0, "Fitting the additive model")
         layout, start = Layout.of(view), _start(view, WINDOW_DAYS)
         response = self._response(layout, view, start)
-        left = layout.scaled(view.load[start:]) - response(view, start)[: view.origin - start]
+        residual = layout.scaled(view.load[start:]) - response(view, start)[: view.origin - start]
         origins = training_origins(view, max(MOST_CELLS // len(columns(view)[0]), 2))
         origins = origins[origins > start]
         starts, stops = (origins[:, None] + edge for edge in columns(view))
-        size = float(np.median(np.abs(left[view.slots :] - left[: -view.slots]))) + 1e-6
-        means = Means(left, start)
+        size = float(np.median(np.abs(residual[view.slots :] - residual[: -view.slots]))) + 1e-6
+        means = Means(residual, start)
         level, lags = _lags(view, means, origins, size)
         targets = means(starts, stops) - level
         weights = (Means(view.trusted)(starts, stops) + 1e-3) * 24 / view.slots
@@ -116,8 +110,8 @@ class AdditiveModel(Model):
         start = _start(view, LAG_DAYS + 2 + view.horizon // view.slots)
         explained = self.response(view, start)
         load = layout.scaled(familiar(view, layout.habit, start))
-        left = Means(load - explained[: len(load)], start)
-        level, lags = _lags(view, left, np.array([view.origin]), self.size)
+        residual = Means(load - explained[: len(load)], start)
+        level, lags = _lags(view, residual, np.array([view.origin]), self.size)
         ahead = Means(explained[len(load) :])(*columns(view))
         return layout.restored(view, ahead + level[0] + lags[0] @ self.slopes)
 
@@ -153,23 +147,23 @@ def _noise(hours: Indices, errors: Array, weights: Array) -> Array:
     return np.maximum(by_hour[hours] / by_hour[hours].mean(), 0.1) ** NOISE_POWER
 
 
-def _lags(view: View, left: Means, origins: Indices, size: float) -> tuple[Array, Array]:
+def _lags(view: View, residual: Means, origins: Indices, size: float) -> tuple[Array, Array]:
     """The last week's level of what is left; and departures from it, by origin and column."""
     slots, hour, at = view.slots, view.slots // 24, origins[:, None]
     starts, stops = columns(view)
-    level = left(at - 7 * slots, at)
+    level = residual(at - 7 * slots, at)
     days = (at + starts) // slots
     back = np.minimum(-(-stops // slots)[:, None] + np.arange(LAG_DAYS), days[..., None])
     first, last = (at[..., None] + edge[:, None] - back * slots for edge in (starts, stops))
-    earlier = left(first - hour, np.minimum(last + hour, at[..., None])) - level[..., None]
+    earlier = residual(first - hour, np.minimum(last + hour, at[..., None])) - level[..., None]
     alike = view.day_off[days[..., None] - back] == view.day_off[days][..., None]
     weights = alike * 0.5 ** (alike.cumsum(axis=-1) / 4) + 1e-6
     usual = (earlier * weights).sum(axis=-1) / weights.sum(axis=-1)
     fades = [np.exp(-starts * 24 / slots / hours) for hours in (np.inf, *FADE_HOURS)]
-    lately = [left(at - steps, at) - level for steps in (1, max(2 * hour, 2), slots)]
+    lately = [residual(at - steps, at) - level for steps in (1, max(2 * hour, 2), slots)]
     lags = [recent * fade for recent in lately for fade in fades]
     lags += [usual, usual * fades[-1], earlier[..., 0], np.median(earlier, axis=-1)]
-    lags += [(left(at - 3 * slots, at) - level) * fades[0], np.full_like(usual, size)]
+    lags += [(residual(at - 3 * slots, at) - level) * fades[0], np.full_like(usual, size)]
     return level, np.stack(lags, axis=-1)
 
 

@@ -10,19 +10,19 @@ import numpy as np
 from forecasting.core.arrays import Array
 from forecasting.data.view import View
 from forecasting.methods.auto.drift import Drift
-from forecasting.methods.auto.layout import moving_mean
-from forecasting.methods.auto.members import RecordWeather
+from forecasting.methods.auto.means import moving_mean
+from forecasting.methods.auto.record_weather import RecordWeather
 from forecasting.methods.contract import Context, Model, Plain
 
 FIRST_ERROR = 1.15  # of any other member, over the first one's
 FIRST_DAYS = 5  # the evidence that this expectation is worth
-SHARPNESS = 12
-LEASH = 4.0  # expected errors by which a member may stray from the leader
+SHARPNESS = 12  # a member's weight falls with this power of its error
+MOST_DEPARTURE = 4.0  # expected errors by which a member may stray from the leader
 NEAR_HOURS, NEAR_SHARE = 2, 0.65  # of a step's evidence, from the hours either side of it
 SHOWN_ORIGINS = 1500
 
 
-class Opinions(NamedTuple):
+class MemberForecasts(NamedTuple):
     origin: int
     forecasts: Array  # one member a row
     difficulty: Array
@@ -36,7 +36,7 @@ class Blend(Model):
     errors: Array  # of each member at each step, relative to the others, and fading
     drift: Drift
     view: View
-    unscored: tuple[Opinions, ...] = ()  # from before this view
+    unscored: tuple[MemberForecasts, ...] = ()  # from before this view
     shown: tuple[tuple[int, Array], ...] = ()  # earlier origins, with the weights then
 
     @classmethod
@@ -64,7 +64,9 @@ class Blend(Model):
         return merit / merit.sum(axis=0)
 
     def predict(self, view: View) -> Array:
-        _, forecasts, difficulty = self._latest if view is self.view else self._opinions(view)
+        _, forecasts, difficulty = (
+            self._latest if view is self.view else self._member_forecasts(view)
+        )
         return self._blended(forecasts, difficulty) + self.drift.expected(view)
 
     def difficulty(self, view: View) -> Array:
@@ -72,11 +74,11 @@ class Blend(Model):
 
     def update(self, view: View, context: Context) -> Self:
         blend, waiting = self, []
-        for opinions in (*self.unscored, self._latest):
-            if opinions.origin + view.horizon > view.origin:
-                waiting.append(opinions)
+        for issued in (*self.unscored, self._latest):
+            if issued.origin + view.horizon > view.origin:
+                waiting.append(issued)
             else:
-                blend = blend._scored(opinions, view)
+                blend = blend._scored(issued, view)
         return replace(
             blend,
             members={name: member.update(view, context) for name, member in self.members.items()},
@@ -104,38 +106,38 @@ class Blend(Model):
         return (*self.shown, (self.view.origin, self.weights.mean(axis=1)))
 
     def _blended(self, forecasts: Array, difficulty: Array) -> Array:
-        leader, leash = forecasts[self.errors.sum(axis=1).argmin()], LEASH * difficulty
-        return (self.weights * forecasts.clip(leader - leash, leader + leash)).sum(axis=0)
+        leader, reach = forecasts[self.errors.sum(axis=1).argmin()], MOST_DEPARTURE * difficulty
+        return (self.weights * forecasts.clip(leader - reach, leader + reach)).sum(axis=0)
 
-    def _scored(self, opinions: Opinions, view: View) -> Self:
-        origin, forecasts, difficulty = opinions
+    def _scored(self, issued: MemberForecasts, view: View) -> Self:
+        origin, forecasts, difficulty = issued
         span = slice(origin, origin + view.horizon)
         seen, load = view.trusted[span], view.load[span]
         if not seen.any():
             return self
+        faded = self.errors * 0.5 ** (1 / self.memory)
         return replace(
             self,
-            errors=self.errors * 0.5 ** (1 / self.memory)
-            + _relative(view, (load - forecasts) * seen),
+            errors=faded + _relative(view, (load - forecasts) * seen),
             drift=self.drift.after(load - self._blended(forecasts, difficulty), seen, difficulty),
         )
 
     @cached_property
-    def _latest(self) -> Opinions:
-        return self._opinions(self.view)
+    def _latest(self) -> MemberForecasts:
+        return self._member_forecasts(self.view)
 
-    def _opinions(self, view: View) -> Opinions:
-        familiar, beyond = self.record_weather.split(view)
+    def _member_forecasts(self, view: View) -> MemberForecasts:
+        usual, beyond = self.record_weather.split(view)
         forecasts = np.array(
             [
-                member.predict(familiar) + beyond
+                member.predict(usual) + beyond
                 if name in self.record_weather.carried
                 else member.predict(view)
                 for name, member in self.members.items()
             ]
         )
         forecasts = np.where(np.isfinite(forecasts), forecasts, forecasts[0])
-        return Opinions(view.origin, forecasts, self.difficulty(view))
+        return MemberForecasts(view.origin, forecasts, self.difficulty(view))
 
 
 def _relative(view: View, misses: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from forecasting.core.arrays import Array, Mask
 from forecasting.data.view import View
-from forecasting.methods.auto.layout import moving_mean
+from forecasting.methods.auto.means import moving_mean
 
 RECENT_DAYS, RECENT_SHARE = 3, 0.25  # the half-life of the recent error, and how much comes again
 LARGEST = 2.0  # expected errors; more than that is taken as a one-off

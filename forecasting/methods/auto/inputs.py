@@ -12,7 +12,8 @@ from forecasting.core.arrays import Array, Indices
 from forecasting.data.view import View
 from forecasting.methods.auto.days import YEAR, calendar_inputs
 from forecasting.methods.auto.habits import familiar
-from forecasting.methods.auto.layout import Layout, Means, factor_values
+from forecasting.methods.auto.layout import Layout, factor_values
+from forecasting.methods.auto.means import Means
 
 Groups = dict[str, Array]  # each of shape (origins, spans, inputs)
 
@@ -119,7 +120,7 @@ class Earlier(NamedTuple):
     more_like_days: Array
 
     @classmethod
-    def of(cls, history: History, starts: Indices, stops: Indices) -> Array:
+    def stacked(cls, history: History, starts: Indices, stops: Indices) -> Array:
         """The fields along the first axis."""
         slots, at, load, hour = history.view.slots, history.at, history.load, history.steps(1)
         back = -(-stops // slots)
@@ -155,7 +156,7 @@ class SpanInputs:
     @classmethod
     def of(cls, history: History, *spans: tuple[Indices, Indices]) -> Iterator[Self]:
         """For several sets of spans, which cost little more than one."""
-        earlier, done = Earlier.of(history, *np.concatenate(spans, axis=1)), 0
+        earlier, done = Earlier.stacked(history, *np.concatenate(spans, axis=1)), 0
         for starts, stops in spans:
             yield cls(history, starts, stops, Earlier(*earlier[..., done : done + len(starts)]))
             done += len(starts)
@@ -176,10 +177,8 @@ class SpanInputs:
     def table(self) -> InputTable:
         """Everything that describes the day and the span."""
         history = self.history
-        calendar, fixed = (
-            history.calendar,
-            {"time": self._stack([self.starts / (self.slots * YEAR)])},
-        )
+        calendar = history.calendar
+        fixed = {"time": self._stack([self.starts / (self.slots * YEAR)])}
         if history.view.stride < self.slots:
             angle = 2 * np.pi * self.starts / self.slots
             fixed["hour"] = self._stack(f(k * angle) for k in (1, 2) for f in (np.sin, np.cos))

@@ -18,13 +18,13 @@ from forecasting.methods.auto.layout import (
     LEAST_DAYS,
     WINDOW_DAYS,
     Layout,
-    Means,
     at_steps,
     columns,
     next_fit,
     training_origins,
 )
-from forecasting.methods.auto.part import Answer, Origins, Part, Parts
+from forecasting.methods.auto.means import Means
+from forecasting.methods.auto.part import Examples, Part, Parts, Prediction
 from forecasting.methods.auto.prior import Prior
 from forecasting.methods.auto.tuning import tune_covariance
 from forecasting.methods.contract import Context, Model, Plain, Transferable
@@ -34,7 +34,7 @@ PLENTY_ROWS = 365
 PRIOR_SAVING = 3  # times fewer steps, from where the other series of a fleet ended
 FADE_HOURS = 4  # neighbouring parts are blended this far either side of their border
 NEAR_HOURS = 2
-DOUBT = 4.0  # the variance added to a row that was wholly filled in
+GAP_NOISE = 4.0  # the variance added to a row that was wholly filled in
 
 
 class DayKernel(Transferable):
@@ -55,42 +55,48 @@ class DayKernel(Transferable):
     def fit(self, view: View, context: Context) -> KernelModel:
         tuned, origins = context.tuned, training_origins(view, WINDOW_DAYS)
         layout = Layout(**tuned["layout"]) if "layout" in tuned else Layout.of(view)
-        prior, cuts = Prior(**tuned.get("prior", {})), Cuts.of(view, self.parts)
+        prior, partition = Prior(**tuned.get("prior", {})), Partition.of(view, self.parts)
         history = History(layout, view, origins)
-        table, spans = cuts.inputs(history)
-        frame = Frame(self.anchor, layout, cuts, table.groups, *table.standards())
-        every = frame.examples(table, spans)
-        load, doubts, parts = layout.targets(view, origins), cuts.doubts(view, origins), []
+        table, spans = partition.inputs(history)
+        encoder = Encoder(self.anchor, layout, partition, table.groups, *table.standards())
+        every = encoder.examples(table, spans)
+        load, gap_noise, parts = (
+            layout.targets(view, origins),
+            partition.gap_noise(view, origins),
+            [],
+        )
         # More steps would overfit few rows.
         steps = ceil(self.tuning_steps * np.clip(len(origins) / PLENTY_ROWS, 0.25, 1))
         steps = ceil(steps / PRIOR_SAVING) if prior.groups else steps
-        for k, inside in enumerate(cuts.shares > 0):
-            progress = context.during(k / len(cuts.shares), (k + 1) / len(cuts.shares)).progress
+        for k, inside in enumerate(partition.shares > 0):
+            progress = context.during(
+                k / len(partition.shares), (k + 1) / len(partition.shares)
+            ).progress
             progress(0, "Fitting the day kernel")
             examples = every.of_part(k, inside)
             if "parts" in tuned:
                 covariance = Covariance(*(np.array(values) for values in tuned["parts"][k]))
             else:
-                targets = examples.targets(load[:, inside]) * cuts.shares[k, inside]
+                targets = examples.targets(load[:, inside]) * partition.shares[k, inside]
                 covariance = tune_covariance(
                     examples.rows, targets, table.groups, prior, steps, progress
                 )
             near = _near(view, inside)
-            parts.append(Part.fit(covariance, examples, load[:, inside], doubts[:, k], near))
+            parts.append(Part.fit(covariance, examples, load[:, inside], gap_noise[:, k], near))
         due = tuned.get("due") or next_fit(view, len(origins), RETUNE_DAYS)
-        joined = Parts.of(parts, every.rows, cuts.shares > 0)
-        return KernelModel(self, frame, prior, joined, due, view, frame.at(view))
+        joined = Parts.of(parts, every.rows, partition.shares > 0)
+        return KernelModel(self, encoder, prior, joined, due, view, encoder.at(view))
 
     def tuned_prior(self, view: View) -> Plain:
         model = self.fit(view, Context())
-        return asdict(Prior.found_in(model.parts.covariances, model.frame.groups))
+        return asdict(Prior.found_in(model.parts.covariances, model.encoder.groups))
 
     def pooled_prior(self, found: Sequence[Plain]) -> Plain:
         return {"prior": asdict(Prior.mean([Prior(**each) for each in found]))}
 
 
 @dataclass(frozen=True, eq=False)
-class Cuts:
+class Partition:
     """The horizon in parts, none across midnight, and each part's share of each column."""
 
     edges: Indices
@@ -119,51 +125,49 @@ class Cuts:
         )
         return parts.table(), each
 
-    def doubts(self, view: View, origins: Indices) -> Array:
+    def gap_noise(self, view: View, origins: Indices) -> Array:
         """Extra noise for each origin and part whose load, or last day, was filled in."""
         start, at = max(origins.min(initial=view.origin) - view.slots, 0), origins[:, None]
         if view.trusted[start:].all():
             return np.zeros((len(origins), len(self.shares)))
         trusted = Means(view.trusted[start:], start)
-        seen, last_day = (
-            trusted(at + self.edges[:-1], at + self.edges[1:]),
-            trusted(at - view.slots, at),
-        )
-        return DOUBT * (1 - seen + 0.3 * (1 - last_day)) ** 2
+        seen = trusted(at + self.edges[:-1], at + self.edges[1:])
+        last_day = trusted(at - view.slots, at)
+        return GAP_NOISE * (1 - seen + 0.3 * (1 - last_day)) ** 2
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Encoder:
     """Turns a history into each part's examples, on the scales found when fitting."""
 
     anchor: str
     layout: Layout
-    cuts: Cuts
+    partition: Partition
     groups: list[str]  # of each input
     centres: Array
     scales: Array
 
-    def examples(self, table: InputTable, each: SpanInputs) -> Origins:
+    def examples(self, table: InputTable, each: SpanInputs) -> Examples:
         inputs = np.ascontiguousarray(((table.inputs - self.centres) / self.scales).swapaxes(0, 1))
         own, level = each.own(), each.history.level
         anchor = each.yesterday if self.anchor == "yesterday" else level.repeat(own.shape[1], 1)
-        return Origins(KernelRows(inputs, table.special.T), own, anchor)
+        return Examples(KernelRows(inputs, table.special.T), own, anchor)
 
-    def at(self, view: View, earlier: Iterable[int] = ()) -> Origins:
+    def at(self, view: View, earlier: Iterable[int] = ()) -> Examples:
         """Some earlier origins, and then the view's own."""
         history = History(self.layout, view, np.array([*earlier, view.origin]))
-        return self.examples(*self.cuts.inputs(history))
+        return self.examples(*self.partition.inputs(history))
 
 
 @dataclass(frozen=True, eq=False)
 class KernelModel(Model):
     method: DayKernel
-    frame: Frame
+    encoder: Encoder
     prior: Prior
     parts: Parts
     due: int  # the origin at which to tune again
     view: View  # the last one learnt from
-    example: Origins  # its origin
+    example: Examples  # its origin
 
     def predict(self, view: View) -> Array:
         return self._forecast(view)[0]
@@ -174,19 +178,22 @@ class KernelModel(Model):
     def update(self, view: View, context: Context) -> KernelModel:
         if view.origin >= self.due:
             return self.method.fit(view, replace(context, tuned={"prior": asdict(self.prior)}))
-        frame, parts = self.frame, self.parts
+        encoder, parts = self.encoder, self.parts
         finished = view.past_origins(0, (view.origin - self.view.origin) // view.stride)
         # Making inputs costs much the same for two origins as for one.
-        examples, doubts = frame.at(view, finished), frame.cuts.doubts(view, finished)
-        for row, load in enumerate(frame.layout.targets(view, finished)):
-            last = None if row else self._answer
-            parts = parts.learn(examples[row : row + 1], load, doubts[row], last)
+        examples, gap_noise = (
+            encoder.at(view, finished),
+            encoder.partition.gap_noise(view, finished),
+        )
+        for row, load in enumerate(encoder.layout.targets(view, finished)):
+            last = None if row else self._prediction
+            parts = parts.learn(examples[row : row + 1], load, gap_noise[row], last)
         return replace(self, parts=parts, view=view, example=examples[-1:])
 
     @property
     def tuned(self) -> Plain:
         parts = [[each.weights.tolist(), each.sizes.tolist()] for each in self.parts.covariances]
-        layout, prior = asdict(self.frame.layout), asdict(self.prior)
+        layout, prior = asdict(self.encoder.layout), asdict(self.prior)
         return {"layout": layout, "prior": prior, "parts": parts, "due": self.due}
 
     def _forecast(self, view: View) -> tuple[Array, Array]:
@@ -194,20 +201,22 @@ class KernelModel(Model):
 
     @lru_cache(maxsize=2)  # noqa: B019 - its forecast and its difficulty are asked for in turn
     def _what_if(self, view: View) -> tuple[Array, Array]:
-        return self._joined(view, self.parts.predict(self.frame.at(view)))
+        return self._joined(view, self.parts.predict(self.encoder.at(view)))
 
     @cached_property
-    def _answer(self) -> Answer:
+    def _prediction(self) -> Prediction:
         return self.parts.predict(self.example)
 
     @cached_property
     def _latest(self) -> tuple[Array, Array]:
-        return self._joined(self.view, self._answer)
+        return self._joined(self.view, self._prediction)
 
-    def _joined(self, view: View, answer: Answer) -> tuple[Array, Array]:
-        layout, cells = self.frame.layout, self.parts.columns
-        shares = self.frame.cuts.shares[self.parts.process.parts, cells]
-        scaled, error = (np.bincount(cells, shares * x) for x in (answer.load, answer.error))
+    def _joined(self, view: View, prediction: Prediction) -> tuple[Array, Array]:
+        layout, cells = self.encoder.layout, self.parts.columns
+        shares = self.encoder.partition.shares[self.parts.process.parts, cells]
+        scaled, error = (
+            np.bincount(cells, shares * x) for x in (prediction.load, prediction.error)
+        )
         load = layout.restored(view, scaled)
         return load, at_steps(view, error) * layout.unit * np.hypot(load, layout.knee)
 

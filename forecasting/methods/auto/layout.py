@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import Array, Indices, Mask, median, read_only
+from forecasting.core.arrays import Array, Indices, median, read_only
 from forecasting.data.view import View
 from forecasting.methods.auto.habits import Habit, habitual, with_new_habits
+from forecasting.methods.auto.means import Means, moving_mean
 
 WINDOW_DAYS = 1120  # three of every holiday
 LEAST_DAYS = 10
@@ -20,27 +21,6 @@ USUAL_DAYS = 21
 SMOOTH_HOURS, SMOOTH_SHARE = 1.4, 0.35  # either side of a step; of the way to that mean
 LARGEST_SWING = 3.0  # usual swings; more is a real edge, such as a shift that has moved
 LEAST_TRUSTED = 0.5  # share of a horizon that must be observed for it to be learnt from
-
-
-class Means:
-    """Means of a series over any spans, from one running sum. Spans are pulled inside it."""
-
-    def __init__(self, values: Array | Mask, start: int = 0) -> None:
-        self._start = start
-        self._sums = np.zeros(len(values) + 1)
-        np.add.accumulate(values, dtype=float, out=self._sums[1:])
-
-    def __call__(self, starts: Indices, stops: Indices) -> Array:
-        size = len(self._sums) - 1
-        starts = np.minimum(np.maximum(starts - self._start, 0), size - 1)
-        stops = np.minimum(np.maximum(stops - self._start, starts + 1), size)
-        return (self._sums.take(stops) - self._sums.take(starts)) / (stops - starts)
-
-
-def moving_mean(values: Array, reach: int) -> Array:
-    """Of each value with `reach` more on either side, where there are so many."""
-    steps = np.arange(len(values))
-    return Means(values)(steps - reach, steps + reach + 1)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from forecasting.methods.auto.blend import Blend
 from forecasting.methods.auto.gap_filling import GapFilling
 from forecasting.methods.auto.kernel import DayKernel
 from forecasting.methods.auto.layout import WINDOW_DAYS
-from forecasting.methods.auto.members import Published, RecordWeather
+from forecasting.methods.auto.published import Published
+from forecasting.methods.auto.record_weather import RecordWeather
 from forecasting.methods.auto.regression import Ridge
 from forecasting.methods.contract import Context, Method, Model, Plain, Transferable
 

@@ -14,24 +14,24 @@ from forecasting.methods.auto.covariance import Covariance, KernelRows
 from forecasting.methods.auto.process import Process, Projection, packed, robust_factor, whitened
 
 OWN_PENALTY = 50.0  # in days' worth of evidence
-HARDNESS_PENALTY = 40.0
-MOST_HARDNESS = 3.0
+NOISE_SLOPE_PENALTY = 40.0
+MOST_NOISE_RATIO = 3.0  # times the error that the process expects
 SAME_INPUTS = 1e-9  # running sums from another start differ by less
 
 
 @dataclass(frozen=True, eq=False)
-class Origins:
+class Examples:
     """Some origins as the parts see them, or as one does."""
 
     rows: KernelRows
     own: Array  # (origins, columns, inputs)
     anchor: Array  # (origins, columns): what the load is learnt as a change from
 
-    def __getitem__(self, origins: slice) -> Origins:
-        return Origins(self.rows[origins], self.own[origins], self.anchor[origins])
+    def __getitem__(self, origins: slice) -> Examples:
+        return Examples(self.rows[origins], self.own[origins], self.anchor[origins])
 
-    def of_part(self, part: int, inside: Mask) -> Origins:
-        return Origins(self.rows.of_part(part), self.own[:, inside], self.anchor[:, inside])
+    def of_part(self, part: int, inside: Mask) -> Examples:
+        return Examples(self.rows.of_part(part), self.own[:, inside], self.anchor[:, inside])
 
     def changes(self, load: Array) -> Array:
         return load - self.anchor
@@ -43,7 +43,9 @@ class Origins:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class Prediction:
+    """Of every part, at one origin."""
+
     load: Array  # scaled, in each cell
     error: Array  # the size to expect
     day: Projection
@@ -67,17 +69,17 @@ class Part:
     factor: Array
     errors: Array
     usual: float
-    hardness: Array  # slopes of the log error on the inputs
+    noise_slopes: Array  # slopes of the log error on the inputs
 
     @classmethod
     def fit(
-        cls, covariance: Covariance, examples: Origins, load: Array, doubt: Array, near: Array
+        cls, covariance: Covariance, examples: Examples, load: Array, gap_noise: Array, near: Array
     ) -> Self:
         """The slopes are generalised least squares; columns that are `near` pool their evidence."""
         changes, rows = examples.changes(load), examples.rows
         spread, own_mean = _spread(changes), examples.own.mean(axis=0)
         targets, own = examples.targets(load), examples.own - own_mean
-        factor, squares = robust_factor(covariance.over(rows), targets, doubt)
+        factor, squares = robust_factor(covariance.over(rows), targets, gap_noise)
         own_scale = np.sqrt(np.einsum("ijk,ijk->k", own, own) / changes.size) + 0.1 * spread
         own = whitened(factor, own / own_scale).transpose(1, 0, 2)
         errors = whitened(factor, targets)
@@ -92,8 +94,8 @@ class Part:
             spread=np.full(len(slopes), spread),
             typical_error=near @ np.abs(errors).mean(axis=0) + 1e-6,
         )
-        hardness = _hardness(rows.inputs, squares)
-        return cls(covariance, cells, packed(factor), errors, median(squares), hardness)
+        noise_slopes = _noise_slopes(rows.inputs, squares)
+        return cls(covariance, cells, packed(factor), errors, median(squares), noise_slopes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,7 @@ class Parts:
     process: Process
     cells: Cells
     columns: Indices  # of each cell
-    hardness: Array
+    noise_slopes: Array
 
     @classmethod
     def of(cls, parts: Sequence[Part], rows: KernelRows, inside: Mask) -> Self:
@@ -117,30 +119,32 @@ class Parts:
             np.array([part.usual for part in parts]),
         )
         cells = Cells(*map(np.concatenate, zip(*(part.cells for part in parts), strict=True)))
-        return cls(process, cells, columns, np.stack([part.hardness for part in parts]))
+        return cls(process, cells, columns, np.stack([part.noise_slopes for part in parts]))
 
     @property
     def covariances(self) -> list[Covariance]:
-        return [self.process.gram.covariance.of_part(k) for k in range(len(self.hardness))]
+        return [self.process.gram.covariance.of_part(k) for k in range(len(self.noise_slopes))]
 
-    def predict(self, example: Origins) -> Answer:
+    def predict(self, example: Examples) -> Prediction:
         day, cells = self.process.project(example.rows), self.cells
-        hardness = np.exp(np.vecdot(example.rows.inputs[:, 0], self.hardness))
-        size = np.sqrt(day.variance) * hardness.clip(1 / MOST_HARDNESS, MOST_HARDNESS)
+        ratio = np.exp(np.vecdot(example.rows.inputs[:, 0], self.noise_slopes))
+        size = np.sqrt(day.variance) * ratio.clip(1 / MOST_NOISE_RATIO, MOST_NOISE_RATIO)
         load = self._regression(example) + cells.spread * day.mean
-        return Answer(load, cells.spread * size[self.process.parts] * cells.typical_error, day)
+        return Prediction(load, cells.spread * size[self.process.parts] * cells.typical_error, day)
 
-    def learn(self, example: Origins, load: Array, doubt: Array, last: Answer | None) -> Self:
-        """The `last` answer saves the work, if it was for the same inputs."""
+    def learn(
+        self, example: Examples, load: Array, gap_noise: Array, last: Prediction | None
+    ) -> Self:
+        """The `last` prediction saves the work, if it was for the same inputs."""
         inputs = example.rows.inputs[:, 0]
         if last and np.abs(last.day.gram.rows.inputs[:, -1] - inputs).max() < SAME_INPUTS:
             day = last.day
         else:
             day = self.process.project(example.rows)
         targets = (load[self.columns] - self._regression(example)) / self.cells.spread
-        return replace(self, process=self.process.learn(day, targets, doubt))
+        return replace(self, process=self.process.learn(day, targets, gap_noise))
 
-    def _regression(self, example: Origins) -> Array:
+    def _regression(self, example: Examples) -> Array:
         own = np.vecdot(example.own[0, self.columns], self.cells.slopes)
         return example.anchor[0, self.columns] + self.cells.offset + own
 
@@ -149,8 +153,8 @@ def _spread(changes: Array) -> float:
     return max(float(changes.std(axis=0).mean()), 1e-2)
 
 
-def _hardness(inputs: Array, squares: Array) -> Array:
+def _noise_slopes(inputs: Array, squares: Array) -> Array:
     """Which days the process is too sure of: hot ones, say, or those of one season."""
     logs = np.log(squares / median(squares)).clip(-4, 4) / 2
-    gram = inputs.T @ inputs + HARDNESS_PENALTY * np.eye(inputs.shape[1])
+    gram = inputs.T @ inputs + NOISE_SLOPE_PENALTY * np.eye(inputs.shape[1])
     return np.linalg.solve(gram, inputs.T @ logs)

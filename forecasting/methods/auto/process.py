@@ -35,8 +35,8 @@ class Process:
         mean = (loadings @ self.errors)[self.parts, np.arange(len(self.parts))]
         return Projection(gram, loadings, mean, left + gram.covariance.noise)
 
-    def learn(self, day: Projection, targets: Array, doubt: Array) -> Process:
-        error, variance, parts = targets - day.mean, day.variance + doubt, self.parts
+    def learn(self, day: Projection, targets: Array, gap_noise: Array) -> Process:
+        error, variance, parts = targets - day.mean, day.variance + gap_noise, self.parts
         surprise = np.bincount(parts, error**2) / (np.bincount(parts) * variance * self.usual)
         deviation = np.sqrt(variance * inflation(surprise, day.gram.rows.special[:, -1]))
         rows = [self.factors, day.loadings, deviation[:, None]]
@@ -60,10 +60,10 @@ def inflation(surprise: Array, special: Array) -> Array:
     return 1 + (1 - special) * np.maximum(np.sqrt(surprise / ABNORMAL) - 1, 0)
 
 
-def robust_factor(gram: Gram, targets: Array, doubt: Array) -> tuple[Array, Array]:
+def robust_factor(gram: Gram, targets: Array, gap_noise: Array) -> tuple[Array, Array]:
     """L with abnormal days given more noise, and each day's mean squared error before that."""
     matrix = gram.lower(gram.strips(), gram.holidays())
-    own_cells(matrix)[:] += gram.covariance.noise + doubt
+    own_cells(matrix)[:] += gram.covariance.noise + gap_noise
     factor = factorised(matrix.copy())
     squares = (whitened(factor, targets) ** 2).mean(axis=1) + 1e-12
     raised = inflation(squares / median(squares), gram.rows.special) - 1

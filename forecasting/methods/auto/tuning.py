@@ -95,7 +95,7 @@ def likelihood_gradient(gram: Gram, targets: Array, noises: Array) -> tuple[Arra
     by_matrix, surprise = _by_matrix(matrix, targets.astype(x.dtype))
     by_weight, by_size, ones = np.zeros(weights.shape), np.zeros(4), np.ones(len(x), x.dtype)
     # In the order of `EVERYDAY`; a distance's cells lack their factor of -1/2.
-    products, meetings = np.zeros((4, x.shape[1])), np.zeros((2, len(x)), x.dtype)
+    products, row_sums = np.zeros((4, x.shape[1])), np.zeros((2, len(x)), x.dtype)
     for rows, _, distance, decay, similarity, scale in strips:
         cells = np.empty((4, *scale.shape), x.dtype)
         cells[3] = by_matrix[rows, : rows.stop]
@@ -106,10 +106,10 @@ def likelihood_gradient(gram: Gram, targets: Array, noises: Array) -> tuple[Arra
         cells[RECENT] /= distance[RECENT]
         own_cells(cells[:2])[...] = 0
         products += np.einsum("uik,ik->uk", cells @ x[: rows.stop], x[rows])
-        meetings[:, rows] += cells[:2] @ ones[: rows.stop]
-        meetings[:, : rows.stop] += ones[rows] @ cells[:2]
+        row_sums[:, rows] += cells[:2] @ ones[: rows.stop]
+        row_sums[:, : rows.stop] += ones[rows] @ cells[:2]
     by_weight[EVERYDAY] = products
-    by_weight[: RECENT + 1] -= meetings @ x**2 / 2
+    by_weight[: RECENT + 1] -= row_sums @ x**2 / 2
     special, cells = x[holidays.rows], by_matrix[holidays.rows[:, None], holidays.columns]
     by_size[2:] = np.vdot(cells, holidays.shape), by_matrix.diagonal() @ noises
     cells *= holidays.decay

@@ -119,13 +119,12 @@ class LocalMethod(Method):
         evidence = {}
         if not self.dimension:
             choice = reconstruction.dimension_by_error(path, shape)
-            shape, evidence["dimension_error"] = (
-                replace(shape, dimension=choice.best),
-                _plain(choice),
-            )
+            shape = replace(shape, dimension=choice.best)
+            evidence["dimension_error"] = _plain(choice)
         if not self.neighbours:
             choice = reconstruction.neighbours_by_hannan_quinn(path, shape)
-            shape, evidence["hannan_quinn"] = replace(shape, neighbours=choice.best), _plain(choice)
+            shape = replace(shape, neighbours=choice.best)
+            evidence["hannan_quinn"] = _plain(choice)
         return shape, evidence
 
 

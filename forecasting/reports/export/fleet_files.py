@@ -85,7 +85,7 @@ def html_report(briefing: FleetBriefing) -> str:
     from forecasting.reports.export.templating import render
     from forecasting.reports.forecast import fleet, fleet_wording, wording
 
-    leader, total = briefing.leader, briefing.first.total
+    leader, total = briefing.representative, briefing.first.total
     day = leader.days[leader.first_whole]
     return render(
         "fleet.html",
@@ -100,15 +100,15 @@ def html_report(briefing: FleetBriefing) -> str:
 
 
 def json_summary(briefing: FleetBriefing, alerts: Sequence[Alert]) -> str:
-    study, system = briefing.study, briefing.first.system
-    gain = system and briefing.first.is_reconciled and system.gain()
+    study, reconciliation = briefing.study, briefing.first.reconciliation
+    gain = reconciliation and briefing.first.is_reconciled and reconciliation.gain()
     failures = {
         f"{name}: {method}".removesuffix(": "): why
         for (name, method), why in briefing.failures.items()
     }
     summary = {
         "study": study.name,
-        **head_summary(briefing.leader),
+        **head_summary(briefing.representative),
         "total": study.total and study.total.name,
         "reconciliation": asdict(gain) if gain else None,
         "series": {name: _series(briefing, name) for name in (*study.series, *study.unread)},

@@ -8,8 +8,8 @@ import pandas as pd
 
 from forecasting.data.reading.journal import listed
 from forecasting.fleet.backtest import FleetBacktest
-from forecasting.fleet.briefing import FAILED, RISKS, STALE, FleetBriefing, chance_beyond
-from forecasting.fleet.fleet import lookalike_notice
+from forecasting.fleet.briefing import FAILED, RISKS, STALE, FleetBriefing
+from forecasting.fleet.fleet import likely_total_notice
 from forecasting.fleet.outlook import SeriesForecast
 from forecasting.fleet.reconciliation import REST, Gain
 from forecasting.reports.forecast.alerts import Alert, Watch
@@ -64,17 +64,17 @@ def gain_sentence(gain: Gain, unit: str) -> str:
 def reconciling(briefing: FleetBriefing) -> str:
     """Empty unless the forecasts were reconciled."""
     outlook = briefing.first
-    if not (outlook.is_reconciled and outlook.system):
+    if not (outlook.is_reconciled and outlook.reconciliation):
         return ""
-    if gain := outlook.system.gain():
-        return gain_sentence(gain, outlook.system.total.unit)
+    if gain := outlook.reconciliation.gain():
+        return gain_sentence(gain, outlook.reconciliation.total.unit)
     return "There are too few past errors to learn weights from, so the total is the plain sum."
 
 
 def total_sentence(briefing: FleetBriefing, total: SeriesForecast) -> str:
     data, day = total.data, max(total.days, key=lambda day: day.peak.value)
     risks = "".join(
-        f" Chance of {crossing(bound, data.unit)}: {chance(chance_beyond(total, bound))}."
+        f" Chance of {crossing(bound, data.unit)}: {chance(total.chance_beyond(bound))}."
         for bound in briefing.bounds(data.name)
     )
     return (
@@ -115,8 +115,8 @@ def backtest_sentences(result: FleetBacktest) -> list[str]:
     texts = [f"{method}: {gain_sentence(gain, unit)}" for method, gain in result.gains.items()]
     if (result.table.series == REST).any():
         texts.append(f"The latest load of the series that failed is in the total, as {REST}.")
-    if result.lookalike:
-        texts.append(lookalike_notice(result.lookalike))
+    if result.unnamed_total:
+        texts.append(likely_total_notice(result.unnamed_total))
     return texts
 
 

@@ -5,10 +5,10 @@ import pytest
 
 import forecasting
 from forecasting.data.view import view_at
-from forecasting.methods.auto.blend import LEASH, Blend
+from forecasting.methods.auto.blend import MOST_DEPARTURE, Blend
 from forecasting.methods.auto.drift import LEAN_SHARE, RECENT_SHARE, Drift
 from forecasting.methods.auto.gap_filling import GapFilling
-from forecasting.methods.auto.members import RecordWeather
+from forecasting.methods.auto.record_weather import RecordWeather
 from forecasting.methods.contract import Context, Model
 from tests.made_up import town
 
@@ -42,7 +42,7 @@ def test_the_member_that_has_been_right_gets_the_weight():
 
 def test_a_member_that_blows_up_is_held_to_the_others_before_its_weight_can_fall():
     _, forecast = blended([100, 100, 1e9], days=0)
-    np.testing.assert_allclose(forecast, 100 + LEASH / 3)
+    np.testing.assert_allclose(forecast, 100 + MOST_DEPARTURE / 3)
 
 
 def test_part_of_a_lasting_error_is_made_good():

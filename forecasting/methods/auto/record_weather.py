@@ -1,4 +1,4 @@
-"""Two helpers of the blend: a published forecast as a member, and slopes for record weather."""
+"""The load that temperatures beyond those on record add."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,22 +11,6 @@ from forecasting.methods.auto.layout import WINDOW_DAYS
 from forecasting.methods.contract import Context, Method, Model
 
 REFIT_DAYS = 7
-
-
-class Published(Method):
-    column: str
-
-    def fit(self, view: View, context: Context) -> Model:
-        return PublishedModel(self.column)
-
-
-@dataclass(frozen=True)
-class PublishedModel(Model):
-    column: str
-
-    def predict(self, view: View) -> Array:
-        """NaN where nothing had been published."""
-        return view.published[self.column]
 
 
 @dataclass(frozen=True, eq=False)
