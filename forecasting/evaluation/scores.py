@@ -1,11 +1,12 @@
 """Scores of one method's backtest table."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core import metrics
+from forecasting.core.errors import SettingError
 from forecasting.data.calendar import WEEKDAYS
 from forecasting.data.dataset import Dataset
 
@@ -62,6 +63,8 @@ def daily_means(scored: pd.DataFrame, losses: pd.Series) -> pd.DataFrame:
 
 def errors_by(table: pd.DataFrame, grouping: Grouping, data: Dataset) -> pd.DataFrame:
     """MAE with a row for each group and a column for each method."""
+    if grouping not in get_args(Grouping):
+        raise SettingError(f"Group by one of {', '.join(get_args(Grouping))}, not '{grouping}'.")
     error = (table.forecast - table.actual).abs()
     stamps = table.timestamp.dt
     if grouping == "kind of day":

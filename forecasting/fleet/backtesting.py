@@ -106,13 +106,12 @@ def _reconciled(
         data, made.get(total), parts, results, origins[-1], plan.schedule(data)
     )
     tested, curves = slice(-len(origins), None), {}
-    for (name, result), moved in zip(
-        results.items(), reconciliation.reconciled[:-1, tested], strict=True
-    ):
+    *of_parts, rest = reconciliation.reconciled[:, tested]
+    for (name, result), moved in zip(results.items(), of_parts, strict=True):
         own = _curves(result)
         bands = np.maximum(own.issued[1:] + moved - own.issued[0], result.lowest)
         curves[name] = _Curves(np.stack([moved, *bands]), own.actual)
-    if (rest := reconciliation.reconciled[-1, tested]).any():
+    if rest.any():
         unknown = np.full(rest.shape, np.nan)
         curves[REST] = _Curves(np.stack([rest, unknown, unknown]), unknown)
     bands = np.stack(

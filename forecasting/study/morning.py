@@ -36,7 +36,7 @@ class Intake:
         """Keep the rows and `issue` the forecasts, beside whatever others have saved meanwhile."""
 
         def change(study: Study) -> Study:
-            if study.is_fleet and study.revision == self.with_files.revision:
+            if study.is_fleet and _is_unchanged(study, since=self.with_files):
                 study = self.with_files  # a fleet's files are slow to read a second time
             else:
                 study, _ = self.files.added_to(study, once=True)
@@ -94,6 +94,13 @@ def file_to_issue_in(
 def issuing(forecast: Forecast) -> str:
     """The line in the study's list of changes."""
     return f"Issue the forecast from {forecast.times[0]:%d %b %Y %H:%M}"
+
+
+def _is_unchanged(study: Study, since: Study) -> bool:
+    """A page that keeps a comparison amends the last revision, whose id then stays the same."""
+    return study.revision == since.revision and all(
+        series.comparison is since.series[name].comparison for name, series in study.series.items()
+    )
 
 
 def _fetch(study: Study, places: Sequence[str], progress: Progress) -> Fetch:

@@ -94,6 +94,8 @@ def test_errors_are_grouped_by_hour_and_by_kind_of_day():
     data = replace(data, rivals={"published": data.load + error})
     result = forecasting.backtest(data, "yesterday", days=20, score_rivals=True)
     np.testing.assert_allclose(result.errors_by("hour").published, np.arange(24) + 5)
+    with pytest.raises(SettingError, match="hour, weekday"):
+        result.errors_by("month")
     kinds = result.errors_by("kind of day").published
     assert (kinds["Workdays"], kinds["Holidays"]) == pytest.approx((11.5, 111.5))
 
