@@ -22,8 +22,6 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
     The load's changes from day to day are fitted by a curve of the mixed weather, and the weights
     by the slope of that curve, in turn (Gauss-Newton). With too little history they are equal.
     """
-    from scipy.optimize import nnls
-
     stop = stations.shape[1]
     rows = np.arange(
         max(stop - LEARNT_DAYS * data.slots, 0), stop, max(data.slots // ROWS_A_DAY, 1)
@@ -41,7 +39,7 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
     values = (values - values.mean(axis=0)) / values.std()
     calendar = _calendar_columns(data, rows)
     parts = np.eye(DAY_PARTS)[rows % data.slots * DAY_PARTS // data.slots]
-    equal = mix = weights[used]
+    mix = weights[used]
     day_before = np.searchsorted(rows, rows - data.slots)
     row_weights = np.ones((len(rows), 1))
 
@@ -58,15 +56,23 @@ def learnt_weights(data: Dataset, stations: Array) -> Array:
         effects -= design @ np.linalg.lstsq(design, effects, rcond=None)[0]
         if np.linalg.norm(effects) <= NEGLIGIBLE * np.linalg.norm(load):
             break  # the stations agree, or the load ignores them: the weights would be rounding
-        prior = np.sqrt((effects**2).sum() / len(mix) * EVIDENCE_DAYS / days)
-        total = 1e3 * (np.linalg.norm(effects) + prior)  # holds their sum at 1
-        left = np.vstack([effects, prior * np.eye(len(mix)), np.full(len(mix), total)])
-        mix = nnls(left, np.concatenate([residual, prior * equal, [total]]))[0]
-        mix /= mix.sum()
+        mix = _best_mix(effects, residual, days)
         errors = np.abs(residual[:, None]) / row_weights + 1e-12
         row_weights = np.minimum(HUBER * np.median(errors) / errors, 1) ** 0.75
     weights[used] = mix
     return weights
+
+
+def _best_mix(effects: Array, residual: Array, days: int) -> Array:
+    """Non-negative least squares, drawn towards equal weights, with their sum held at 1."""
+    from scipy.optimize import nnls
+
+    count = effects.shape[1]
+    prior = np.sqrt((effects**2).sum() / count * EVIDENCE_DAYS / days)
+    total = 1e3 * (np.linalg.norm(effects) + prior)
+    left = np.vstack([effects, prior * np.eye(count), np.full(count, total)])
+    mix = nnls(left, np.concatenate([residual, prior * np.full(count, 1 / count), [total]]))[0]
+    return mix / mix.sum()
 
 
 def _calendar_columns(data: Dataset, rows: np.ndarray) -> Array:

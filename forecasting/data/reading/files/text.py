@@ -90,6 +90,10 @@ def text_sheet(origin: Origin, text: str, allowance: Allowance) -> Sheet:
     if re.match(r"\s*<[?!\w]", text[:200]) and text.rstrip().endswith(">"):
         kind = "a web page" if re.search(r"(?i)<html", text[:2000]) else "XML"
         raise NoTable(f"{origin} is {kind} without a table. Download the data as CSV or xlsx.")
+    return _separated_sheet(origin, text, allowance)
+
+
+def _separated_sheet(origin: Origin, text: str, allowance: Allowance) -> Sheet:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = _some_lines(text)

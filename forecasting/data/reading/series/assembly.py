@@ -1,7 +1,7 @@
 """One series' pieces into a Dataset, or into rows that add to one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import numpy as np
@@ -42,6 +42,16 @@ DAYS_OF_HOLIDAYS_CHECKED = 31  # past the last load
 def load_name(data: Dataset) -> str:
     """The name that the load goes by among a Dataset's columns."""
     return distinct_names([*data.factors, *data.rivals, data.name])[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class _Columns:
+    """The columns beside the load, by what becomes of them."""
+
+    observed: dict[str, Track]
+    issued: dict[str, list[Track]]  # forecasts with issue times, for the archives
+    calendars: dict[str, Track]
+    rivals: list[str]  # the published forecasts among the observed and the issued
 
 
 class Assembly:
@@ -137,36 +147,24 @@ class Assembly:
     def _rows(self, found: Load | None, step: int, first: int, last_load: int) -> Rows:
         """The days from `first`, to the last load or to the last value that is known ahead."""
         load, end, roles = found.track if found else None, last_load + step, self.roles
-        columns = FactorTracks(self.timelines, roles, self.journal, self.zone, load, end)
-        names = [name for name in roles.meanings if name != self.load]
-        tracks = {name: track for name in names if (track := columns.observed(name))}
-        calendars = {name: tracks.pop(name) for name in list(tracks) if roles.is_calendar(name)}
-        issued = {name: own for name in names if (own := columns.issued(name))}
-        samples = {name: joined(own) for name, own in issued.items()} | tracks
-        rivals = [
-            n for n, t in samples.items() if roles.is_rival(n, t, load, is_issued=n in issued)
-        ]
-        issued = {
-            n: own for n, own in issued.items() if n in (*rivals, *tracks) or roles.is_archived(n)
-        }
-        if left_out := [
-            name for name, track in tracks.items() if roles.is_uninformative(name, track)
-        ]:
-            self.journal.note(f"Left out as remarks, labels or constants: {listed(left_out)}.")
-            tracks = {name: track for name, track in tracks.items() if name not in left_out}
+        source = FactorTracks(self.timelines, roles, self.journal, self.zone, load, end)
+        columns = self._columns_by_role(source, load)
+        tracks, rivals = columns.observed, columns.rivals
+
         ahead = [t.times[-1] for n, t in tracks.items() if n in rivals or roles.is_known(n)]
-        last = min(max([last_load, *ahead]), columns.horizon)
+        last = min(max([last_load, *ahead]), source.horizon)
         start, stop = first // DAY_SECONDS, int(last) // DAY_SECONDS + 1
         check_grid((stop - start) * DAY_SECONDS // step, 1 + len(tracks), span_text(first, last))
         years = range(date_from_number(start).year, date_from_number(stop - 1).year + 2)
         known_days = self.earlier.calendar if self.earlier else None
-        calendar = days_off.calendar_from(calendars, years, self.journal, known_days)
+        calendar = days_off.calendar_from(columns.calendars, years, self.journal, known_days)
         if self.earlier:  # only the days that the files touch
             firsts = [int(track.times[0]) for track in (load, *tracks.values()) if track]
             start = min(max(min(firsts, default=end) // DAY_SECONDS, start), stop - 1)
         grid = Grid(start * DAY_SECONDS, step, (stop - start) * DAY_SECONDS // step)
+
         archives = {}
-        for name, own in issued.items():
+        for name, own in columns.issued.items():
             tracks.setdefault(name, own[0].take(np.zeros(0, int)))  # it was never observed
             spread = "hold" if name in rivals else roles.spread(name, own[0])
             issues = forecasts.issues_of(own, step, spread)
@@ -182,6 +180,24 @@ class Assembly:
             self.zone,
             archives,
         )
+
+    def _columns_by_role(self, source: FactorTracks, load: Track | None) -> _Columns:
+        roles = self.roles
+        names = [name for name in roles.meanings if name != self.load]
+        tracks = {name: track for name in names if (track := source.observed(name))}
+        calendars = {name: tracks.pop(name) for name in list(tracks) if roles.is_calendar(name)}
+        issued = {name: own for name in names if (own := source.issued(name))}
+        samples = {name: joined(own) for name, own in issued.items()} | tracks
+        rivals = [
+            n for n, t in samples.items() if roles.is_rival(n, t, load, is_issued=n in issued)
+        ]
+        issued = {
+            n: own for n, own in issued.items() if n in (*rivals, *tracks) or roles.is_archived(n)
+        }
+        if left_out := [n for n, track in tracks.items() if roles.is_uninformative(n, track)]:
+            self.journal.note(f"Left out as remarks, labels or constants: {listed(left_out)}.")
+        observed = {name: track for name, track in tracks.items() if name not in left_out}
+        return _Columns(observed, issued, calendars, rivals)
 
     def _load(self) -> Load | None:
         if not (parts := tracks_in(self.timelines, self.load, own_pace=True)):

@@ -46,12 +46,10 @@ def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Jour
     for part in parts:
         is_first, is_latest = not done, clues.stored or part is parts[-1]
         history, ahead = _history_and_ahead(part, clues.load_end)
-        scale = _evident_scale(history)
-        if part.unit in TEMPERATURE_UNITS and (scale, part.unit) != (TENTHS, unit):
-            scale = part.unit
-        if is_first and scale in OTHER_SCALE:
+        scale = _own_scale(history, unit)
+        if is_first and scale in OTHER_SCALE:  # `_first_scale` has weighed more evidence
             scale = unit
-        elif is_first and scale and not part.unit:
+        elif is_first and scale and not part.unit:  # later files are in Kelvin or tenths too
             unstated = scale
         if done and is_latest and part.unit not in TEMPERATURE_UNITS:
             scale = _joining_scale(joined(done), history, unit) or scale
@@ -68,6 +66,13 @@ def on_one_scale(name: str, tracks: Sequence[Track], clues: Clues, journal: Jour
             typed = _joining_scale(joined(done), ahead, unit) if scale == unit else None
             done.append(_converted(name, ahead, typed or scale, unit, journal))
     return joined(done[1:] if clues.stored else done)
+
+
+def _own_scale(track: Track, unit: str) -> str | None:
+    """The scale that is stated, unless the values are plainly tenths of it; else theirs."""
+    evident = _evident_scale(track)
+    is_in_tenths = evident == TENTHS and track.unit == unit
+    return track.unit if track.unit in TEMPERATURE_UNITS and not is_in_tenths else evident
 
 
 def _history_and_ahead(track: Track, load_end: int) -> tuple[Track, Track]:
