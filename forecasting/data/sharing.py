@@ -14,7 +14,7 @@ def columns_key(data: Dataset) -> Hashable:
     return tuple(data.factors.items()), tuple((n, id(own)) for n, own in data.archives.items())
 
 
-def bare(data: Dataset) -> Dataset:
+def load_only(data: Dataset) -> Dataset:
     """The load alone."""
     has_more = data.factors or data.rivals
     return replace(data, factors={}, rivals={}, archives={}) if has_more else data
@@ -52,15 +52,15 @@ class SharedColumns:
         return data
 
 
-def once_for_all(change: Callable[[Dataset], Dataset]) -> Callable[[Dataset], Dataset]:
+def shared_change(change: Callable[[Dataset], Dataset]) -> Callable[[Dataset], Dataset]:
     """For a change that leaves the load alone, and is to be made to many series."""
     shared = SharedColumns()
     return lambda data: shared.completed(
-        bare(data), (columns_key(data), *data.rivals), lambda: change(data)
+        load_only(data), (columns_key(data), *data.rivals), lambda: change(data)
     )
 
 
-def held_once(series: Mapping[str, Dataset]) -> dict[str, Dataset]:
+def with_shared_columns(series: Mapping[str, Dataset]) -> dict[str, Dataset]:
     """Equal columns become the same objects, which memory, workers and files then hold once."""
     by_identity: dict[Hashable, Dataset] = {}
     by_content: dict[str, Dataset] = {}

@@ -12,7 +12,7 @@ from forecasting.data.feeds.locations import Location
 from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading.journal import listed, quoted
 from forecasting.data.reading.vocabulary import find_name
-from forecasting.data.sharing import held_once
+from forecasting.data.sharing import with_shared_columns
 from forecasting.data.totals import check_addable, check_total, summed
 from forecasting.methods.registry import DEFAULT, Variant
 from forecasting.outlook.request import Request
@@ -111,7 +111,7 @@ class Contents:
     def with_each(self, change: Callable[[Dataset], Dataset]) -> Self:
         """Change the data of every series."""
         read = {name: change(data) for name, data in self.datasets(made=False).items()}
-        return self._with_data(held_once(read) if self.is_fleet else read)
+        return self._with_data(with_shared_columns(read) if self.is_fleet else read)
 
     def with_total(self, name: str | None) -> Self:
         """This series is the sum of the others. Under a new name, their sum is made a series."""
@@ -138,7 +138,7 @@ class Contents:
         if not (self.total and self.total.is_made and len(read) > 1):
             return read
         made = summed(read.values(), self.total.name)
-        return held_once({**read, made.name: made})
+        return with_shared_columns({**read, made.name: made})
 
     def _holding(self, series: Sequence[Series]) -> Self:
         """These series in place of its own. It stays on the same one, if that is among them."""

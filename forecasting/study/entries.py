@@ -26,7 +26,7 @@ from forecasting.data.feeds.open_meteo import Answer, Kind
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading import Upload
-from forecasting.data.sharing import bare
+from forecasting.data.sharing import load_only
 from forecasting.evaluation.plan import Plan
 from forecasting.evaluation.running import COLUMNS, MethodResult
 from forecasting.methods.record import Issued, Record
@@ -180,7 +180,7 @@ class LoadEntry(DataEntry):
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        return cls.model_validate(bare(data))
+        return cls.model_validate(load_only(data))
 
 
 class FileEntry(Entry):

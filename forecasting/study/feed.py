@@ -16,7 +16,7 @@ from forecasting.data.feeds.missing_days import missing_days
 from forecasting.data.feeds.open_meteo import Answer
 from forecasting.data.feeds.server import FeedError, Server
 from forecasting.data.reading.vocabulary import find_name
-from forecasting.data.sharing import columns_key, once_for_all
+from forecasting.data.sharing import columns_key, shared_change
 from forecasting.study.choosing import unused_name
 from forecasting.study.relabelling import without_columns
 from forecasting.study.sources import with_fetched
@@ -41,7 +41,7 @@ class Fetch:
         if not self.weather:
             return study
         change = partial(with_fetched, weather=self.weather, chosen=study.options)
-        extended = study.with_each(once_for_all(change))
+        extended = study.with_each(shared_change(change))
         is_forecast = all(answer.kind == "forecast" for answer in self.weather.answers)
         if is_forecast and _digests(extended) == _digests(study):
             return study

@@ -12,7 +12,7 @@ from forecasting.data.reading.journal import listed
 from forecasting.data.reading.many_series import columns_beside, load_alone
 from forecasting.data.reading.new_fleet_files import NewFleetFiles
 from forecasting.data.reading.series.choice import SeriesPieces
-from forecasting.data.sharing import SharedColumns, bare, columns_key, held_once
+from forecasting.data.sharing import SharedColumns, columns_key, load_only, with_shared_columns
 from forecasting.study.misfits import Misfit
 from forecasting.study.new_rows import Addition, laid_over
 
@@ -38,7 +38,7 @@ def add_to_each(
     if adding.refused and len(adding.refused) >= len(adding.loaded):
         name, error = next(iter(adding.refused.items()))
         raise error.of_series(name) if isinstance(error, Misfit) else error
-    return held_once(adding.series), adding.account()
+    return with_shared_columns(adding.series), adding.account()
 
 
 @dataclass
@@ -102,7 +102,7 @@ class _Adding:
             self.whole.append(laid_over(data, self.files.rows_of(series, data), (), self.accept))
             return self.whole[-1].data
 
-        load, alone = bare(data), load_alone(series)
+        load, alone = load_only(data), load_alone(series)
         if alone.pieces:
             rows = self.files.rows_of(alone, load)
             self.loaded[series.name] = added = laid_over(load, rows, (), self.accept)

@@ -9,7 +9,7 @@ from forecasting.data.feeds.fetched import FetchedWeather
 from forecasting.data.merge import Rows
 from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.many_series import read_all
-from forecasting.data.sharing import held_once, once_for_all
+from forecasting.data.sharing import shared_change, with_shared_columns
 from forecasting.study.fleet_rows import add_to_each
 from forecasting.study.misfits import KINDS
 from forecasting.study.relabelling import without_columns
@@ -42,10 +42,10 @@ def replay_each(
                 changes = describing | non_default(source.options)
                 series, _ = add_to_each(series, source.uploads, changes, KINDS, source.left_out)
             case FetchedWeather():
-                change = once_for_all(partial(with_fetched, weather=source, chosen=chosen))
+                change = shared_change(partial(with_fetched, weather=source, chosen=chosen))
                 series = {name: change(data) for name, data in series.items()}
             case Rows():
                 series = {name: with_typed(data, source) for name, data in series.items()}
-    return held_once(
+    return with_shared_columns(
         {name: replace(d, options=d.options.changed(**describing)) for name, d in series.items()}
     )

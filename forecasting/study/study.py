@@ -10,7 +10,7 @@ from forecasting.core.errors import SettingError
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import ALL_SERIES, ReadOptions
 from forecasting.data.reading import Upload
-from forecasting.data.sharing import held_once
+from forecasting.data.sharing import with_shared_columns
 from forecasting.study.choosing import LONGEST_NAME, Choosing
 from forecasting.study.predicting import Predicting
 from forecasting.study.revising import Revising
@@ -38,7 +38,7 @@ class Study(Predicting, Revising, Choosing, Displayable):
         if not series:
             raise SettingError("A study needs at least one series.")
         named = {n: d if d.name == n else replace(d, name=n) for n, d in series.items()}
-        first, *others = held_once(named).values()
+        first, *others = with_shared_columns(named).values()
         options = first.options.changed(series=ALL_SERIES, load=None)
         after = tuple(map(Series, others))
         return cls(first, options, sources=(first, *others), name="Fleet", after=after)

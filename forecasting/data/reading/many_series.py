@@ -9,7 +9,7 @@ from forecasting.data.read_options import ReadOptions
 from forecasting.data.reading.journal import Journal, Note, Question
 from forecasting.data.reading.reader import NO_OPTIONS, Files, Sources
 from forecasting.data.reading.series.choice import SeriesPieces
-from forecasting.data.sharing import SharedColumns, held_once
+from forecasting.data.sharing import SharedColumns, with_shared_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def read_all(sources: Sources, options: ReadOptions = NO_OPTIONS) -> FleetReadin
         if isinstance(error, Question) or not series:
             raise error
     unread = {name: str(error) for name, error in errors.items()}
-    return FleetReading(held_once(series), unread, tuple(alerts))
+    return FleetReading(with_shared_columns(series), unread, tuple(alerts))
 
 
 def read_each(
