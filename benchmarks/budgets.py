@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 import forecasting
-from benchmarks import classroom, pages, spark
+from benchmarks import classroom, cold, pages, spark
 from benchmarks.report import Measurement, show, timed
 from forecasting.data.dataset import Dataset
 from forecasting.data.samples import SAMPLES
@@ -80,6 +80,7 @@ def growth() -> Iterator[Measurement]:
 PARTS: dict[str, Callable[[], Iterator[Measurement]]] = {
     "shell": shell,
     "growth": growth,
+    "cold": cold.measure,
     "pages": pages.measure,
     "class": classroom.measure,
     "spark": spark.measure,

@@ -1,4 +1,4 @@
-"""The pages' speed as a user meets it, in Chromium: start, first content, and every slider.
+"""The pages' speed as a user meets it, in Chromium: first content, and every slider.
 
     python -m benchmarks.pages [--against CHECKOUT] [--pages vmd pca] [--data victoria]
 
@@ -9,10 +9,7 @@ checkout beside this one, and gives each slider the same moves there.
 
 import argparse
 import compileall
-import os
-import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -29,7 +26,7 @@ from forecasting.data.reading import tidy
 from forecasting.data.samples import load_sample
 from forecasting.papers.problems import TUNING
 from tests.browser.driver import Dashboard, launch_chromium
-from tests.browser.server import LOADSCOPE, serving
+from tests.browser.server import LOADSCOPE, serving, serving_checkout
 
 TITLES = {
     "home": "Home",
@@ -49,7 +46,6 @@ TITLES = {
 WITH_SLIDERS = ("vmd", "clusters", "pca", "ranking", "phase_space", "optimizer_lab", "what_if")
 FOLLOWING = ("vmd", "clusters", "pca", "optimizer_lab", "what_if")  # must keep up with a drag
 TEST_FUNCTION = "lab.problem=Rastrigin function"
-FIRST_CHART = "document.querySelector('.live-chart[aria-busy=false] .main-svg') !== null"
 TENFOLD = "tenfold"
 SLIDER_BUDGETS = {"victoria": 0.15, "synthetic": 0.15, TENFOLD: 1.0}
 WARM_UP_SECONDS = 25  # until both servers have warmed their workers
@@ -62,21 +58,12 @@ def measure(
 ) -> Iterator[Measurement]:
     compileall.compile_dir(APP_ROOT / "forecasting", quiet=1)  # as pip does when it installs
     with sync_playwright() as playwright, ExitStack() as stack:
-        browser, started = launch_chromium(playwright), time.perf_counter()
+        browser = launch_chromium(playwright)
         app, other = Dashboard(browser, stack.enter_context(serving(LOADSCOPE)).url), None
-        app.page.goto(app.url)
-        # A locator would look only twice a second.
-        app.page.wait_for_function(FIRST_CHART, polling=20)
-        seconds = time.perf_counter() - started
-        yield Measurement("From start to the first chart", seconds, "s", at_most=3)
+        app.open()
         if against:
-            command = (sys.executable, "-m", "streamlit", "run", "app.py")
-            env = os.environ | {"PYTHONPATH": str(against.resolve())}
-            other = Dashboard(
-                browser, stack.enter_context(serving(command, cwd=against, env=env)).url
-            )
+            other = Dashboard(browser, stack.enter_context(serving_checkout(against)).url)
             other.open("vmd")
-        app.idle()
         app.page.wait_for_timeout(1000 * WARM_UP_SECONDS)
         for name in data:
             if name == TENFOLD:

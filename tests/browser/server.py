@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,12 @@ def serving(
             for survivor in psutil.wait_procs(family, timeout=5)[1]:
                 survivor.kill()
         scratch.cleanup()
+
+
+def serving_checkout(folder: Path) -> AbstractContextManager[Server]:
+    """The `app.py` in another folder, such as an earlier version's."""
+    env = os.environ | {"PYTHONPATH": str(folder.resolve())}
+    return serving((sys.executable, "-m", "streamlit", "run", "app.py"), cwd=folder, env=env)
 
 
 def _free_port() -> int:
