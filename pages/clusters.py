@@ -76,7 +76,8 @@ elif view == "Count and cut-off":
         display.chart(*report.gamma_chart(groups), key="gamma", title="Sorted γ")
     with right:
         indices = shared(day_types.scan_cutoffs)(members, chosen.kernel)
-        display.chart(*report.cutoff_chart(groups, indices), key="cutoff", title="Cut-off")
+        shown = report.cutoff_chart(data, members, groups, indices)
+        display.chart(*shown, key="cutoff", title="Cut-off")
 else:
     display.chart(*report.traits_chart(groups), key="traits")
     display.table(report.clusters_table(members, groups), key="clusters")

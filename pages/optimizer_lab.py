@@ -47,10 +47,16 @@ with st.sidebar:
     kind = widgets.choice(
         "Optimiser", list(OPTIMIZERS), "iabc", key="lab.optimizer", format_func=title
     )
+    on_budget = view in ("Forecast", "Race")  # a swarm's replay ends with its iterations
     budget = widgets.steps(
-        "Budget (evaluations)", BUDGETS, 1000, key="lab.budget", help="For a race and a forecast."
+        "Budget (evaluations)",
+        BUDGETS,
+        1000,
+        key="lab.budget",
+        help="For a race and a forecast.",
+        disabled=not on_budget,
     )
-    unused = ("iterations",) if view in ("Forecast", "Race") else ()  # the budget ends these
+    unused = ("iterations",) if on_budget else ()
     chosen = widgets.settings(OPTIMIZERS[kind](), key=f"lab.{kind}", skip=unused)
     if view in ("Forecast", "Swarm"):
         seed = widgets.slider("Seed", 0, 20, 0, key="lab.seed")

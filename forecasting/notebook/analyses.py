@@ -93,7 +93,7 @@ class Clusters(Displayable):
             "traits": partial(clusters.traits_chart, groups),
             "count": partial(clusters.gamma_chart, groups),
             "cut-off": lambda: clusters.cutoff_chart(
-                groups, day_types.scan_cutoffs(members, self.kernel)
+                data, members, groups, day_types.scan_cutoffs(members, self.kernel)
             ),
         }
         table = clusters.clusters_table(members, groups)

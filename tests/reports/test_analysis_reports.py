@@ -98,7 +98,9 @@ def draw_clusters(data, days, what, chosen):
         clusters.shapes_chart(data, members, groups),
         clusters.calendar_chart(data, members, groups),
         clusters.gamma_chart(groups),
-        clusters.cutoff_chart(groups, day_types.scan_cutoffs(members, chosen.kernel)),
+        clusters.cutoff_chart(
+            data, members, groups, day_types.scan_cutoffs(members, chosen.kernel)
+        ),
         clusters.traits_chart(groups),
     )
 

@@ -31,7 +31,7 @@ def decision_chart(data: Dataset, members: Members, groups: Groups) -> Shown:
     found, graph = groups.clustering, groups.clustering.graph
     figure = style.figure(
         x="Density, ρ",
-        y=with_unit("Separation, δ", "" if members.hourly else data.unit),
+        y=with_unit("Separation, δ", _distance_unit(data, members)),
         height=HEIGHT,
         showlegend=False,
         yaxis=LOG_AXIS,  # or the densest point would flatten all the others
@@ -187,7 +187,7 @@ def gamma_chart(groups: Groups) -> Shown:
     )
 
 
-def cutoff_chart(groups: Groups, indices: Array) -> Shown:
+def cutoff_chart(data: Dataset, members: Members, groups: Groups, indices: Array) -> Shown:
     found = groups.clustering
     index = bonferroni(found.graph.gamma)
     figure = style.figure(
@@ -204,9 +204,10 @@ def cutoff_chart(groups: Groups, indices: Array) -> Shown:
         mode="markers",
         marker={"color": style.RED, "size": 12, "symbol": "diamond"},
     )
+    cutoff = quantity(found.graph.cutoff, _distance_unit(data, members))
     return figure, (
-        f"The cut-off is {quantity(found.graph.cutoff)}, at percentile {found.percentile:.1f}, "
-        f"where the index is {index:.3f}. The bee colony searches the shaded range."
+        f"The cut-off is {cutoff}, at percentile {found.percentile:.1f}, where the index is "
+        f"{index:.3f}. The bee colony searches the shaded range."
     )
 
 
@@ -261,6 +262,11 @@ def _mostly(kinds: Indices) -> str:
     if shares.max() < 0.8 and shares[0] < 0.5:
         return f"{1 - shares[0]:.0%} of them on a day off"
     return f"{shares.max():.0%} of them on a {DAY_KINDS[shares.argmax()]}"
+
+
+def _distance_unit(data: Dataset, members: Members) -> str:
+    """Hours are compared by scaled factors, which have none."""
+    return "" if members.hourly else data.unit
 
 
 def _name(label: int) -> str:
