@@ -63,6 +63,7 @@ def summed(parts: Collection[Dataset], name: str) -> Dataset:
         load=np.where(observed >= LEAST_OBSERVED * size, total, np.nan),
         factors=factors,
         archives={n: archive for n, archive in grid.archives.items() if n in factors},
+        excluded=tuple(span for span in grid.excluded if all(span in p.excluded for p in parts)),
         rivals={},
         meter_reading=None,
         name=name,

@@ -39,6 +39,15 @@ def test_a_made_total_bridges_a_small_gap_from_the_past_and_leaves_a_large_one()
     assert list(total.factors) == ["temperature"]
 
 
+def test_a_span_excluded_from_one_small_part_is_bridged_wherever_that_part_stands():
+    parts = dict(read(feeders(ahead=0)))
+    east = parts.pop("East")
+    east = replace(east, excluded=((east.time(500), east.time(501)),))
+    first, last = summed([east, *parts.values()], "Total"), summed([*parts.values(), east], "Total")
+    assert np.isfinite(first.admitted[500])
+    assert first.admitted == pytest.approx(last.admitted)
+
+
 @pytest.mark.parametrize(
     ("table", "total", "words"),
     [
