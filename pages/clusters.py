@@ -41,10 +41,7 @@ with after_clustering:
         st.caption("These centres are used until you move Clusters.")
     picked = picked[:MOST_CLUSTERS]
 
-smallest = 1 if picked or chosen.count else day_types.STRAYS
-groups = shared(day_types.find_groups)(
-    members, chosen.changed({"smallest": smallest}), [graphed[name] for name in picked]
-)
+groups = shared(day_types.find_groups)(members, chosen, [graphed[name] for name in picked])
 count = groups.clustering.count
 with after_clustering:
     changes = as_stage("cluster", chosen.changed({"count": count}), skip=["smallest"])

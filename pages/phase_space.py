@@ -28,15 +28,12 @@ series = signal.values
 curves = shared(cc_method)(series)
 
 with st.sidebar:
-    longest, most, follows = (
-        signal.longest_delay,
-        max(DIMENSIONS),
-        "The C-C method chooses the default.",
-    )
+    longest, most = signal.longest_delay, max(DIMENSIONS)
+    hint = "The C-C method chooses the default."
     delay, dimension = min(curves.improved.delay, longest), min(curves.improved.dimension, most)
     asked = Shape(
-        widgets.slider("Delay τ (steps)", 1, longest, delay, key="phase.delay", help=follows),
-        widgets.slider("Dimension m", 1, most, dimension, key="phase.dimension", help=follows),
+        widgets.slider("Delay τ (steps)", 1, longest, delay, key="phase.delay", help=hint),
+        widgets.slider("Dimension m", 1, most, dimension, key="phase.dimension", help=hint),
         widgets.slider("Neighbours", 5, 100, 30, key="phase.neighbours"),
     )
     shape = asked.within(len(series))

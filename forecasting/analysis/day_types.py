@@ -100,6 +100,8 @@ def find_groups(
     members: Members, settings: DensityPeaksSettings, centres: Sequence[int] = ()
 ) -> Groups:
     """`centres` are members, by number, to take as the centres."""
+    smallest = 1 if settings.count or centres else STRAYS
+    settings = settings.changed({"smallest": smallest})
     clustering = density_peaks(members.points, settings, centres=centres)
     table = members.table.keep([name for name in members.table.names if name != DAY_OFF])
     kinds = np.eye(len(DAY_KINDS), dtype=int)[members.kinds]

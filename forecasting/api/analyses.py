@@ -134,8 +134,7 @@ def clusters(
     >>> found.to_frame().Cluster.nunique()
     3
     """
-    smallest = 1 if count else day_types.STRAYS
-    changes = {"count": count, "cutoff": cutoff, "kernel": kernel, "smallest": smallest}
+    changes = {"count": count, "cutoff": cutoff, "kernel": kernel}
     settings, window = DensityPeaksSettings().changed(changes), _window(source, days, stop)
     what = day_types.MemberSettings().changed({"members": members})
     gathered = day_types.gather(window.data, window.days, what)

@@ -5,6 +5,8 @@ from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from forecasting.core.threads import IMPORTING
+
 
 class Catalog[Item](Mapping[str, Item]):
     """A plug-in is imported when it is first asked for, so it may itself import Loadscope.
@@ -40,17 +42,17 @@ class Catalog[Item](Mapping[str, Item]):
     def failures(self) -> list[str]:
         """A sentence on each plug-in that is installed and cannot be used."""
         unusable = [name for name in self._points if name not in self]
-        return [*(self._failures[name] for name in unusable), *self._sorted[1]]
+        return [*(self._failures[name] for name in unusable), *self._screened[1]]
 
     def why_missing(self, name: str) -> str:
         return self._failures.get(name, f"No installed package adds the {self.noun} '{name}'.")
 
     @property
     def _points(self) -> dict[str, EntryPoint]:
-        return self._sorted[0]
+        return self._screened[0]
 
     @cached_property
-    def _sorted(self) -> tuple[dict[str, EntryPoint], list[str]]:
+    def _screened(self) -> tuple[dict[str, EntryPoint], list[str]]:
         """The entry points by name, and why the others are refused."""
         points: dict[str, EntryPoint] = {}
         refused = []
@@ -66,7 +68,9 @@ class Catalog[Item](Mapping[str, Item]):
 
     def _load(self, point: EntryPoint) -> None:
         try:
-            self._added[point.name] = self._adopt(point, point.load())
+            with IMPORTING:
+                given = point.load()
+            self._added[point.name] = self._adopt(point, given)
         except Exception as error:  # whatever is wrong with one plug-in, all else must work
             self._failures[point.name] = self._failure(point, f"{type(error).__name__}: {error}")
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 from threadpoolctl import ThreadpoolController
 
 # scikit-learn's modules import each other, so two threads that import them at once can deadlock.
-IMPORTING = threading.Lock()
+# A plug-in may import it too, and may ask for another plug-in meanwhile.
+IMPORTING = threading.RLock()
 
 
 def one_thread() -> AbstractContextManager[object]:

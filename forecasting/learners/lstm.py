@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from forecasting.learners.lstm_cell import advance, retreat
+from forecasting.learners.lstm_cell import step_back, step_forward
 
 
 def last_state(lstm: nn.LSTM, series: Tensor, fixed: Tensor) -> Tensor:
@@ -35,7 +35,7 @@ class _Steps(torch.autograd.Function):
         for t in range(steps):
             np.matmul(weights, read[t], out=gates[t].reshape(-1, rows))
             state = read[t + 1, :units].ravel()
-            advance(gates[t], constant.reshape(4, -1), cells[t], cells[t + 1], state)
+            step_forward(gates[t], constant.reshape(4, -1), cells[t], cells[t + 1], state)
         context.kept = weights, read, cells, gates
         return torch.from_numpy(read[-1, :units])
 
@@ -47,7 +47,7 @@ class _Steps(torch.autograd.Function):
         d_weights, d_cell = np.zeros_like(weights), np.zeros_like(cells[0])
         d_sums, d_constant = np.zeros((2, 4 * units, rows), np.float32)
         for t in reversed(range(len(gates))):
-            retreat(gates[t], *cells[t : t + 2], d_state.ravel(), d_cell, d_sums.reshape(4, -1))
+            step_back(gates[t], *cells[t : t + 2], d_state.ravel(), d_cell, d_sums.reshape(4, -1))
             d_constant += d_sums
             d_weights += d_sums @ read[t].T
             if t:

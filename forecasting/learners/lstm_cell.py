@@ -31,7 +31,7 @@ def _tanh(x: float) -> float:
 
 
 @_compiled
-def advance(gates: Array, constant: Array, before: Array, cell: Array, state: Array) -> None:
+def step_forward(gates: Array, constant: Array, before: Array, cell: Array, state: Array) -> None:
     """c = σ(f) c₋₁ + σ(i) tanh g, and h = σ(o) tanh c. `gates` is left holding σ(i) and so on."""
     for gate in range(4):
         sums, fixed = gates[gate], constant[gate]
@@ -46,7 +46,7 @@ def advance(gates: Array, constant: Array, before: Array, cell: Array, state: Ar
 
 
 @_compiled
-def retreat(
+def step_back(
     gates: Array, before: Array, cell: Array, d_state: Array, d_cell: Array, d_gates: Array
 ) -> None:
     """Fill `d_gates`, the gradient of the gates' sums, and take `d_cell` one step back."""

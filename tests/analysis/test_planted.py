@@ -31,7 +31,7 @@ def test_periods(data, stop):
 def test_day_types(data, stop):
     days = range(stop - 365, stop)
     members = day_types.gather(data, days, day_types.MemberSettings())
-    found = day_types.find_groups(members, DensityPeaksSettings(smallest=5))
+    found = day_types.find_groups(members, DensityPeaksSettings())
     truth = PLANTED.day_type(data.dates[members.table.positions // 24], data.calendar)
     assert adjusted_rand_score(truth, found.clustering.labels) == 1
     assert {found.traits[trait] for trait in found.contrasts.argmax(axis=1)} == {*PLANTED.day_types}

@@ -173,7 +173,7 @@ def test_attention_is_sorted_and_names_stay_text():
 
 def test_every_cluster_is_described_and_every_day_has_its_own_date():
     members = day_types.gather(TOWN, range(2, 40), day_types.MemberSettings())
-    groups = day_types.find_groups(members, DensityPeaksSettings(count=7, smallest=1))
+    groups = day_types.find_groups(members, DensityPeaksSettings(count=7))
     assert "7 has" in clusters.calendar_chart(TOWN, members, groups)[1]
     assert "7 at" in clusters.shapes_chart(TOWN, members, groups)[1]
     assert "7 in" in clusters.traits_chart(groups)[1]

@@ -47,10 +47,9 @@ class Cluster:
         scaler = Scaler.fit(examples.inputs)
         scaled = replace(examples, inputs=scaler(examples.inputs))
         peaks = context.tuned.get("peaks") or self._find(scaled, context.seed)
-        distances = _distances(scaled.inputs, peaks)
-        nearest, remoteness = distances.argmin(axis=0), distances / (distances.min(axis=0) + 1e-12)
+        nearest, remoteness = _placed(scaled.inputs, peaks)
         parts, descriptions = [], []
-        for cluster, branch in enumerate(branches(context, "clusters", len(distances))):
+        for cluster, branch in enumerate(branches(context, "clusters", len(remoteness))):
             learnt_from = self._rows(remoteness[cluster])
             parts.append(self.inner.fit(examples[learnt_from], branch))
             days_off = examples.inputs.plain[nearest == cluster, DAY_OFF_COLUMN]
@@ -75,9 +74,8 @@ class Cluster:
             return {"centres": centres, "cutoff": cutoff, "day_off_weight": weight}
 
         def error(peaks: Plain) -> float:
-            distances = _distances(scaled.inputs, peaks)
-            members = np.bincount(distances.argmin(axis=0), minlength=len(distances))
-            remoteness = distances / (distances.min(axis=0) + 1e-12)
+            nearest, remoteness = _placed(scaled.inputs, peaks)
+            members = np.bincount(nearest, minlength=len(remoteness))
             errors = [expected_error(scaled[self._rows(each)]) for each in remoteness]
             return float(members @ errors)
 
@@ -90,10 +88,11 @@ def _points(inputs: Inputs, day_off_weight: float) -> Array:
     return np.column_stack([curves, day_off_weight * inputs.plain[:, DAY_OFF_COLUMN]])
 
 
-def _distances(scaled: Inputs, peaks: Plain) -> Array:
-    """From each centre to each row."""
+def _placed(scaled: Inputs, peaks: Plain) -> tuple[Indices, Array]:
+    """Each row's nearest centre, and how many times as far each centre is: (centres, rows)."""
     points = _points(scaled, peaks["day_off_weight"])
-    return np.sqrt(squared_distances(np.array(peaks["centres"]), points))
+    distances = np.sqrt(squared_distances(np.array(peaks["centres"]), points))
+    return distances.argmin(axis=0), distances / (distances.min(axis=0) + 1e-12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +103,7 @@ class Clustered(FittedStage):
     descriptions: tuple[Plain, ...]
 
     def predict(self, inputs: Inputs) -> Array:
-        nearest = _distances(self.scaler(inputs), self.peaks).argmin(axis=0)
+        nearest, _ = _placed(self.scaler(inputs), self.peaks)
         return np.vstack(
             [self.parts[c].predict(inputs[row : row + 1]) for row, c in enumerate(nearest)]
         )

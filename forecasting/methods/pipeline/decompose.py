@@ -86,17 +86,17 @@ class Decomposer(Settings):
 
     def past(self, rows: OriginRows) -> Array:
         """The groups of the window before each origin: (groups, rows, window)."""
-        return self._checked(_trail(rows))
+        return self._checked(_windows(rows))
 
     def targets(self, rows: OriginRows) -> list[Array]:
         """Each group's part of the changes. The last takes the rest, so they sum to the whole."""
-        (block, _), horizon, trail = _grid(rows), rows.view.horizon, _trail(rows)
+        (block, _), horizon, before = _grid(rows), rows.view.horizon, _windows(rows)
         ahead = Spans.even(0, horizon, horizon // block)
-        windows = np.hstack([trail - trail[:, -1:], ahead.means(rows.changes, 0)])
+        windows = np.hstack([before - before[:, -1:], ahead.means(rows.changes, 0)])
         middles = (ahead.starts + ahead.stops - 1) / 2
         slower = [
             np.array([np.interp(np.arange(horizon), middles, row) for row in group])
-            for group in self._checked(windows)[:-1, :, trail.shape[1] :]
+            for group in self._checked(windows)[:-1, :, before.shape[1] :]
         ]
         return [*slower, rows.changes - sum(slower)]
 
@@ -139,10 +139,10 @@ class Vmd(VmdSettings, ModeSearch, Decomposer):
         earlier, later = np.split(origins, [learning_rows(len(origins))])
         train, check = replace(rows, origins=earlier), replace(rows, origins=later)
         repeater = Repeater(context.progress)
-        lent = replace(context, progress=repeater.repeat, tuned={})
+        quiet = replace(context, progress=repeater.repeat, tuned={})
 
         def cost(point: Array) -> float:
-            forecaster = self.changed(SEARCHED.named(point)).fit(inner, train, lent)
+            forecaster = self.changed(SEARCHED.named(point)).fit(inner, train, quiet)
             return float(mean_error(forecaster.predict(check) - check.changes))
 
         best = minimize(
@@ -164,7 +164,7 @@ class Vmd(VmdSettings, ModeSearch, Decomposer):
 
     def _modes(self, rows: OriginRows) -> list[Plain]:
         """The modes of the latest window."""
-        found = vmd(_trail(rows)[-1], self.modes, self.alpha, tau=self.tau)
+        found = vmd(_windows(rows)[-1], self.modes, self.alpha, tau=self.tau)
         cycles = found.frequencies * rows.view.slots / _grid(rows)[0]
         return [
             {"cycles_a_day": float(frequency), "share": float(share), "group": int(group)}
@@ -198,7 +198,7 @@ def _grid(rows: OriginRows) -> tuple[int, int]:
     return block, min(WINDOW_BLOCKS, MOST_WINDOW_DAYS * slots // block)
 
 
-def _trail(rows: OriginRows) -> Array:
+def _windows(rows: OriginRows) -> Array:
     block, blocks = _grid(rows)
     return rows.departures(Spans.even(-block * blocks, 0, blocks))
 
