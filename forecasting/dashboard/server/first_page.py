@@ -9,6 +9,8 @@ import threading
 from functools import cache
 from importlib import import_module
 
+from streamlit import delta_generator
+
 PARTS = ("frame", "views.home", "views.compare.runs", "views.data.upload", "views.outlook.parts")
 
 
@@ -24,6 +26,8 @@ def wait() -> None:
 
 
 def _load() -> None:
+    # Streamlit's first element would search every loaded module, to see if it runs in a REPL.
+    delta_generator._use_warning_has_been_displayed = True
     gc.disable()  # imports leave little garbage, and looking for it takes an eighth of their time
     usual = sys.getswitchinterval()
     sys.setswitchinterval(usual / 10)  # or each piece of the browser's files waits for this thread
