@@ -60,9 +60,10 @@ TIME_AXIS = {
 
 Shown = tuple[go.Figure, str]  # a figure, and the sentence that says what it shows
 
+WHOLE_NUMBERS = {"separatethousands": True, "minexponent": 7}  # 24,000 kW, and not 24k kW
 _LAYOUT = {
     # Plotly's own template is slow to copy, and the dashboard lays its theme over this one.
-    "template": {"layout": {"colorway": PALETTE, "yaxis": {"separatethousands": True}}},
+    "template": {"layout": {"colorway": PALETTE, "yaxis": WHOLE_NUMBERS}},
     "margin": {"l": 8, "r": 8, "t": 28, "b": 8, "pad": 2},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
     "hoverlabel": {"namelength": -1},
