@@ -27,35 +27,28 @@ def bullets(lines: Sequence[str | Note]) -> None:
 
 
 def previews(most: int | None = None) -> None:
-    for name, table in list(account.contents.previews.items())[:most]:
+    for name, table in list(how_read.contents.previews.items())[:most]:
         st.caption(display.plain(name))
         st.dataframe(summary.preview(table), hide_index=True, placeholder="", alt=name)
 
 
-study, data, subject = state.study(), state.dataset(), first_files.subject()
-account = subject.account
-title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
-with title:
-    display.header(
-        "Data", "Bring your files as they are, see how they were read, and look at the load."
-    )
-with drop:
-    upload.uploader()
-upload.outcome()
+study, data, current = state.study(), state.dataset(), first_files.current_reading()
+how_read = current.how_read
+upload.header("Data", "Bring your files as they are, see how they were read, and look at the load.")
 
 with st.sidebar:
-    controls.choices(subject)
+    controls.choices(current)
 
 if draft := drafts.waiting():
     previews(0 if isinstance(draft.problem, Question) and draft.problem.cells else 1)
 else:
     found = shared(findings)(data)
     questions.open_doubts(data)
-    questions.alerts(account.alerts)
-    feed.lead(study)
+    questions.alerts(how_read.alerts)
+    feed.banner(study)
     spans = summary.spans_to_see(data, found)
     if not state.sample():
-        questions.stamps(subject, data)
+        questions.stamps(current, data)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(display.plain(series_title(study)), anchor=False)
         span = st.selectbox("Show", spans, key="data-span", label_visibility="collapsed", width=300)
@@ -65,11 +58,11 @@ else:
     with read_as:
         st.subheader("How it was read", anchor=False)
         described = [f"{label}: {text}." for label, text in summary.facts(data).items()]
-        bullets([*described, *(n for n in account.notes if n not in account.alerts)])
+        bullets([*described, *(n for n in how_read.notes if n not in how_read.alerts)])
     with quality:
         st.subheader("Quality", anchor=False)
         bullets([finding.message for finding in found] or ["No faults were found."])
-        controls.exclusions(subject, data)
+        controls.exclusions(current, data)
 
     view = widgets.tabs([DAYS, SPREAD, "Columns", "Preview", "Holidays", "Files"], key="data.view")
     if view == DAYS and data.slots == 1:
@@ -97,7 +90,7 @@ else:
         name = f"{downloads.file_name('tidy')}.csv"
         st.download_button("Tidy table", lambda: csv_download(tidy(data)), name, on_click="ignore")
     elif view == "Holidays":
-        controls.holidays(subject, data)
+        controls.holidays(current, data)
         days = summary.calendar_table(data)
         display.table(days, f"{len(days):,} days differ from the usual week.", key="holidays")
     else:

@@ -14,7 +14,7 @@ from forecasting.fleet.briefing import FleetBriefing
 from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook
 from forecasting.reports.export.fleet_files import html_report, workbook
 from forecasting.reports.forecast import fleet as charts
-from forecasting.reports.forecast.fleet_wording import headline, reconciling
+from forecasting.reports.forecast.fleet_wording import failure_lines, headline, reconciling
 
 MOST_NOTICES = 30
 
@@ -26,8 +26,6 @@ def show_invitation() -> None:
         icon=":material/info:",
     )
     st.button("Open the sample fleet", on_click=state.open_study, args=[f"{state.SAMPLE}fleet"])
-    upload.uploader()
-    upload.outcome()
 
 
 def show_charts(briefing: FleetBriefing, base: FleetOutlook) -> None:
@@ -53,14 +51,17 @@ def show_fleet(base: FleetOutlook) -> None:
     briefing = FleetBriefing(study, [base.under(scenario) if is_changed else base])
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="headline", gap=None):
+            if is_changed:
+                st.badge(display.plain(f"What if: {scenario.name}"), color="orange")
             st.markdown(f"**{display.plain(headline(briefing))}**")
             st.caption(display.plain(parts.origin(briefing.representative)))
         controls.limits(study)
         controls.issue_button(study, base, briefing.representative)
-    parts.alerts(briefing.representative)
+    parts.alerts(briefing.representative, "Drop the missing rows above.")
     controls.total_offer(study)
     show_charts(briefing, base)
     table.show(briefing)
+    parts.notices(failure_lines(briefing.failures, with_method=False)[:MOST_NOTICES])
     with st.container():
         if notices := briefing.warnings:
             with st.expander(f"Notices ({len(notices):,})", icon=":material/info:"):
@@ -75,7 +76,7 @@ def show_fleet(base: FleetOutlook) -> None:
 
 
 study = choices.as_linked()
-display.header("Fleet", "Every series at once: where to look this morning.")
+upload.header("Fleet", "Every series at once: where to look this morning.")
 if study.is_fleet:
     with st.sidebar:
         choices.method(study)
@@ -84,7 +85,7 @@ if study.is_fleet:
         scenario = controls.what_if(study)
         with st.expander("Horizon and weather error"):
             choices.request(study)
-    feed.lead(study)
+    feed.banner(study)
     with st.container():
         ready = runs.outlook(study)
     with st.container():

@@ -9,17 +9,17 @@ from forecasting.data.energy import energy_unit
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.risk import Bound, Day
 from forecasting.reports.forecast import outlook as charts
+from forecasting.reports.forecast import tables
 from forecasting.reports.forecast.wording import chance, crossing, signed, spread
 from forecasting.reports.style import quantity
 from forecasting.study.briefing import Briefing
 
 RISK, WHY, EVERY_DAY = "Risk", "Why this forecast", "Day by day"
-CARD_PIXELS = 165  # a narrower card would cut its figure short
 
 
 def risk_card(day: Day, bound: Bound) -> tuple[str, str, str]:
     label, hours = f"Chance of {crossing(bound, study.data.unit)}", day.hours_beyond(bound)
-    return label, chance(day.chance_beyond(bound)), f"{hours.expected:.1f} h expected"
+    return label, chance(day.chance_beyond(bound)), f"{hours.expected:.1f} h {bound.side}, expected"
 
 
 def show_figures(day: Day) -> None:
@@ -34,22 +34,11 @@ def show_figures(day: Day) -> None:
     if ramp:
         per_hour = signed(ramp.value, f"{unit}/h")
         cards.insert(2, (f"Steepest ramp, {ramp.time:%H:%M}", per_hour, spread(ramp, f"{unit}/h")))
-    grid = st.grid(len(cards), min_column_width=CARD_PIXELS, gap="xsmall")
-    for card in cards:
-        label, value, detail = map(display.plain, card)
-        grid.metric(
-            label,
-            value,
-            detail,
-            delta_color="off",
-            delta_arrow="off",
-            border=True,
-            height="stretch",
-        )
+    display.cards(cards)
 
 
 def show_forecast(result: Outlook) -> Day:
-    parts.alerts(result)
+    parts.alerts(result, f"Add the missing rows under “{parts.NEW_DATA}”, below the chart.")
     st.caption(display.plain(f"{parts.origin(result)} Ranges are 80% intervals."))
     days = {day.label: day for day in result.days}
     label = list(days)[result.first_whole]
@@ -78,7 +67,7 @@ with st.sidebar:
     choices.bounds(study)
 
 questions.open_doubts(study.data)
-feed.lead(study)
+feed.banner(study)
 ready = [
     issuing.as_issued(study, made) for made in parts.outlooks("outlook", study, [study.variant])
 ]
@@ -88,15 +77,15 @@ with st.container():
 briefing = Briefing(study, ready)
 
 view = widgets.tabs([RISK, WHY, EVERY_DAY, parts.NEW_DATA], key="outlook.view")
-left, right = st.columns(2, gap="medium") if view != EVERY_DAY else (st.container(), st.container())
+left, right = st.columns(2, gap="medium")
 if view == parts.NEW_DATA:
-    with left:
-        if not feed.is_offered(study):
+    if has_form := not feed.is_offered(study):
+        with left:
             feed.form(study)
-        weather.show(study)
-    with right:
+    with right if has_form else left:
         upload.uploader()
-        upload.outcome()
+    upload.outcome()
+    weather.show(study)
 elif ready and view == RISK:
     with left:
         display.chart(*charts.peak_hour_chart(day), key="peak-hour", title="When the peak comes")
@@ -116,13 +105,12 @@ elif ready and view == WHY:
         chart = charts.similar_days_chart(ready[0], day)
         display.chart(*chart, key="similar", title="The most similar past days")
 elif ready:
-    with left:
-        parts.table(
-            briefing.risks,
-            "Each chance is the share of simulated days in which it happens.",
-            key="risks",
-        )
-        parts.table(briefing.figures, "Low to high is the 80% range.", key="figures")
+    sentence = "Each chance is the share of simulated days in which it happens."
+    display.table(tables.risks(briefing), sentence, key="risks", data=briefing.risks, prose=True)
+    sentence = "Forecast is read off the curve. Expected is the mean of the simulated days."
+    display.table(
+        tables.figures(briefing), sentence, key="figures", data=briefing.figures, prose=True
+    )
 if ready:
     parts.exports(briefing)
 

@@ -7,23 +7,18 @@ from forecasting.dashboard import display, state
 from forecasting.dashboard.views.compare.results import leaderboard
 from forecasting.dashboard.views.data import upload
 from forecasting.dashboard.views.outlook import parts
-from forecasting.dashboard.views.studies import actions, missed
+from forecasting.dashboard.views.studies import actions, every_series, missed
 from forecasting.reports.forecast.outlook import track_record_chart
-from forecasting.reports.forecast.wording import shown_scores, study_facts
+from forecasting.reports.forecast.wording import shown_scores, study_facts, with_error_unit
 
 study = state.study()
-title, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
-with title:
-    display.header("Studies", "A study keeps your data, choices, scenarios and issued forecasts.")
-with drop:
-    upload.uploader()
-upload.outcome()
+upload.header("Studies", "A study keeps your data, choices, scenarios and issued forecasts.")
 
 with st.container(border=True, gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(display.plain(study.name), anchor=False)
         actions.buttons()
-    st.caption(display.plain(actions.whereabouts()))
+    st.caption(display.plain(actions.storage_sentence()))
 parts.notices(f"{name} cannot run here. {why}" for name, why in study.missing.items())
 
 facts, record = st.columns(2, gap="medium")
@@ -40,8 +35,16 @@ with record:
         st.page_link("pages/outlook.py", label="Issue one on Outlook", icon=":material/send:")
 if not study.scores.empty:
     sentence = "Each forecast as it was issued, day by day. Load known at issue is not scored."
-    parts.table(shown_scores(study)[::-1], sentence, key="scores", title="Scores")
+    parts.table(
+        shown_scores(study)[::-1],
+        f"{sentence} The eye above the table shows more columns.",
+        key="scores",
+        title=with_error_unit("Scores", study.data.unit),
+        folded=["hours", "edit reason", "issued at (UTC)"],
+    )
     missed.show(study)
+if study.is_fleet:
+    every_series.show(study)
 if study.backtest and study.backtest.finished:
     leaderboard(study.backtest, key="kept-leaderboard", title="Comparison of methods")
 actions.changes()

@@ -11,8 +11,8 @@ from forecasting.dashboard.views.outlook import choices, parts
 from forecasting.dashboard.views.what_if import scenario_controls
 from forecasting.outlook.response import response
 from forecasting.outlook.what_if import check_scenario
+from forecasting.reports.forecast import tables
 from forecasting.reports.forecast import what_if as charts
-from forecasting.reports.forecast.wording import comparison_sentence
 from forecasting.study.briefing import Briefing
 
 DIFFERENCES, RESPONSE, EDIT = "Differences", "Peak against temperature", "Manual edit"
@@ -32,7 +32,7 @@ with st.sidebar:
     widgets.reset()
 
 scenarios, unsuited = [], []
-for scenario in scenario_controls.shelf(current):
+for scenario in scenario_controls.with_kept(current):
     try:
         check_scenario(study.data, scenario)
         scenarios.append(scenario)
@@ -46,7 +46,13 @@ if ready := parts.outlooks("what-if", study, chosen):
         *charts.scenarios_chart(briefing), key="scenarios", data=lambda: briefing.forecasts
     )
     parts.notices([*unsuited, *briefing.warnings])
-    parts.table(briefing.comparison, comparison_sentence(ready[0]), key="comparison")
+    display.table(
+        tables.scenarios(briefing),
+        tables.scenarios_sentence(briefing),
+        key="comparison",
+        data=briefing.comparison,
+        prose=True,
+    )
     view = widgets.tabs([DIFFERENCES, RESPONSE, EDIT], key="what_if.view")
     if view == EDIT:
         scenario_controls.manual_edit(study.data.unit)

@@ -16,6 +16,7 @@ from forecasting.reports import style
 from forecasting.reports.export.latex import Cells
 
 ASSETS = Path(__file__).parent / "assets"
+CARD_PIXELS = 165  # a narrower card would cut its figure short
 
 SHOWN_AS = {"What it hangs on": "What it depends on"}  # downloads keep what programs read
 
@@ -79,13 +80,15 @@ def table(
     bold: Cells = (),
     data: pd.DataFrame | None = None,
     drawn: Sequence[str] = (),
+    folded: Sequence[str] = (),
     prose: bool = False,
     **options: Any,
 ) -> Any:
     """A table with its downloads. The CSV holds `data`, if the table shows numbers as text.
 
-    Columns that are `drawn`, such as small curves, are in no download. A table of `prose` wraps
-    its text, which a grid would cut short.
+    Columns that are `drawn`, such as small curves, are in no download. Those that are `folded`
+    wait in the grid's menu, so that the rest fit a narrow window. A table of `prose` wraps its
+    text, which a grid would cut short.
     The options, and the result, are those of `st.dataframe`.
     """
     frame = frame.reset_index() if any(frame.index.names) else frame
@@ -93,12 +96,15 @@ def table(
         if title:
             st.subheader(plain(title), anchor=False)
         usual: dict[str, Any] = {"hide_index": True, "placeholder": "–", "alt": title or key}
+        if folded:
+            usual["column_order"] = [name for name in frame if name not in folded]
         event = None
         if prose:
             headings = {name: plain(SHOWN_AS.get(name, name)) for name in frame}
             st.table(
                 frame.astype(object).fillna("–").map(plain).rename(columns=headings),
                 hide_index=True,
+                alt=usual["alt"],
             )
         else:
             event = st.dataframe(_emphasised(frame, bold), key=f"grid-{key}", **usual | options)
@@ -106,6 +112,23 @@ def table(
             written = frame.drop(columns=list(drawn))
             downloads.for_table(written, data, key=key, title=title, note=sentence, bold=bold)
     return event
+
+
+def cards(figures: Sequence[tuple[str, str, str]]) -> None:
+    """A card for each label, figure and detail. In a narrow window they make even rows."""
+    count = len(figures)
+    grid = st.grid(count, min_column_width=CARD_PIXELS, gap="xsmall", key=f"cards-{count}")
+    for figure in figures:
+        label, value, detail = map(plain, figure)
+        grid.metric(
+            label,
+            value,
+            detail,
+            delta_color="off",
+            delta_arrow="off",
+            border=True,
+            height="stretch",
+        )
 
 
 def grid_height(rows: int, most: int = 320) -> int:

@@ -137,6 +137,12 @@ def change(how: Callable[[Study], Study], action: str | None) -> None:
     st.session_state["study"] = _on_series(changed)
 
 
+def change_or_tell(how: Callable[[Study], Study], action: str) -> None:
+    """`change`, for a control's callback."""
+    with telling_errors():
+        change(how, action)
+
+
 def tell(text: str, *, is_error: bool = False) -> None:
     """A message for the top of the page's next run."""
     st.session_state.setdefault("messages", []).append((text, is_error))

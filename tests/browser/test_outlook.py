@@ -22,7 +22,7 @@ def test_the_outlook_opens_with_a_result_and_takes_typed_weather(app):
     grid = app.page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
     grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 50})
-    for key in ["ArrowDown", "Enter", "2", "5", "Tab", "ArrowLeft", "Enter", "4", "0", "Enter"]:
+    for key in ["Enter", "4", "0", "Enter", "Enter", "2", "5", "Enter"]:
         app.page.keyboard.press(key)
         app.page.wait_for_timeout(250)
     app.idle()

@@ -15,7 +15,7 @@ def page():
 
     if "new" in st.session_state:
         state.add(st.session_state.pop("new"))
-    feed.lead(state.study())
+    feed.banner(state.study())
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])

@@ -5,6 +5,7 @@ from forecasting.dashboard.widgets.controls import (
     choices,
     day,
     number,
+    popover_form,
     reset,
     send_on_release,
     slider,
@@ -19,7 +20,7 @@ from forecasting.dashboard.widgets.mirror import mirror
 from forecasting.dashboard.widgets.variants import LONGEST_NAME, save_variant, use_in_forecast
 
 __all__ = [
-    "LONGEST_NAME", "choice", "choices", "day", "mirror", "number", "reset", "save_variant",
-    "send_on_release", "settings", "slider", "steps", "tabs", "text", "toggle", "use_in_forecast",
-    "window",
+    "LONGEST_NAME", "choice", "choices", "day", "mirror", "number", "popover_form", "reset",
+    "save_variant", "send_on_release", "settings", "slider", "steps", "tabs", "text", "toggle",
+    "use_in_forecast", "window",
 ]  # fmt: skip

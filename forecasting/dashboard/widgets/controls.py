@@ -5,7 +5,8 @@ Labels are Markdown; pass users' words through `display.plain`.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
@@ -89,6 +90,15 @@ def day(label: str, first: date, last: date, default: date, *, key: str, **optio
 def tabs(labels: Sequence[str], *, key: str) -> str:
     """The chosen one of a row of views. Unlike `st.tabs`, the others cost nothing."""
     return choice("View", labels, key=key, buttons=True, label_visibility="collapsed")
+
+
+@contextmanager
+def popover_form(
+    label: str, *, key: str, closes_on: Hashable, icon: str = ":material/edit:"
+) -> Iterator[None]:
+    """A form behind a button. It closes when `closes_on` changes, so give what the form saves."""
+    with st.popover(label, icon=icon, key=f"{key}-{hash(closes_on)}"), st.form(key, border=False):
+        yield
 
 
 def reset() -> None:

@@ -2,7 +2,7 @@
 
 from forecasting.outlook.response import response
 from forecasting.reports.export.templating import render
-from forecasting.reports.forecast import comparison, what_if, wording
+from forecasting.reports.forecast import comparison, tables, what_if, wording
 from forecasting.reports.forecast import outlook as charts
 from forecasting.reports.style import Shown
 from forecasting.study.briefing import Briefing
@@ -18,6 +18,7 @@ def html_report(briefing: Briefing) -> str:
         title=f"{study.name}: outlook for {first.days[first.first_whole].date:%a %d %b %Y}",
         briefing=briefing,
         wording=wording,
+        tables=tables,
         forecasts=_forecasts(briefing),
         day_charts=_day_charts(briefing),
         scenarios=what_if.scenarios_chart(briefing) if briefing.scenarios else None,

@@ -18,6 +18,7 @@ from forecasting.reports.style import Shown, label, quantity
 
 MOST_OVERLAID = 8  # the rest wait in the legend
 ACTUAL = {"color": style.INK, "width": 2}
+GROUPS = {"hour": "hours", "day": "days", "weekday": "weekdays", "kind of day": "kinds of day"}
 
 Lines = Mapping[str, Mapping[str, Any]]
 
@@ -25,8 +26,8 @@ Lines = Mapping[str, Mapping[str, Any]]
 def lines_for(backtest: Backtest, variants: Sequence[Variant]) -> Lines:
     """A line for each result. Publishers' forecasts belong to no family, and share a colour."""
     lines = style.method_lines(variants)
-    rivals = [result.name for result in backtest.results if result.name not in lines]
-    for place, name in enumerate(rivals):
+    published = [result.name for result in backtest.results if result.name not in lines]
+    for place, name in enumerate(published):
         dash = style.DASHES[place % len(style.DASHES)]
         lines[name] = {"color": style.VIOLET, "dash": dash, "width": 1.8}
     return lines
@@ -110,7 +111,7 @@ def errors(backtest: Backtest, lines: Lines, grouping: Grouping, *, height: int 
         sentence += f" and lowest {best} ({quantity(leader.min(), unit)})"
     if len(ranked) > 1:
         wins = (leader <= table.min(axis=1)[leader.index]).sum()
-        sentence += f"; it is the best method in {wins} of the {len(leader)}"
+        sentence += f". It is the best method in {wins} of these {len(leader)} {GROUPS[grouping]}"
     return figure, f"{sentence}."
 
 

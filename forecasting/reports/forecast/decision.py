@@ -6,7 +6,7 @@ from datetime import datetime
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.core.text import with_unit
+from forecasting.core.text import counted, with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.evaluation import significance
 from forecasting.evaluation.decision import Decision, Gain
@@ -44,13 +44,13 @@ def key_figures(decision: Decision) -> list[tuple[str, str, str]]:
     ends = " to ".join(_of_mae(decision, end) for end in gain.interval)
     is_tested = gain.verdict != "untested"
     figures = [
-        ("Error saved", _of_mae(decision, gain.value), f"95% sure: {ends}" * is_tested),
-        ("Days with less error", f"{wins:,} of {len(days):,}", f"{wins / len(days):.0%}"),
+        ("MAE reduction", _of_mae(decision, gain.value), f"95% interval: {ends}" * is_tested),
+        ("Days with a lower MAE", f"{wins:,} of {len(days):,}", f"{wins / len(days):.0%}"),
     ]
     if saving:
         ends = " to ".join(money(decision, end, short=True) for end in saving.interval)
         value = money(decision, saving.value, short=True)
-        figures.append(("Saving in a year", value, f"95% sure: {ends}" * is_tested))
+        figures.append(("Saving in a year", value, f"95% interval: {ends}" * is_tested))
     return figures
 
 
@@ -247,7 +247,7 @@ def issued(decision: Decision) -> str:
 def _on_length(decision: Decision) -> Iterator[str]:
     if (days := len(decision.days)) < WHOLE_YEAR:
         scaled = " The yearly figures are scaled up from them." * bool(decision.prices)
-        yield f"The test covers {days} day{'s' * (days > 1)}, and other seasons may differ.{scaled}"
+        yield f"The test covers {counted(days, 'day')}, and other seasons may differ.{scaled}"
 
 
 def _of_mae(decision: Decision, amount: float) -> str:
@@ -278,7 +278,7 @@ def _errors_figure(decision: Decision, x: str, **layout: object) -> go.Figure:
 def _wins(decision: Decision, table: pd.DataFrame, noun: str) -> str:
     wins = int((table[decision.challenger] < table[decision.incumbent]).sum())
     place = "in" if noun == "month" else "at"
-    total = f"{len(table)} {noun}{'s' * (len(table) > 1)}"
+    total = counted(len(table), noun)
     return f"{decision.challenger} had the lower MAE {place} {wins} of {total}."
 
 

@@ -44,8 +44,8 @@ def shares_chart(briefing: FleetBriefing) -> Shown:
     shares = pd.Series(briefing.peak_shares).fillna(0).sort_values(ascending=False, key=abs)
     shown = shares.head(MOST_BARS)
     axis = {"type": "category", "autorange": "reversed", "dtick": 1}
-    figure = style.figure(x="Share of the coincident peak (%)", height=280, yaxis=axis)
-    style.name_columns(figure, y="Series").add_bar(
+    figure = style.figure(x="Share (%)", height=280, yaxis=axis)
+    style.name_columns(figure, x="Share of the coincident peak (%)", y="Series").add_bar(
         x=[*shown],
         y=[*map(style.label, shown.index)],
         orientation="h",
@@ -54,8 +54,9 @@ def shares_chart(briefing: FleetBriefing) -> Shown:
         hovertemplate="%{y}: %{x:.3r}%<extra></extra>",
     )
     if others := len(shares) - len(shown):
-        return figure, f"The other {others:,} series make up {shares.sum() - shown.sum():.0f}%."
-    return figure, f"{shown.index[0]} makes up {shown.iloc[0]:.0f}%."
+        rest = shares.sum() - shown.sum()
+        return figure, f"The other {others:,} series make up {rest:.0f}% of the coincident peak."
+    return figure, f"{shown.index[0]} makes up {shown.iloc[0]:.0f}% of the coincident peak."
 
 
 def loading_table(briefing: FleetBriefing, most: int | None = None) -> pd.DataFrame:

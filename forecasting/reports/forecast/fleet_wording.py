@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from forecasting.core.text import counted
 from forecasting.data.reading.journal import listed
 from forecasting.fleet.backtest import FleetBacktest
 from forecasting.fleet.briefing import FAILED, RISKS, STALE, FleetBriefing
@@ -52,12 +53,13 @@ def gain_sentence(gain: Gain, unit: str) -> str:
     elif gain.reconciled > (1 + SAME) * better:
         verdict = f"Reconciling was {gain.reconciled / better - 1:.1%} behind the better of the two"
     parts = gain.parts_after / gain.parts_before - 1 if gain.parts_before else 0
+    reconciled, own, summed, gap = (
+        quantity(load, unit) for load in (gain.reconciled, gain.own, gain.summed, gain.gap)
+    )
     return (
-        f"Over {gain.days} day{'s' * (gain.days > 1)}, the total's MAE was "
-        f"{quantity(gain.reconciled, unit)} reconciled, {quantity(gain.own)} by its own forecast "
-        f"and {quantity(gain.summed)} by the plain sum. {verdict}, and moved the parts' MAE by "
-        f"{parts:+z.1%}. Before it, the parts missed the total by {quantity(gain.gap, unit)} on "
-        "average."
+        f"Over {counted(gain.days, 'day')}, the total's MAE was {reconciled} reconciled, {own} by "
+        f"its own forecast and {summed} by the plain sum. {verdict}, and moved the parts' MAE by "
+        f"{parts:+z.1%}. Before it, the parts missed the total by {gap} on average."
     )
 
 

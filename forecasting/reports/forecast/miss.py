@@ -67,13 +67,16 @@ def miss_sentence(miss: Miss, unit: str) -> str:
         return f"{day} has no trusted load to set the forecast against."
     mae, rest = (quantity(float(np.nanmean(np.abs(e))), unit) for e in (miss.error, miss.rest))
     sentences = [f"On {day} the MAE was {mae}."]
-    if miss.forecast_temperature is None or miss.observed_temperature is None:
+    expected, observed = miss.forecast_temperature, miss.observed_temperature
+    if expected is None or observed is None:
         sentences += ["No weather forecast was kept for that day."] * (miss.by_weather is None)
+    elif np.allclose(expected, observed):
+        sentences.append("The data hold no other temperature for that day than its forecast.")
     else:
-        off = float(np.mean(miss.forecast_temperature - miss.observed_temperature))
+        off = float(np.mean(expected - observed))
         lean = "warm" if off > 0 else "cold"
         sentences.append(f"The weather forecast was {abs(off):.1f} °C too {lean} on average.")
-    if miss.by_weather is not None:
+    if miss.by_weather is not None and miss.by_weather.any():
         sentences.append(f"With the weather that came, the MAE would have been {rest}.")
     if count := int(miss.is_faulty.sum()):
         sentences.append(f"Faulty readings, which are not scored: {count}.")

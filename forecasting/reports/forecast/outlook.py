@@ -171,6 +171,7 @@ def _bound_chart(day: Day, bound: Bound, *, is_set: bool) -> Shown:
         y="Chance (%)",
         height=270,
         showlegend=False,
+        xaxis=style.WHOLE_NUMBERS,
         yaxis={"range": [-4, 104]},
     )
     extremes = (bound.sign * day.paths).max(axis=1)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 
-from forecasting.core.text import decimals, with_unit
+from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.response import RESPONSE_SHIFTS, Response
 from forecasting.outlook.risk import Bound
@@ -12,11 +13,13 @@ from forecasting.outlook.scenario import BASE, Scenario
 from forecasting.outlook.what_if import Outcome
 from forecasting.reports import style
 from forecasting.reports.forecast.outlook import add_bounds
-from forecasting.reports.forecast.wording import chance, crossing, signed
+from forecasting.reports.forecast.wording import chance, change, crossing, signed
+from forecasting.reports.lettering import wrap
 from forecasting.reports.style import Shown, load_figure, quantity
 from forecasting.study.briefing import Briefing
 
 SCENARIO_COLOURS = (style.ORANGE, style.GREEN, style.PINK, *style.PALETTE[7:], style.SKY)
+LEGEND_EMS = 16  # a wider name would give every entry of the legend a row to itself
 CAUSE_COLOURS = {
     "Model's response": style.BLUE,
     "Growth": style.PALETTE[8],
@@ -60,26 +63,36 @@ def scenarios_chart(briefing: Briefing) -> Shown:
             line = {"color": colour, "width": 2.2, "dash": style.DASHES[place % len(style.DASHES)]}
             name = f"{name} ({base.variant.name})" if several else name
             style.add_curve(figure, base.times, curve, name, line=line, mode=mode)
+            figure.data[-1].name = "<br>".join(map(style.label, wrap(name, LEGEND_EMS)))
     if not np.isnan(first.actual).all():
         line = {"color": style.INK, "width": 1.2}
         style.add_curve(figure, first.times, first.actual, "Actual", line=line)
     add_bounds(figure, first, briefing.study.bounds)
+    _make_room_for_legend(figure)
     mine = [outcome for outcome in briefing.outcomes if outcome.base is first]
     sentences = [_effect(outcome, briefing.study.bounds) for outcome in mine[-2:]]
     return figure, " ".join(sentences) or "No scenario is set, so this is the base alone."
+
+
+def _make_room_for_legend(figure: go.Figure) -> None:
+    """The usual height allows for five lines. More take about half a row each."""
+    lines = sum(
+        trace.name.count("<br>") + 1 for trace in figure.data if trace.showlegend is not False
+    )
+    figure.layout.height += 12 * max(lines - 5, 0)
 
 
 def differences_chart(outcome: Outcome) -> Shown:
     """What moves one scenario from the base, cause by cause."""
     base, causes = outcome.base, outcome.differences
     figure = load_figure(base.data.unit, name="Change from the base", height=290)
-    for cause, change in causes.items():
+    for cause, difference in causes.items():
         colour = CAUSE_COLOURS[cause]
         line, shade = {"color": colour, "width": 2}, style.translucent(colour)
         style.add_curve(
             figure,
             base.times,
-            change,
+            difference,
             cause,
             line=line,
             fill="tozeroy",
@@ -93,7 +106,11 @@ def differences_chart(outcome: Outcome) -> Shown:
     peak = outcome.days[base.first_whole].peak.time
     assert peak is not None
     step = base.times.get_loc(peak)
-    parts = [f"{name.lower()} {signed(d[step], base.data.unit)}" for name, d in causes.items()]
+    parts = [
+        f"{cause if cause.startswith('EV') else cause.lower()} {signed(at_peak, base.data.unit)}"
+        for cause, difference in causes.items()
+        if (at_peak := difference[step])
+    ]
     return figure, f"At the scenario's peak, {peak:%H:%M}: {', '.join(parts) or 'no change'}."
 
 
@@ -125,12 +142,6 @@ def response_chart(briefing: Briefing, responses: Sequence[Response | None]) -> 
     )
 
 
-def _change(before: float, after: float, unit: str) -> str:
-    """To as many decimals as the figure that changed."""
-    places = decimals(before)
-    return f"{after - before:+z,.{places}f}".replace("-", "−") + f" {unit}".rstrip()
-
-
 def _effect(outcome: Outcome, bounds: Sequence[Bound]) -> str:
     base = outcome.base
     before, after, unit = (
@@ -140,11 +151,11 @@ def _effect(outcome: Outcome, bounds: Sequence[Bound]) -> str:
     )
     sentence = (
         f"{outcome.scenario.name}: peak {quantity(after.peak.value, unit)} "
-        f"({_change(before.peak.value, after.peak.value, unit)}), energy "
-        f"{_change(before.energy.value, after.energy.value, energy_unit(unit))}"
+        f"({change(before.peak.value, after.peak.value, unit)}), energy "
+        f"{change(before.energy.value, after.energy.value, energy_unit(unit))}"
     )
     for bound in bounds:
         was, now = (chance(day.chance_beyond(bound)) for day in (before, after))
-        change = f"stays {now}" if was == now else f"from {was} to {now}"
-        sentence += f", chance of {crossing(bound, unit)} {change}"
+        moved = f"stays {now}" if was == now else f"from {was} to {now}"
+        sentence += f", chance of {crossing(bound, unit)} {moved}"
     return f"{sentence}."

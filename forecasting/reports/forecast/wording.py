@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 
+from forecasting.core.text import counted, decimals
 from forecasting.data.clock import zone_named
 from forecasting.data.energy import energy_unit
 from forecasting.data.foresight import forecast_share
@@ -84,8 +85,18 @@ def signed(value: float, unit: str = "") -> str:
     return ("−" if value < 0 else "+") + quantity(abs(value), unit)
 
 
+def change(before: float, after: float, unit: str = "") -> str:
+    """To as many decimals as the figure that changed."""
+    return f"{after - before:+z,.{decimals(before)}f}".replace("-", "−") + f" {unit}".rstrip()
+
+
 def spread(estimate: Estimate, unit: str = "") -> str:
     return f"{quantity(estimate.low)} to {quantity(estimate.high, unit)}"
+
+
+def with_error_unit(title: str, unit: str) -> str:
+    """For a table of scores, whose headings have no room for it."""
+    return f"{title}, errors in {unit}" if unit else title
 
 
 def series_title(study: Study) -> str:
@@ -130,17 +141,17 @@ def scores_sentence(study: Study) -> str:
     sentences = []
     for method, rows in scores.groupby("method"):
         error, inside = np.average(rows[["MAE", "coverage %"]], axis=0, weights=rows["hours"])
-        days = rows["day"].nunique()
+        days = counted(rows["day"].nunique(), "day")
         sentences.append(
-            f"Over {days} day{'s' * (days > 1)}, {method} had an MAE of "
+            f"Over {days}, {method} had an MAE of "
             f"{quantity(error, study.data.unit)}, and its 80% band held {inside:.0f}% "
             "of the load."
         )
     if not (edited := scores.dropna(subset="edited MAE")).empty:
         model, edit = np.average(edited[["MAE", "edited MAE"]], axis=0, weights=edited["hours"])
-        days, unit = edited["day"].nunique(), study.data.unit
+        days, unit = counted(edited["day"].nunique(), "edited day"), study.data.unit
         sentences.append(
-            f"On the {days} edited day{'s' * (days > 1)}, the MAE was {quantity(edit, unit)} with "
+            f"On the {days}, the MAE was {quantity(edit, unit)} with "
             f"the edit and {quantity(model, unit)} without."
         )
     return " ".join(sentences)

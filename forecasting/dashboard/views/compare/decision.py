@@ -62,10 +62,7 @@ def _price(label: str, key: str) -> float | None:
 
 def _recommend(decision: Decision) -> None:
     st.subheader(display.plain(parts.headline(decision)), anchor=False)
-    figures = parts.key_figures(decision)
-    for column, figure in zip(st.columns(len(figures), gap="xsmall"), figures, strict=True):
-        label, value, detail = map(display.plain, figure)
-        column.metric(label, value, detail, delta_color="off", delta_arrow="off", border=True)
+    display.cards(parts.key_figures(decision))
     reasons = parts.findings(decision) | {"Bear in mind": " ".join(parts.cautions(decision))}
     st.markdown("\n\n".join(f"**{name}.** {display.plain(text)}" for name, text in reasons.items()))
     display.chart(*parts.months_chart(decision), key="by-month", title="By month")

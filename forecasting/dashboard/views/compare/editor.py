@@ -56,8 +56,7 @@ def _saved() -> None:
 
 
 def _remove(name: str) -> None:
-    with state.telling_errors():
-        state.change(lambda study: study.without_variant(name), f"Remove the variant {name}")
+    state.change_or_tell(lambda study: study.without_variant(name), f"Remove the variant {name}")
 
 
 def _edited(method: Method, key: str) -> Method:

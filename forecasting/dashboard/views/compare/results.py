@@ -15,6 +15,7 @@ from forecasting.evaluation.backtest import Backtest
 from forecasting.methods.registry import METHODS, plug_in_failures
 from forecasting.reports.forecast import comparison
 from forecasting.reports.forecast.comparison import Lines
+from forecasting.reports.forecast.wording import with_error_unit
 
 MEANINGS = {
     "MAE": "Mean absolute error",
@@ -29,7 +30,6 @@ MEANINGS = {
     "pinball": "Mean pinball loss at the 0.1, 0.5 and 0.9 quantiles",
     "seconds": "Run time, tuning included",
 }
-FOLDED = ["MSE", "pinball"]  # so that the rest fit a narrow window; the grid's menu shows them
 
 
 def forecasts(backtest: Backtest, lines: Lines) -> None:
@@ -41,10 +41,7 @@ def forecasts(backtest: Backtest, lines: Lines) -> None:
             key="curves",
             data=lambda: to_zone(backtest.table, backtest.data.timezone),
         )
-    unit = backtest.data.unit
-    leaderboard(
-        backtest, key="leaderboard", title="Leaderboard" + f", errors in {unit}" * bool(unit)
-    )
+    leaderboard(backtest, key="leaderboard", title="Leaderboard")
 
 
 def leaderboard(backtest: Backtest, *, key: str, title: str) -> None:
@@ -63,8 +60,8 @@ def leaderboard(backtest: Backtest, *, key: str, title: str) -> None:
         board,
         backtest.verdict,
         key=key,
-        title=title,
-        column_order=["method", *board.columns.drop(FOLDED)],
+        title=with_error_unit(title, backtest.data.unit),
+        folded=["MSE", "pinball"],
         column_config={"method": st.column_config.TextColumn(width=130, pinned=True), **columns},
         height="content",
     )
@@ -77,7 +74,7 @@ def errors(backtest: Backtest, lines: Lines) -> None:
         *comparison.errors(backtest, lines, "weekday"), key="by-weekday", title="By weekday"
     )
     shown = comparison.errors(backtest, lines, "kind of day")
-    display.chart(*shown, key="by-kind", title="On holidays and the hottest days")
+    display.chart(*shown, key="by-kind", title="By kind of day")
 
 
 def day_by_day(backtest: Backtest, lines: Lines) -> date:

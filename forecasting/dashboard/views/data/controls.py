@@ -10,7 +10,7 @@ import streamlit as st
 
 from forecasting.dashboard import state
 from forecasting.dashboard.views.data import drafts
-from forecasting.dashboard.views.data.first_files import Subject
+from forecasting.dashboard.views.data.first_files import CurrentReading
 from forecasting.dashboard.widgets import mirror
 from forecasting.data.countries import places
 from forecasting.data.dataset import Dataset
@@ -34,38 +34,38 @@ def answer(asked: Question, key: str, *, is_other: bool) -> None:
     _menu(asked.option, answers, None, "Another" if is_other else "Choose one", key, asked.meanings)
 
 
-def choices(subject: Subject) -> None:
+def choices(current: CurrentReading) -> None:
     """Every file option. One left as proposed shows what was made of it."""
-    contents, data = subject.account.contents, subject.data
-    is_fleet = subject.options.series == ALL_SERIES
+    contents, data = current.how_read.contents, current.data
+    is_fleet = current.options.series == ALL_SERIES
     if is_fleet:
         st.caption("These choices hold for every series.")
     if len(contents.sheets) > 1 and not is_fleet:
-        _one(subject, "sheet", contents.sheets)
+        _one(current, "sheet", contents.sheets)
     if len(contents.series) > 1 and not is_fleet:
-        _one(subject, "series", [*contents.series, ALL_SERIES])
+        _one(current, "series", [*contents.series, ALL_SERIES])
     # In a wide table, choosing a load would drop the other series.
     if contents.previews and not (is_fleet and data and not contents.series):
-        _one(subject, "load", contents.measured or contents.columns)
+        _one(current, "load", contents.measured or contents.columns)
     if data and (data.factors or data.rivals):
         known = [name for name, factor in data.factors.items() if factor.known_ahead]
         help = "Only these may be used on the day that is forecast."
         _several("known", [*data.factors, *data.rivals], known, help=help)
-    _one(subject, "unit")
+    _one(current, "unit")
     if data and any(factor.unit in ("°C", "°F") for factor in data.factors.values()):
-        _one(subject, "temperature_unit")
-    _one(subject, "timezone")
+        _one(current, "temperature_unit")
+    _one(current, "timezone")
     regions = places(((data and data.calendar.country) or "").partition("-")[0])
-    _menu("country", list(regions), subject.options.country, "Not set", "data-country", regions)
+    _menu("country", list(regions), current.options.country, "Not set", "data-country", regions)
     draft = drafts.waiting()
     stopped = bool(draft) and not isinstance(draft and draft.problem, Question | None)
     with st.expander("More choices", expanded=stopped, key="data-more"):
-        time = subject.options.time or [n for n in subject.account.time if n in contents.columns]
+        time = current.options.time or [n for n in current.how_read.time if n in contents.columns]
         _several("time", contents.columns, time)
-        _one(subject, "issued", [*contents.columns, NO_COLUMN])
+        _one(current, "issued", [*contents.columns, NO_COLUMN])
         for option in MORE:
-            _one(subject, option)
-        _several("ignore", contents.columns, subject.options.ignore)
+            _one(current, option)
+        _several("ignore", contents.columns, current.options.ignore)
         if data:
             _several("rivals", [*data.factors, *data.rivals], [*data.rivals])
 
@@ -74,8 +74,7 @@ def files(study: Study) -> None:
     """All that the study's data were made from, the latest first."""
 
     def remove(source: int, file: int, name: str) -> None:
-        with state.telling_errors():
-            state.change(lambda study: study.without_file(source, file), f"Remove {name}")
+        state.change_or_tell(lambda study: study.without_file(source, file), f"Remove {name}")
 
     rows = [
         (source, file, name)
@@ -91,8 +90,8 @@ def files(study: Study) -> None:
     st.caption("Where files overlap, the later one wins.")
 
 
-def exclusions(subject: Subject, data: Dataset) -> None:
-    spans = subject.options.exclude
+def exclusions(current: CurrentReading, data: Dataset) -> None:
+    spans = current.options.exclude
     for span in spans:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{span[0]:%Y-%m-%d %H:%M} until {span[1]:%Y-%m-%d %H:%M}", width="stretch")
@@ -111,8 +110,8 @@ def exclusions(subject: Subject, data: Dataset) -> None:
     st.caption("Excluded load is filled for the methods and never scored. Its values are kept.")
 
 
-def holidays(subject: Subject, data: Dataset) -> None:
-    options = subject.options
+def holidays(current: CurrentReading, data: Dataset) -> None:
+    options = current.options
 
     def mark(into: str) -> None:
         day = st.session_state[_day_key(data, "day")]
@@ -152,9 +151,9 @@ def _answers(option: str) -> Sequence[Any]:
     return declared.choices
 
 
-def _one(subject: Subject, option: str, answers: Sequence[Any] | None = None) -> None:
-    proposed = subject.data and getattr(subject.data.options, option)
-    chosen = getattr(subject.options, option)
+def _one(current: CurrentReading, option: str, answers: Sequence[Any] | None = None) -> None:
+    proposed = current.data and getattr(current.data.options, option)
+    chosen = getattr(current.options, option)
     unset = "Not set" if option in ("unit", "timezone") else "As proposed"
     unset = f"Proposed: {proposed}" if proposed and chosen is None else unset
     _menu(option, _answers(option) if answers is None else answers, chosen, unset, f"data-{option}")

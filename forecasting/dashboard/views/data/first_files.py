@@ -16,7 +16,7 @@ from forecasting.study.sources import GivenFiles, first_options
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class HowRead:
     """How some files were read, without their data."""
 
     contents: Contents
@@ -26,20 +26,20 @@ class Account:
     assumed: tuple[Note, ...] = ()
 
     @classmethod
-    def of(cls, reading: Reading) -> Account:
+    def of(cls, reading: Reading) -> HowRead:
         return cls(reading.contents, reading.time, reading.notes, reading.alerts, reading.assumed)
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class CurrentReading:
     """What the page's controls are about."""
 
     options: ReadOptions  # only what the user chose, so that the rest is proposed afresh
-    account: Account
+    how_read: HowRead
     data: Dataset | None  # None while a question waits
 
 
-def subject() -> Subject:
+def current_reading() -> CurrentReading:
     study, draft = state.study(), drafts.waiting()
     try:
         options = (ReadOptions() if draft and draft.files else study.options).changed(
@@ -48,10 +48,10 @@ def subject() -> Subject:
     except LoadscopeError:
         options = study.options
     if draft and draft.files:
-        return Subject(options, _account(draft.files, options, is_packed=False), None)
+        return CurrentReading(options, _how_read(draft.files, options, is_packed=False), None)
     first, data = study.sources[0], None if draft else study.data
     if (name := state.sample()) and not study.is_fleet:
-        return Subject(options, Account.of(read_sample(name)), data)
+        return CurrentReading(options, HowRead.of(read_sample(name)), data)
     if isinstance(first, GivenFiles):
         asked = first_options(study.sources, study.options).changed(
             **draft.options if draft else {}
@@ -61,19 +61,19 @@ def subject() -> Subject:
             asked = asked.changed(
                 series=study.data.name if study.data.name in names else next(iter(names))
             )
-        return Subject(options, _account(first.files, asked, is_packed=True), data)
+        return CurrentReading(options, _how_read(first.files, asked, is_packed=True), data)
     assert isinstance(first, Dataset)
     contents = Contents(columns=(*first.factors, *first.rivals))
-    return Subject(
-        options, Account(contents, notes=(Note("The study began without its files."),)), data
+    return CurrentReading(
+        options, HowRead(contents, notes=(Note("The study began without its files."),)), data
     )
 
 
 @shared
-def _account(files: Sequence[Upload], options: ReadOptions, *, is_packed: bool) -> Account:
+def _how_read(files: Sequence[Upload], options: ReadOptions, *, is_packed: bool) -> HowRead:
     opened = None
     try:
         opened = Files([unpacked(file) for file in files] if is_packed else files, options)
-        return Account.of(opened.reading())
+        return HowRead.of(opened.reading())
     except LoadscopeError:
-        return Account(opened.contents if opened else Contents())
+        return HowRead(opened.contents if opened else Contents())

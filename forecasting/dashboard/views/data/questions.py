@@ -9,7 +9,7 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.dashboard.cache import shared
 from forecasting.dashboard.display import plain
 from forecasting.dashboard.views.data import controls, drafts
-from forecasting.dashboard.views.data.first_files import Subject
+from forecasting.dashboard.views.data.first_files import CurrentReading
 from forecasting.data.dataset import Dataset
 from forecasting.data.read_options import FILE_OPTIONS
 from forecasting.data.reading import Note, Question, ReadError
@@ -72,9 +72,9 @@ def alerts(notes: Sequence[Note]) -> None:
             st.markdown("\n".join(f"- {plain(worded(note))}" for note in notes[MOST_ALERTS:][:100]))
 
 
-def stamps(subject: Subject, data: Dataset) -> None:
+def stamps(current: CurrentReading, data: Dataset) -> None:
     """Start or end, where the files could not show it."""
-    is_open = any(note.option == "stamps" for note in subject.account.assumed)
+    is_open = any(note.option == "stamps" for note in current.how_read.assumed)
     if not (is_open or data.options.stamps):
         return
     first = data.time(int(pd.Series(data.load).first_valid_index()))

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.dashboard import state
+from forecasting.dashboard import display, state
 from forecasting.dashboard.display import plain
 from forecasting.dashboard.views.data import drafts, questions
 from forecasting.dashboard.workspace import Draft
@@ -38,6 +38,16 @@ def uploader(label: str = LABEL) -> None:
         "CSV, Excel, JSON, Parquet or zip, one or several. Where times overlap, the new value wins."
     )
     drop_zone(label, drafts.receive, key="upload", help=help)
+
+
+def header(title: str, lead: str) -> None:
+    """The top of a page with the uploader beside its title, and what the last upload did."""
+    words, drop = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with words:
+        display.header(title, lead)
+    with drop:
+        uploader()
+    outcome()
 
 
 def outcome() -> None:

@@ -1,7 +1,5 @@
 """The Fleet page's controls: the total, the what-if, the limits, and issuing."""
 
-from collections.abc import Callable
-
 import pandas as pd
 import streamlit as st
 
@@ -14,6 +12,7 @@ from forecasting.fleet.morning import with_issued
 from forecasting.fleet.outlook import NO_CHANGE, FleetOutlook, SeriesForecast
 from forecasting.outlook.coverage import known_ahead
 from forecasting.outlook.scenario import Scenario
+from forecasting.reports.forecast.what_if import title_of
 from forecasting.study.choosing import unused_name
 from forecasting.study.morning import issuing
 from forecasting.study.study import Study
@@ -54,10 +53,12 @@ def total_offer(study: Study) -> None:
 
 
 def set_total(name: str | None) -> None:
-    _change(lambda study: study.with_total(name), "Set the total" if name else "Drop the total")
+    state.change_or_tell(
+        lambda study: study.with_total(name), "Set the total" if name else "Drop the total"
+    )
 
 
-def answered(study: Study) -> list[Scenario]:
+def possible_scenarios(study: Study) -> list[Scenario]:
     """Every scenario that `what_if` may ask the models about."""
     shifts = SHIFTS if _has_temperature(study) else ()
     return [*(Scenario(temperature=shift) for shift in shifts), *study.scenarios]
@@ -67,30 +68,25 @@ def what_if(study: Study) -> Scenario:
     st.subheader("What if", anchor=False)
     kept = {scenario.name: scenario for scenario in study.scenarios}
     help = "Those kept on the What-if page. Added load goes to each series."
-    if (
-        kept
-        and (
-            name := widgets.choice(
-                "Scenario", [NO_SCENARIO, *kept], key="fleet.scenario", help=help
-            )
-        )
-        in kept
-    ):
-        return kept[name]
+    if kept:
+        name = widgets.choice("Scenario", [NO_SCENARIO, *kept], key="fleet.scenario", help=help)
+        if name in kept:
+            return kept[name]
     shift = 0
     if _has_temperature(study):
         shift = widgets.steps(
             "Temperature (°C)", SHIFTS, 0, key="fleet.temperature", format_func=_signed
         )
     growth = widgets.slider("Growth (%)", -20, 50, 0, key="fleet.growth")
-    return Scenario(temperature=shift, growth=growth) if shift or growth else NO_CHANGE
+    made = Scenario(temperature=shift, growth=growth)
+    return made.changed({"name": title_of(made)}) if shift or growth else NO_CHANGE
 
 
 def limits(study: Study) -> None:
     """A column that takes a paste from a spreadsheet, saved as one change."""
     held = {name: series.limit for name, series in study.series.items()}
     label = with_unit("Limit", study.data.unit)
-    with st.popover("Limits", icon=":material/edit:"), st.form("limits", border=False):
+    with widgets.popover_form("Limits", key="limits", closes_on=tuple(held.items())):
         typed = st.data_editor(
             pd.DataFrame({"Series": [*held], label: pd.Series([*held.values()], dtype=float)}),
             key=f"limits-{state.study_id()}-{hash(tuple(held.items()))}",
@@ -103,7 +99,7 @@ def limits(study: Study) -> None:
         if st.form_submit_button("Save the limits", type="primary"):
             new = (None if pd.isna(limit) else float(limit) for limit in typed[label])
             changed = {n: limit for n, limit in zip(held, new, strict=True) if limit != held[n]}
-            _change(lambda study: study.with_limits(changed), "Set the limits")
+            state.change_or_tell(lambda study: study.with_limits(changed), "Set the limits")
             st.rerun()
 
 
@@ -120,17 +116,12 @@ def issue_button(study: Study, outlook: FleetOutlook, leader: SeriesForecast) ->
     st.button(
         "Issued" if is_current else "Issue all",
         icon=":material/send:",
-        on_click=_change,
+        on_click=state.change_or_tell,
         args=[lambda study: with_issued(study, [outlook]), issuing(leader)],
         disabled=is_current,
         help="Keep each series' forecast, without the what-if, in its track record.",
         key="issue-all",
     )
-
-
-def _change(how: Callable[[Study], Study], action: str) -> None:
-    with state.telling_errors():
-        state.change(how, action)
 
 
 def _has_temperature(study: Study) -> bool:

@@ -10,7 +10,7 @@ from forecasting.core.errors import LoadscopeError
 from forecasting.core.progress import Progress, silent
 from forecasting.dashboard import jobs
 from forecasting.dashboard.cache import RESULTS, fingerprint
-from forecasting.dashboard.views.fleet.controls import answered
+from forecasting.dashboard.views.fleet.controls import possible_scenarios
 from forecasting.fleet.fleet import Fleet
 from forecasting.fleet.one_series import outlook_job
 from forecasting.fleet.outlook import FleetOutlook
@@ -66,7 +66,9 @@ def for_one_series(study: Study, variant: Variant, place: int) -> OutlookJob | N
 def _whole(study: Study, variant: Variant, backend: Backend) -> FleetOutlook:
     """The models answer the Fleet page's scenarios too, so that a what-if needs no run."""
     fleet, request = Fleet.of(study), study.request
-    asked = [*{model_inputs_key(scenario): scenario for scenario in answered(study)}.values()]
+    asked = [
+        *{model_inputs_key(scenario): scenario for scenario in possible_scenarios(study)}.values()
+    ]
     starts = [job.start_keys for job in fleet.jobs(request).values()]
     key = fingerprint((outlook, fleet.series, fleet.total, starts, variant, request, asked))
     return RESULTS.compute(

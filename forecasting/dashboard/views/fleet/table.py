@@ -9,10 +9,12 @@ from forecasting.core.text import decimals, with_unit
 from forecasting.dashboard import display, state
 from forecasting.fleet.briefing import FAILED, STALE, FleetBriefing
 from forecasting.outlook.quality import OK
-from forecasting.reports import style
+from forecasting.reports import lettering, style
 
 MOST_POINTS = 48  # of a small curve
 MARKS = {FAILED: "✖ failed", STALE: "▲ stale", OK: "ok"}
+ROOM, WIDEST_NAME = 700, 300  # pixels: the page in a window of 1024, and its first column
+LEAST_NEEDED = ("age (h)", "floor", "curve", "loading %", "recent error %")
 
 
 def show(briefing: FleetBriefing) -> None:
@@ -21,18 +23,17 @@ def show(briefing: FleetBriefing) -> None:
     shown = overview.assign(status=overview.status.map(MARKS))
     shown.insert(2, "curve", curves)
     unset = [name for name in ("limit", "loading %", "risk %") if overview.limit.isna().all()]
-    # So that the rest fit; the grid's menu shows them. A failure's note gives its reason.
-    folded = ["share of peak %"] + ["note"] * (FAILED not in overview.status.values)
+    shown, columns = shown.drop(columns=unset), _columns(briefing)
     event = display.table(
-        shown.drop(columns=unset),
+        shown,
         "Click a row to open its outlook, or a heading to sort. Risk is the chance of exceeding "
         "the limit, and the error is the last week's MAE as a share of the load."
         + " No series has a limit yet."
         * bool(unset),
         key="fleet",
         data=overview,
-        column_config=_columns(briefing),
-        column_order=shown.columns.drop([*unset, *folded]).tolist(),
+        column_config=columns,
+        folded=_folded({name: columns[name]["width"] for name in shown}),
         drawn=["curve"],
         on_select="rerun",
         selection_mode="single-cell",
@@ -41,6 +42,15 @@ def show(briefing: FleetBriefing) -> None:
         if (name := overview.series[row]) in briefing.study.series:
             state.open_series(name)
             st.switch_page("pages/outlook.py")
+
+
+def _folded(widths: dict[str, int]) -> list[str]:
+    """As few columns as must go for the rest to fit."""
+    folded = ["share of peak %", "note"]
+    for name in LEAST_NEEDED:
+        if sum(width for other, width in widths.items() if other not in folded) > ROOM:
+            folded.append(name)
+    return folded
 
 
 def _small(curve: np.ndarray) -> list[float]:
@@ -53,6 +63,8 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
     unit, config = units.pop() if len(units) == 1 else "", st.column_config
     load = f"%,.{decimals(briefing.overview.peak.abs().quantile(0.25))}f"
 
+    name_pixels = 20 + 12 * max(map(lettering.width, ["Series", *briefing.overview.series]))
+
     def number(label: str, format: str, width: int = 68) -> Any:
         return config.NumberColumn(label, format=format, width=width)
 
@@ -62,7 +74,9 @@ def _columns(briefing: FleetBriefing) -> dict[str, Any]:
         )
 
     return {
-        "series": config.TextColumn("Series", pinned=True),
+        "series": config.TextColumn(
+            "Series", pinned=True, width=min(int(name_pixels), WIDEST_NAME)
+        ),
         "status": config.TextColumn("Status", width=68),
         "curve": config.LineChartColumn("Curve", color=style.BLUE, width=56),
         "peak": number(with_unit("Peak", unit), load, 80),

@@ -74,6 +74,8 @@ def on_day(study: Study, *, with_weather: bool = False) -> Study:
     if widgets.choice("Forecast", [LATEST, PAST], usual, key=key, buttons=True) == PAST:
         last = last_whole_day(data)
         day = widgets.day("Day", min(data.first_day + DAY, last), last, last, key="outlook.day")
+        if lacking:
+            st.caption("The data hold no forecast of tomorrow's weather to change.")
     return replace(study, request=study.request.changed({"day": day}))
 
 
@@ -132,7 +134,6 @@ def _saved(widget: Callable[..., Any], key: str, shown: Any, /, *args: Any, **op
     def save(value: Any) -> None:
         how, action = CHANGES[key]
         st.query_params.pop(key, None)
-        with state.telling_errors():
-            state.change(lambda study: how(study, value), action)
+        state.change_or_tell(lambda study: how(study, value), action)
 
     widgets.mirror(widget, *args, key=key, shown=shown, save=save, **options)

@@ -20,7 +20,7 @@ def is_offered(study: Study) -> bool:
     return not (has_weather or state.sample()) and _may_fetch()
 
 
-def lead(study: Study) -> None:
+def banner(study: Study) -> None:
     """For the top of a page: the form, or else the credit and a button for the latest weather."""
     with st.container():
         if is_offered(study):

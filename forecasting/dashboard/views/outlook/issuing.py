@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from forecasting.core.text import with_unit
-from forecasting.dashboard import state
+from forecasting.dashboard import state, widgets
 from forecasting.dashboard.display import plain
 from forecasting.outlook.outlook import Outlook
 from forecasting.outlook.scenario import Scenario
@@ -39,7 +39,7 @@ def show(study: Study, outlook: Outlook) -> None:
         help="Keep the model's forecast in the track record, to be scored when its load arrives.",
         key="issue",
     )
-    with st.popover("Edit and issue", icon=":material/edit:"), st.form("edit", border=False):
+    with widgets.popover_form("Edit and issue", key="edit", closes_on=len(study.issued)):
         st.text_input("Hours", "17-20", key="edit.hours", help="Such as 17-20, or 7-9, 17:30-20")
         label = plain(with_unit("Load to add", study.data.unit))
         st.number_input(label, value=0.0, format="%g", key="edit.load", help="Negative takes away.")

@@ -52,10 +52,10 @@ def origin(result: Forecast) -> str:
     return origin_sentence(result, with_age=not is_stale)
 
 
-def alerts(result: Forecast) -> None:
+def alerts(result: Forecast, remedy: str = "") -> None:
     with st.container(key="alerts"):
         if lines := [f"**{display.plain(alert.message)}**" for alert in _alerts(result)]:
-            st.warning("  \n".join(lines), icon=":material/warning:")
+            st.warning("  \n".join([*lines, remedy]).rstrip(), icon=":material/warning:")
 
 
 def _alerts(result: Forecast) -> list[Alert]:
@@ -69,7 +69,9 @@ def notices(texts: Iterable[str]) -> None:
             st.info("  \n".join(lines), icon=":material/info:")
 
 
-def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> None:
+def table(
+    frame: pd.DataFrame, sentence: str, *, key: str, title: str = "", folded: Sequence[str] = ()
+) -> None:
     """Numbers are shown to the size of their column; the downloads keep every digit."""
     columns: dict[str, Any] = {}
     for name, column in frame.items():
@@ -77,11 +79,9 @@ def table(frame: pd.DataFrame, sentence: str, *, key: str, title: str = "") -> N
             pattern = "ddd D MMM YYYY" if name == "day" else "D MMM, HH:mm"
             columns[name] = st.column_config.DatetimeColumn(format=pattern)
         elif column.dtype.kind == "f":
-            sized_by = frame.get(name.removesuffix(" change"), column)  # a change, by what changed
-            places = 0 if "chance" in name else decimals(sized_by.abs().max())
-            pattern = f"%{'+' * name.endswith('change')},.{places}f"
+            pattern = f"%,.{decimals(column.abs().max())}f"
             columns[name] = st.column_config.NumberColumn(format=pattern)
-    display.table(frame, sentence, key=key, title=title, column_config=columns)
+    display.table(frame, sentence, key=key, title=title, folded=folded, column_config=columns)
 
 
 def exports(briefing: Briefing) -> None:

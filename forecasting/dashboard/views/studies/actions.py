@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from forecasting.dashboard import state, study_picker
+from forecasting.dashboard import state, study_picker, widgets
 from forecasting.dashboard.display import grid_height, plain
 from forecasting.study.choosing import LONGEST_NAME
 from forecasting.study.file import SUFFIX, to_bytes
@@ -17,8 +17,8 @@ from forecasting.study.samples import copy_of_sample
 def buttons() -> None:
     name, id = state.study().name, state.study_id()
     with st.container(horizontal=True, width="content"):
-        with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
-            key = f"name-{id}-{name}"
+        key = f"name-{id}-{name}"
+        with widgets.popover_form("Rename", key="rename", closes_on=key):
             st.text_input("Name", name, max_chars=LONGEST_NAME, key=key)
             st.form_submit_button("Save the name", on_click=_rename, args=[key], type="primary")
         st.button("Copy", icon=":material/content_copy:", on_click=_copy)
@@ -40,7 +40,7 @@ def download(label: str) -> None:
     st.download_button(label, lambda: to_bytes(read()), file_name(), on_click="ignore", icon=icon)
 
 
-def whereabouts() -> str:
+def storage_sentence() -> str:
     if state.visitor().is_guest:
         own = [each for each in state.studies() if each.is_a_guests]
         return (
@@ -69,8 +69,7 @@ def changes() -> None:
 
 def _rename(key: str) -> None:
     name = st.session_state[key]
-    with state.telling_errors():
-        state.change(lambda study: study.with_name(name), "Rename")
+    state.change_or_tell(lambda study: study.with_name(name), "Rename")
 
 
 def _copy() -> None:

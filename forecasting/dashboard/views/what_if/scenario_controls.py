@@ -1,4 +1,4 @@
-"""The What-if page's controls for one scenario, and its shelf of kept ones."""
+"""The What-if page's controls for one scenario, and for those that the study keeps."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.core.errors import LoadscopeError, SettingError
-from forecasting.core.text import with_unit
+from forecasting.core.text import counted, with_unit
 from forecasting.dashboard import display, state, widgets
 from forecasting.dashboard.views.data import upload
 from forecasting.data.dataset import Dataset
@@ -46,13 +46,15 @@ def scenario(data: Dataset) -> Scenario:
     return made.changed({"name": title_of(made)})
 
 
-def shelf(current: Scenario) -> list[Scenario]:
+def with_kept(current: Scenario) -> list[Scenario]:
     """Keep the current scenario, or read and write a file. Returns those to show, current last."""
     kept = {scenario.name: scenario for scenario in state.study().scenarios}
     with st.container(horizontal=True, vertical_alignment="center"):
-        with st.popover("Keep this scenario", icon=":material/bookmark_add:"):
-            name = st.text_input("Name", unused_name(current.name, kept), max_chars=80)
-            if st.button("Keep", type="primary"):
+        with widgets.popover_form(
+            "Keep this scenario", key="keep", closes_on=len(kept), icon=":material/bookmark_add:"
+        ):
+            name = st.text_input("Name", unused_name(current.name, kept), max_chars=200)
+            if st.form_submit_button("Keep", type="primary"):
                 try:
                     named = current.changed({"name": name})
                     _keep(lambda study: study.with_new_scenario(named), f"Keep {named.name}")
@@ -119,15 +121,14 @@ def _keep(how: Callable[[Study], Study], action: str) -> None:
 
 
 def _drop(name: str) -> None:
-    with state.telling_errors():
-        state.change(lambda study: study.without_scenario(name), f"Drop the scenario {name}")
+    state.change_or_tell(lambda study: study.without_scenario(name), f"Drop the scenario {name}")
 
 
 def _read(files: list[Upload]) -> None:
     with state.telling_errors():
         found = [each for file in files for each in parse_scenarios(file.content, file.name)]
         _keep(lambda study: study.with_scenarios_beside(found), "Read scenarios")
-        state.tell(f"Read {', '.join(scenario.name for scenario in found)}.")
+        state.tell(f"Read {counted(len(found), 'scenario')}.")
 
 
 def _factors(data: Dataset) -> dict[str, Any]:
