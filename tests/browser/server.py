@@ -18,6 +18,12 @@ from forecasting.core.files import APP_ROOT
 
 LOADSCOPE = (sys.executable, "-m", "forecasting")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
+# Left to its defaults, Streamlit listens everywhere and asks outside services about this machine.
+LOCAL_ONLY = (
+    "--server.address=127.0.0.1",
+    "--logger.hideWelcomeMessage=true",
+    "--browser.gatherUsageStats=false",
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,8 @@ def serving(
 def serving_checkout(folder: Path) -> AbstractContextManager[Server]:
     """The `app.py` in another folder, such as an earlier version's."""
     env = os.environ | {"PYTHONPATH": str(folder.resolve())}
-    return serving((sys.executable, "-m", "streamlit", "run", "app.py"), cwd=folder, env=env)
+    command = (sys.executable, "-m", "streamlit", "run", "app.py", *LOCAL_ONLY)
+    return serving(command, cwd=folder, env=env, stderr=subprocess.DEVNULL)
 
 
 def _free_port() -> int:
