@@ -190,7 +190,7 @@ def _summer_time(data: Dataset) -> Question | None:
             answers = {_standard_clock(noons, rule): "The stamps keep one offset all year"}
             return Question(
                 f"The load's daily shape moves by an hour around {data.dates[days[0]]}, as if "
-                f"the stamps had no summer time. {ask_for_zone}On which clock are they?",
+                f"the stamps had no summer time. {ask_for_zone}On which clock are the stamps?",
                 "file_timezone",
                 answers if rule == zone else (),
             )

@@ -19,13 +19,15 @@ MOST_COLUMNS = 40
 def facts(data: Dataset) -> dict[str, str]:
     observed = np.flatnonzero(~np.isnan(data.load))
     first, last = _first_and_last(data)
-    low, mean, high = (f"{f(data.load[observed]):,.6g}" for f in (np.min, np.mean, np.max))
+    low, mean, high = (
+        f"{f(data.load[observed]):,.6g} {data.unit}".rstrip() for f in (np.min, np.mean, np.max)
+    )
     holidays = counted(int(data.calendar.is_holiday(data.dates).sum()), "day")
     found = {
         "Load": f"{data.name}, in {data.unit or 'a unit that is not stated'}",
         "Observed": f"{first} to {last}, {counted(len(observed), 'value')}",
         "Step": duration(data.step_seconds),
-        "Range": f"{low} to {high}, mean {mean}",
+        "Range": f"{low} to {high}, mean {mean}, counting any faults",
         "Clock": f"the wall clock of {data.timezone}" if data.timezone else "the file's own",
         "Holidays": holidays if data.calendar.holidays else "none known",
     }
