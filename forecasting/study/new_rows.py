@@ -69,11 +69,15 @@ def laid_over(
 
 def _other_changes(before: Dataset, merged: Dataset) -> list[str]:
     old, changes = _columns(before), []
+    taken: dict[tuple[int, str], list[str]] = {}  # one sentence for columns with the same rows
     for name, values in _columns(merged).items():
         if name not in old:
             changes.append(f"Added the column {name}.")
         elif (new := _differing(values, old[name])).size:
-            changes.append(f"Took {new.size} values of {name}, {_span(merged, new)}.")
+            taken.setdefault((new.size, _span(merged, new)), []).append(name)
+    for (count, span), names in taken.items():
+        each = "each " * (len(names) > 1)
+        changes.append(f"Took {counted(count, 'value')} {each}of {', '.join(names)}, {span}.")
     issues = [_stated_issues(data) for data in (before, merged)]
     if moments := {at for _, at, *_ in issues[1] - issues[0]}:
         first, last = (f"{at:%d %b %Y %H:%M}" for at in (min(moments), max(moments)))

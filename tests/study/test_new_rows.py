@@ -37,6 +37,14 @@ def assert_lands(study, table):
     np.testing.assert_allclose(load_of(study)[table.timestamp], table.load)
 
 
+def test_columns_with_the_same_new_rows_share_a_sentence():
+    study = of_files(history(weather_days=0).eval("humidity = 50 + temperature"), unit="MW")
+    _, added = study.with_rows(rows(TOWN, 70, "temperature").eval("humidity = 50 + temperature"))
+    assert added.changes == (
+        "Took 24 values each of temperature, humidity, 10 May 2021 00:00 to 10 May 2021 23:00.",
+    )
+
+
 def test_a_dataset_remembers_that_its_stamps_were_ends():
     data = forecasting.read(moved(history(weather_days=0), HOUR), stamps="end")
     study, _ = reopened(Study(data)).with_rows(moved(NEXT[:6], HOUR))
