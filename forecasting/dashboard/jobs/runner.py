@@ -16,6 +16,7 @@ from forecasting.dashboard.cache import RESULTS, fingerprint
 from forecasting.dashboard.jobs.scheduler import Holder, Scheduler, Work
 
 POLL_SECONDS = 0.5
+FEW_JOBS = 2  # with more to go, polls are rarer: each takes the browser a tenth of a second
 MOST_LANES = 8  # each worker holds its own copy of torch
 
 Draw = Callable[[Any], go.Figure | None]
@@ -74,7 +75,8 @@ def run_all[Result](
     with st.empty():
         if unfinished:
             with st.container(key=f"running-{slot}"):
-                _watch(slot, unfinished, len(works), draw)
+                every = POLL_SECONDS if len(unfinished) <= FEW_JOBS else 2 * POLL_SECONDS
+                st.fragment(_watch, run_every=every)(slot, unfinished, len(works), draw)
         elif cancelled or outcomes.errors:
             _offer_again(slot, cancelled, [works[name] for name in outcomes.errors])
     return outcomes
@@ -92,7 +94,6 @@ def _connected(session: str) -> bool:
     return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _watch(slot: str, unfinished: dict[str, Work], total: int, draw: Draw | None) -> None:
     keys, cancelled = {work.key for work in unfinished.values()}, state.workspace().cancelled[slot]
     if keys & cancelled or any(work.done for work in unfinished.values()):
