@@ -41,7 +41,7 @@ def other_values(control):
 
 
 def shortened(name):
-    """A setting that tells after three epochs tells after fifty."""
+    """A setting that tells after three epochs tells after thirty."""
     paths = {control.path for control in METHODS[name].method.controls()}
     return dict.fromkeys(paths & {"learner.epochs"}, 3)
 

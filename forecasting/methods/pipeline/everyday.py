@@ -13,12 +13,14 @@ from forecasting.learners.svr import SVR
 
 TRAINING: dict[str, Any] = {
     "training": "adam",
-    "epochs": 50,
+    "epochs": 30,
     "batch": 72,
     "anneal": True,
     "weight_decay": 0.3,
     "loss": "robust",
 }
+# As accurate as 50 epochs at half the rate, which need more dropout.
+RECURRENT: dict[str, Any] = TRAINING | {"learning_rate": 0.02, "dropout": 0.15}
 
 _LEARNERS: tuple[AnyLearner, ...] = (
     MKELM(),
@@ -27,9 +29,9 @@ _LEARNERS: tuple[AnyLearner, ...] = (
     KNN(neighbours=12),
     Forest(trees=48, leaf_rows=3, most_trees=48, coarse=True),
     BP(hidden=64, reach=0.1, **TRAINING),
-    LSTM(dropout=0.25, **TRAINING),
-    AttentionLSTM(dropout=0.25, **TRAINING),
-    CNNLSTM(dropout=0.25, **TRAINING),
-    CNNBiLSTM(dropout=0.25, **TRAINING),
+    LSTM(**RECURRENT),
+    AttentionLSTM(**RECURRENT),
+    CNNLSTM(**RECURRENT),
+    CNNBiLSTM(**RECURRENT),
 )
 EVERYDAY: dict[str, AnyLearner] = {learner.kind: learner for learner in _LEARNERS}
