@@ -57,7 +57,7 @@ def show_fleet(base: FleetOutlook) -> None:
             st.caption(display.plain(parts.origin(briefing.representative)))
         controls.limits(study)
         controls.issue_button(study, base, briefing.representative)
-    parts.alerts(briefing.representative, "Drop the missing rows above.")
+    parts.alerts(briefing.representative, "Upload the missing rows above.")
     controls.total_offer(study)
     show_charts(briefing, base)
     table.show(briefing)

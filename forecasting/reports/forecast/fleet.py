@@ -15,7 +15,9 @@ MOST_BARS, MOST_ROWS = 10, 16
 PEAK_DAYS = 28  # a series with no limit is set against its highest load of so many days
 # From 0 to 120% of the limit: pale up to 60%, and red from the limit on.
 LOADING = (
-    (0, "#f6f9fc"), (0.5, "#d5e6f5"), (0.65, "#fbe7ae"), (0.76, style.ORANGE), (0.833, style.RED),
+    # The page shows through a light load, or it would glare in the dark theme.
+    (0, style.translucent(style.BLUE, 0.05)), (0.5, style.translucent(style.BLUE, 0.2)),
+    (0.65, style.translucent(style.ORANGE, 0.3)), (0.76, style.ORANGE), (0.833, style.RED),
     (1, "#7a1f00"),
 )  # fmt: skip
 

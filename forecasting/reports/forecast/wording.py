@@ -116,7 +116,8 @@ def study_facts(study: Study) -> dict[str, str]:
     facts = {
         "Name": study.name,
         "Data": data.name + " (synthetic)" * data.synthetic,
-        "Series": study.is_fleet and f"{len(study.series):,}, with these facts of {data.name}",
+        "Series": study.is_fleet
+        and f"{len(study.series):,}; the load below is that of {data.name}",
         "Total": study.total and study.total.name,
         "Load": f"{data.first_day:%d %b %Y} to {data.time(data.end - 1):%d %b %Y %H:%M}",
         "Known ahead": "; ".join(ahead) or "nothing",
