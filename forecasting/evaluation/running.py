@@ -84,9 +84,13 @@ def rival_result(data: Dataset, plan: Plan, column: str) -> MethodResult:
     return MethodResult(column, _table(data, plan, column, curves), trained_on=source)
 
 
-def check_testable(data: Dataset, plan: Plan) -> None:
+def check_observed(data: Dataset, plan: Plan) -> None:
     if np.isnan(data.actual[plan.test_steps(data)]).all():
         raise DataError("The test period holds no observed load to score against.")
+
+
+def check_testable(data: Dataset, plan: Plan) -> None:
+    check_observed(data, plan)
     if plan.weather == "forecast" and not archived(data):
         raise DataError("The data hold no weather forecast with its time of issue.")
 

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Array, Mask
+from forecasting.core.arrays import Array, Mask, runs_of
 from forecasting.data.clock import occurrences
 from forecasting.data.dataset import Dataset
 from forecasting.data.energy import energy_per_step
@@ -140,9 +140,8 @@ class Day:
 
     def likely_spans(self, bound: Bound) -> list[Span]:
         """The start and the end of each stretch that is more likely beyond `bound` than not."""
-        edges = np.flatnonzero(np.diff(self.step_chances(bound) > 0.5, prepend=False, append=False))
-        times = [self.data.time(self.start + int(edge)) for edge in edges]
-        return list(zip(times[::2], times[1::2], strict=True))
+        runs = self.start + runs_of(self.step_chances(bound) > 0.5)
+        return [(self.data.time(start), self.data.time(stop)) for start, stop in runs.tolist()]
 
     def chance_above(self, limit: float) -> float:
         """The chance, from 0 to 1, that the load passes `limit` at some time of the day."""

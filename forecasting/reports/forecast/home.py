@@ -40,14 +40,5 @@ def _add_outlook(figure: go.Figure, outlook: Outlook) -> None:
     style.add_curve(
         figure, times, outlook.forecast, f"{name}, ahead", line=line | {"width": 3}, mode=mode
     )
-    figure.add_shape(
-        type="rect",
-        x0=times[0] - half_step,
-        x1=times[-1] + half_step,
-        y0=0,
-        y1=1,
-        yref="paper",
-        layer="below",
-        line_width=0,
-        fillcolor=style.translucent(style.GREY, 0.12),
-    )
+    ahead = style.shaded_span(times[0] - half_step, times[-1] + half_step, 0.12)
+    figure.add_shape(ahead, layer="below")

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forecasting.core import metrics
+from forecasting.core.arrays import runs_of
 from forecasting.core.text import with_unit
 from forecasting.data.energy import energy_unit
 from forecasting.outlook.explanation import similar_days, waterfall
@@ -92,8 +93,7 @@ def _add_temperature(figure: go.Figure, outlook: Outlook, start: int) -> None:
         yaxis2={"domain": [0, 0.21], "title": title, "nticks": 4, "hoverformat": ".1f"},
     )
     lacking = outlook.lacks.get(NO_WEATHER, np.zeros(0, dtype=bool))
-    edges = outlook.origin + np.flatnonzero(np.diff(lacking, prepend=False, append=False))
-    for first, last in edges.reshape(-1, 2):
+    for first, last in outlook.origin + runs_of(lacking):
         figure.add_shape(
             type="rect",
             x0=data.time(first).isoformat(),

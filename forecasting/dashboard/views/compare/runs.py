@@ -5,15 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from forecasting.core.errors import DataError
 from forecasting.dashboard import jobs, state
 from forecasting.dashboard.cache import shared
 from forecasting.data.dataset import Dataset
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.plan import Plan
-from forecasting.evaluation.running import LAST_WEEK, MethodResult, backtest_method, rival_result
+from forecasting.evaluation.running import (
+    LAST_WEEK,
+    MethodResult,
+    backtest_method,
+    check_observed,
+    rival_result,
+)
 from forecasting.methods.registry import BASELINE, NAIVE, Variant, slow_first
 
 QUICK_ORIGINS = 100
@@ -40,9 +43,7 @@ def backtests(
     rivals: Sequence[str] = (),
 ) -> list[Backtest]:
     """One backtest for each seed, from the plan's own on. Draws the progress bar."""
-    days = plan.test_days(data)
-    if np.isnan(data.actual[days.start * data.slots : days.stop * data.slots]).all():
-        raise DataError("The test period holds no observed load to score against.")
+    check_observed(data, plan)
     plans = [replace(plan, seed=plan.seed + offset) for offset in range(seeds)]
     runs = {
         (variant.name, seeded): _run(data, plan if variant.base in NAIVE else seeded, variant)
